@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# Finds the project with shell builtins alone, by the same rule as lib/base/project.ts.
+
+# Sets $here (the real path), and $top and $common (the worktree and its common git folder; empty outside git).
+find_repository() {
+  local line git_dir
+  here=$1 top='' common=''
+  # The host may have removed a worktree before SessionEnd.
+  while [ -n "$here" ] && [ ! -d "$here" ]; do here=${here%/*}; done
+  cd -P -- "${here:-/}" 2>/dev/null || return
+  here=$PWD top=$PWD
+  while [ -n "$top" ] && [ ! -f "$top/.git" ] && [ ! -e "$top/.git/HEAD" ]; do top=${top%/*}; done
+  [ -n "$top" ] || return 0
+  common=$top/.git
+  [ -f "$common" ] || return 0
+  read -r line <"$common"
+  git_dir=${line#gitdir: }
+  cd -P -- "$top" && cd -P -- "${git_dir%$'\r'}" 2>/dev/null || return 0
+  [ -f commondir ] && { read -r line <commondir; cd -P -- "$line" 2>/dev/null || return 0; }
+  common=$PWD
+}
+
+# Sets $root to the nearest folder from $1 up to $2 that holds a memory.
+find_memory() {
+  root=$1
+  while [ -n "$root" ] && [ ! -d "$root/.clawlike/context" ]; do
+    [ "$root" = "$2" ] && return 1
+    root=${root%/*}
+  done
+  [ -n "$root" ]
+}
+
+# Sets $root and $store for a session that is now in $1, or fails if it has no memory.
+find_project() {
+  local home=${CLAUDE_PROJECT_DIR:-$1} home_common home_path
+  find_repository "$home" || return
+  if [ "$1" != "$home" ]; then
+    home_common=$common home_path=$here
+    find_repository "$1"
+    if [ "$common" != "$home_common" ] || [[ -z $common && $here != "$home_path"/* ]]; then find_repository "$home"; fi
+  fi
+  if ! find_memory "$here" "$top"; then
+    [[ $common == */.git && $common != "$top/.git" ]] || return
+    find_memory "${common%/.git}${here#"$top"}" "${common%/.git}" || return
+  fi
+  cd -- "$here" || return
+  store=${common:+$common/clawlike}
+  store=${store:-$root/.clawlike/local}
+}

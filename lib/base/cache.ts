@@ -1,0 +1,39 @@
+import { messageOf } from './errors.ts';
+import { readOwn, writeAtomic } from './files.ts';
+import { logError } from './log.ts';
+import type { Project } from './project.ts';
+import { fingerprint } from './text.ts';
+
+// Set by the bundler, so that no release reads what another one derived.
+const BUILD = process.env.CLAWLIKE_BUILD ?? 'source';
+
+/** A derived value, or `undefined` if it is missing, damaged or from another build. */
+export function readCache<T>(project: Project, name: string): T | undefined {
+  const text = readOwn(`${project.cache}/${name}`) ?? '';
+  const split = text.indexOf('\n');
+  const json = text.slice(split + 1);
+  try {
+    return text.slice(0, split) === seal(json) ? (JSON.parse(json) as T) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeCache(project: Project, name: string, value: unknown): void {
+  const json = JSON.stringify(value);
+  writeCacheText(project, name, `${seal(json)}\n${json}`);
+}
+
+/** Everything works without the cache, only slower, so a failed write is logged and nothing more. */
+export function writeCacheText(project: Project, name: string, text: string): void {
+  try {
+    writeAtomic(`${project.cache}/${name}`, text, 0o600);
+  } catch (error) {
+    logError(project, 'cache', `cannot write to the cache: ${messageOf(error)}`);
+  }
+}
+
+function seal(json: string): string {
+  // Sampling both ends catches a cut or overwritten file without hashing megabytes in a hook.
+  return `${BUILD} ${json.length} ${fingerprint(json.slice(0, 2048) + json.slice(-2048))}`;
+}

@@ -1,0 +1,80 @@
+import { spawn } from 'node:child_process';
+import { accessSync, constants } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import { stat } from './files.ts';
+
+export interface ChildOptions {
+  cwd: string;
+  timeoutMs: number;
+  env?: NodeJS.ProcessEnv;
+  input?: string;
+}
+
+export interface ChildResult {
+  code: number | null;
+  stdout: string;
+  stderr: string;
+  timedOut: boolean;
+}
+
+const MAX_OUTPUT = 8 * 1024 * 1024;
+
+// The watchdog ends the process group even if the process that set the deadline has been killed.
+const WITH_WATCHDOG = '(sleep "$0"; kill -9 0) </dev/null >/dev/null 2>&1 & exec "$@"';
+
+/** Runs a program with no terminal to prompt on. Neither it nor anything it forks outlives the deadline. */
+export function runChild(program: string, args: string[], options: ChildOptions): Promise<ChildResult> {
+  const { cwd, env, input = '', timeoutMs } = options;
+  const grace = String(Math.ceil(timeoutMs / 1000) + 1);
+  const child = spawn('/bin/sh', ['-c', WITH_WATCHDOG, grace, program, ...args], { cwd, env, detached: true });
+  const result: ChildResult = { code: null, stdout: '', stderr: '', timedOut: false };
+  const endGroup = (): void => {
+    try {
+      if (child.pid) process.kill(-child.pid, 'SIGKILL');
+    } catch {
+      // Nothing is left of it.
+    }
+  };
+  for (const name of ['stdout', 'stderr'] as const) {
+    child[name].setEncoding('utf8').on('data', (data: string) => {
+      if (result[name].length < MAX_OUTPUT) result[name] += data;
+    });
+  }
+  child.stdin.on('error', () => {}).end(input);
+  return new Promise((resolve) => {
+    const finish = (): void => {
+      clearTimeout(deadline);
+      endGroup();
+      for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+      resolve(result);
+    };
+    const deadline = setTimeout(() => {
+      result.timedOut = result.code === null;
+      finish();
+    }, timeoutMs);
+    child.on('exit', (code) => {
+      result.code = code;
+      endGroup();
+    });
+    child.on('error', (error) => {
+      result.stderr = error.message;
+      finish();
+    });
+    child.on('close', finish);
+  });
+}
+
+/** Looks on PATH, leaving out relative entries: they would let a repository supply the program. */
+export function findProgram(name: string): string | undefined {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
+  return folders.map((folder) => join(folder, name)).find(isExecutable);
+}
+
+export function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return stat(path)?.isFile() === true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,112 @@
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { codeOf, failure } from './errors.ts';
+
+/** Readers see the old file or the new one, never half of it. A symlink at `path` is replaced, not followed. */
+export function writeAtomic(path: string, content: string | Buffer, mode: number | undefined = stat(path)?.mode): void {
+  mkdirSync(dirname(path), { recursive: true });
+  const draft = join(dirname(path), `.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
+  try {
+    writeFileSync(draft, content, { flag: 'wx', mode });
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+/** Creates a file unless it exists. Of several racing callers, exactly one gets `true`. */
+export function createOnce(path: string, content: string = ''): boolean {
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    writeFileSync(path, content, { flag: 'wx' });
+    return true;
+  } catch (error) {
+    if (codeOf(error) === 'EEXIST') return false;
+    throw error;
+  }
+}
+
+export function remove(path: string): void {
+  rmSync(path, { force: true, recursive: true });
+}
+
+export function stat(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Changes whenever the file does, even if its modification time is put back. */
+export function signature(path: string): string {
+  const stats = stat(path);
+  return stats ? `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}` : '';
+}
+
+/** The sorted names in a folder that end in `suffix`, without hidden ones. A missing folder is empty. */
+export function listFolder(folder: string, suffix: string = ''): string[] {
+  try {
+    return readdirSync(folder)
+      .filter((name) => !name.startsWith('.') && name.toLowerCase().endsWith(suffix))
+      .sort();
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return [];
+    throw error;
+  }
+}
+
+/** One of the plugin's own small files, or `undefined` when it cannot be read. */
+export function readOwn(path: string): string | undefined {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch {
+    return undefined;
+  }
+}
+
+/** State that the plugin wrote itself. A damaged file counts as a missing one. */
+export function readState<T extends object>(path: string): T | undefined {
+  try {
+    const value: unknown = JSON.parse(readOwn(path) ?? '');
+    return typeof value === 'object' && value !== null ? (value as T) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeState(path: string, value: object): void {
+  writeAtomic(path, `${JSON.stringify(value)}\n`);
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const steps = relative(folder, path);
+  return steps !== '..' && !steps.startsWith(`..${sep}`) && !isAbsolute(steps);
+}
+
+/** Resolves the symlinks in a path whose end need not exist yet. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  }
+}
+
+/** A cloned repository can hold a symlink to anywhere, so nothing in it is written through one. */
+export function assertNoSymlink(path: string): void {
+  if (realPath(path) !== path) {
+    throw failure(`${path} is reached through a symlink, which clawlike does not follow. Replace the link with a real one.`);
+  }
+}

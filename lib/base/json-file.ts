@@ -1,0 +1,35 @@
+import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { failure, isRecord, messageOf } from './errors.ts';
+import { stat } from './files.ts';
+import { editTextFile, MEGABYTE, readTextFile } from './text-file.ts';
+
+/** A JSON object as people type it, comments and trailing commas included. A missing or empty file is `{}`. */
+export function readJsonFile(path: string, within?: string): Record<string, unknown> {
+  try {
+    return stat(path) ? parseObject(readTextFile(path, MEGABYTE, within)) : {};
+  } catch (error) {
+    throw failure(`${path} cannot be read: ${messageOf(error)}. Fix or delete the file.`);
+  }
+}
+
+/** Sets one value, or removes it if `value` is undefined, and leaves the rest of the file as it was typed. */
+export function editJsonFile(path: string, keys: string[], value: unknown): boolean {
+  const present = keys.reduce<unknown>((node, key) => (isRecord(node) ? node[key] : undefined), readJsonFile(path));
+  if (JSON.stringify(present) === JSON.stringify(value)) return false;
+  return editTextFile(path, (typed) => {
+    const text = typed.trim() === '' ? '{}\n' : typed;
+    return applyEdits(text, modify(text, keys, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
+  });
+}
+
+function parseObject(text: string): Record<string, unknown> {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  const [first] = errors;
+  if (first) {
+    const line = text.slice(0, first.offset).split('\n').length;
+    throw failure(`line ${line} is not valid JSON (${printParseErrorCode(first.error)})`);
+  }
+  if (!isRecord(value)) throw failure('it must hold a JSON object');
+  return value;
+}

@@ -1,0 +1,29 @@
+import { usageError } from './errors.ts';
+import { assertNoSymlink, realPath } from './files.ts';
+import { editJsonFile, readJsonFile } from './json-file.ts';
+import type { Project } from './project.ts';
+import { claimStore, type SettingsScope, settingsFile } from './settings.ts';
+import { describeSetting, type SettingKey } from './settings-schema.ts';
+import { storePath } from './store.ts';
+
+/** The value that `typed` stands for, if it may be set in that scope. */
+export function parseSetting(key: SettingKey, typed: unknown, scope: SettingsScope): unknown {
+  const { schema, expects, personal } = describeSetting(key);
+  if (personal && scope === 'repo')
+    throw usageError(`"${key}" is never read from the repository's file. Use --scope clone or --scope user.`);
+  const parsed = schema.safeParse(typed);
+  if (!parsed.success) throw usageError(`"${key}" cannot be ${JSON.stringify(typed)}. It takes ${expects}.`);
+  return parsed.data;
+}
+
+/** Sets a value, or with `undefined` removes it. */
+export function writeSetting(project: Project | undefined, scope: SettingsScope, key: SettingKey, value: unknown): void {
+  const file = settingsFile(project, scope);
+  if (scope === 'repo') assertNoSymlink(file);
+  if (project && scope === 'clone') {
+    storePath(project, 'config.json');
+    claimStore(project);
+  }
+  const path = realPath(file);
+  editJsonFile(path, Object.hasOwn(readJsonFile(path), key) ? [key] : key.split('.'), value);
+}

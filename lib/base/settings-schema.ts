@@ -1,0 +1,128 @@
+import * as z from 'zod/mini';
+
+export interface Setting<T> {
+  schema: z.ZodMiniType<T>;
+  /** The allowed values, in words. */
+  expects: string;
+  fallback: T;
+  about: string;
+  variable?: string;
+  /** Never read from the repository's file: a clone must not choose what is spent, sent or published. */
+  personal?: true;
+}
+
+type Kind<T> = Pick<Setting<T>, 'schema' | 'expects' | 'fallback'>;
+
+const tidy = (value: unknown): unknown => (typeof value === 'string' ? value.trim() : value);
+const coerced = <T>(convert: (value: unknown) => unknown, schema: z.ZodMiniType<T>): z.ZodMiniType<T> =>
+  z.pipe(
+    z.transform((value: unknown) => convert(tidy(value))),
+    schema as z.ZodMiniType<T, unknown>,
+  );
+
+function oneOf<const T extends string>(fallback: T, ...others: T[]): Kind<T> {
+  const values = [fallback, ...others];
+  const lower = (value: unknown): unknown => (typeof value === 'string' ? value.toLowerCase() : value);
+  return { schema: coerced(lower, z.literal(values)), expects: values.join(', '), fallback };
+}
+
+function whole(fallback: number, least: number, most: number): Kind<number> {
+  const toNumber = (value: unknown): unknown => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value);
+  return { schema: coerced(toNumber, z.int().check(z.gte(least), z.lte(most))), expects: `${least} to ${most}`, fallback };
+}
+
+function flag(fallback: boolean): Kind<boolean> {
+  const toBoolean = (value: unknown): unknown =>
+    /^(1|true|yes|on)$/i.test(String(value)) || (/^(0|false|no|off)$/i.test(String(value)) ? false : value);
+  return { schema: coerced(toBoolean, z.boolean()), expects: 'true, false', fallback };
+}
+
+function text(pattern: RegExp, expects: string): Kind<string> {
+  return { schema: coerced((value) => value, z.string().check(z.regex(pattern))), expects, fallback: '' };
+}
+
+/** Every setting. Validation, `clawlike config` and the table in docs/settings.md all come from here. */
+export const SETTINGS = {
+  provider: {
+    ...oneOf('claude', 'anthropic', 'none'),
+    about: 'Which model service does the background work',
+    variable: 'CLAWLIKE_PROVIDER',
+    personal: true,
+  },
+  model: {
+    ...text(/^\w[\w.:/@[\]-]*$/, 'a model name'),
+    about: "The model; the provider's small one if unset",
+    variable: 'CLAWLIKE_MODEL',
+    personal: true,
+  },
+  baseUrl: {
+    ...text(/^https?:\/\/[^\s/]+\S*$/, 'an http or https URL'),
+    about: "The API's address; the provider's own if unset",
+    variable: 'CLAWLIKE_BASE_URL',
+    personal: true,
+  },
+  dailyCalls: {
+    ...whole(200, 0, 100_000),
+    about: 'Background model calls a day (UTC), over all repositories',
+    variable: 'CLAWLIKE_DAILY_CALLS',
+    personal: true,
+  },
+  timeoutSecs: {
+    ...whole(45, 1, 600),
+    about: 'The deadline of one model call',
+    variable: 'CLAWLIKE_TIMEOUT_SECS',
+    personal: true,
+  },
+  'classifier.wait': {
+    ...oneOf('cues', 'always', 'never'),
+    about: 'When the end of a turn waits for the classifier',
+  },
+  'classifier.waitSecs': {
+    ...whole(15, 1, 120),
+    about: 'The longest such wait; a later answer is raised in the next turn',
+    personal: true,
+  },
+  'classifier.cooldownSecs': {
+    ...whole(10, 0, 86_400),
+    about: 'The least time between classifier runs in one session',
+    variable: 'CLAWLIKE_COOLDOWN_SECS',
+  },
+  'classifier.maxTurns': {
+    ...whole(12, 1, 200),
+    about: 'Turns of conversation that the classifier sees',
+    variable: 'CLAWLIKE_MAX_TURNS',
+  },
+  'envelope.maxTokens': {
+    ...whole(30_000, 1, 1_000_000),
+    about: 'The cap on memory injected at session start',
+    variable: 'CLAWLIKE_MAX_TOKENS',
+  },
+  'git.sessions': {
+    ...oneOf('side', 'branch', 'off'),
+    about: 'Where sessions are committed',
+    personal: true,
+  },
+  share: {
+    ...flag(false),
+    about: 'Whether your sessions are pushed, and your teammates’ fetched',
+    variable: 'CLAWLIKE_SHARE',
+    personal: true,
+  },
+  'git.lessons': {
+    ...oneOf('commit', 'leave'),
+    about: 'Whether lessons are committed for you',
+  },
+} satisfies Record<string, Setting<unknown>>;
+
+export type SettingKey = keyof typeof SETTINGS;
+export type Settings = { [Key in SettingKey]: (typeof SETTINGS)[Key]['fallback'] };
+
+export const SETTING_KEYS = Object.keys(SETTINGS) as SettingKey[];
+
+export function isSettingKey(key: string): key is SettingKey {
+  return Object.hasOwn(SETTINGS, key);
+}
+
+export function describeSetting(key: SettingKey): Setting<unknown> {
+  return SETTINGS[key];
+}

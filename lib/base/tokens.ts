@@ -1,0 +1,67 @@
+import { stem } from 'porter2';
+
+// The one tokenizer: the curator, recall and search must agree on what a term is.
+
+const STOP_WORDS = new Set(
+  `a about after all also am an and any are as at be because been before being but by can could did do does doing for from
+  had has have having he her here hers him his how i if in into is it its just me my of on or our ours please s she should
+  so some such t than that the their them then there these they this those to too us very was we were what when where which
+  while who whom why will with would you your d ll m re ve`.split(/\s+/),
+);
+
+const CJK = String.raw`\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Script=Thai}ー`;
+const MAX_WORD = 64;
+
+// Unicode classes take milliseconds to compile, so plain ASCII text does without them.
+let unicode: { word: RegExp; cjk: RegExp; latinMarks: RegExp } | undefined;
+function unicodePatterns(): NonNullable<typeof unicode> {
+  unicode ??= {
+    word: new RegExp(String.raw`[${CJK}]+|(?:(?![${CJK}])[\p{L}\p{N}\p{M}])+`, 'gu'),
+    cjk: new RegExp(`^[${CJK}]`, 'u'),
+    latinMarks: /(?<=[A-Za-z\u0370-\u03ff])[\u0300-\u036f]+/g,
+  };
+  return unicode;
+}
+
+const isAscii = (text: string): boolean => !/[\u0080-\uffff]/.test(text);
+
+/** Lower case, without accents: `Größe` and `grosse` fold alike. */
+export function fold(text: string): string {
+  if (isAscii(text)) return text.toLowerCase();
+  const bare = text.normalize('NFKD').replace(unicodePatterns().latinMarks, '').normalize('NFC');
+  return bare.toLowerCase().replaceAll('ß', 'ss');
+}
+
+/** Folded words, in order. An identifier gives itself and its parts; text without spaces gives overlapping pairs. */
+export function words(text: string): string[] {
+  const ascii = isAscii(text);
+  const runs = ascii ? text.match(/[A-Za-z0-9]+/g) : text.normalize('NFKC').match(unicodePatterns().word);
+  const found: string[] = [];
+  for (const run of runs ?? []) {
+    if (!ascii && unicodePatterns().cjk.test(run)) {
+      const characters = [...run];
+      if (characters.length === 1) found.push(run);
+      for (let index = 1; index < characters.length; index++) found.push(`${characters[index - 1]}${characters[index]}`);
+    } else if (run.length <= MAX_WORD) {
+      found.push(fold(run));
+      if (/[a-z][A-Z]|[A-Z]{2}[a-z]{2}/.test(run))
+        found.push(...run.split(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/).map(fold));
+    }
+  }
+  return found;
+}
+
+export function isStopWord(word: string): boolean {
+  return STOP_WORDS.has(word);
+}
+
+export function stemOf(word: string): string {
+  return /^[a-z]{3,}$/.test(word) ? stem(word) : word;
+}
+
+/** The stems of the words that carry meaning. */
+export function terms(text: string): string[] {
+  return words(text)
+    .filter((word) => !STOP_WORDS.has(word))
+    .map(stemOf);
+}

@@ -1,0 +1,71 @@
+import { mkdirSync, readdirSync, utimesSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { messageOf } from './base/errors.ts';
+import { listFolder, stat, writeAtomic } from './base/files.ts';
+
+// Usage: tsx lib/bundle.ts FOLDER
+// Builds one small program for each hook, the worker and the command line.
+
+const root = resolve(__dirname, '..');
+const folder = resolve(process.argv[2] ?? join(root, 'dist'));
+
+/** Large libraries get a file each, which a program reads only when it comes to need one. */
+const LIBRARIES: Record<string, { imported: string; from: string }> = {
+  'lib-gray-matter': { imported: 'gray-matter', from: 'gray-matter' },
+  'lib-secretlint': { imported: './secretlint.ts', from: './lib/base/secretlint.ts' },
+  'lib-simple-git': { imported: 'simple-git', from: 'simple-git' },
+  'lib-undici': { imported: 'undici', from: 'undici' },
+};
+
+const linkLibraries: Plugin = {
+  name: 'link-libraries',
+  setup(builder) {
+    builder.onResolve({ filter: /./ }, ({ path, kind }) => {
+      const name = Object.keys(LIBRARIES).find((key) => LIBRARIES[key]?.imported === path);
+      return name && kind !== 'entry-point' ? { path: `./${name}.cjs`, external: true } : undefined;
+    });
+  },
+};
+
+async function bundle(): Promise<void> {
+  // A source dated in the future would otherwise look newer than every build.
+  const sources = readdirSync(join(root, 'lib'), { recursive: true, encoding: 'utf8' }).map((name) => `lib/${name}`);
+  const started = new Date(
+    Math.max(Date.now(), ...['package.json', ...sources].map((name) => (stat(join(root, name))?.mtimeMs ?? 0) + 1)),
+  );
+  const hooks = listFolder(join(root, 'lib/hooks'), '.ts').filter((name) => name !== 'run.ts');
+  const options: BuildOptions = {
+    absWorkingDir: root,
+    entryPoints: {
+      clawlike: './lib/commands/main.ts',
+      ...Object.fromEntries(hooks.map((name) => [name.replace('.ts', ''), `./lib/hooks/${name}`])),
+      ...Object.fromEntries(Object.entries(LIBRARIES).map(([name, { from }]) => [name, from])),
+    },
+    outdir: folder,
+    outExtension: { '.js': '.cjs' },
+    bundle: true,
+    minify: true,
+    platform: 'node',
+    target: 'node20',
+    // CommonJS starts 8 ms sooner, while a package's ES build is the one that can be tree-shaken.
+    format: 'cjs',
+    mainFields: ['module', 'main'],
+    define: { 'process.env.CLAWLIKE_BUILD': JSON.stringify(Date.now().toString(36)) },
+    plugins: [linkLibraries],
+    tsconfigRaw: {},
+    write: false,
+    logLevel: 'error',
+  };
+  const { outputFiles = [] } = await build(options);
+  mkdirSync(folder, { recursive: true });
+  // Each file is replaced whole, and the stamp comes last, so a running hook never meets half a build.
+  for (const { path, contents } of outputFiles) writeAtomic(path, Buffer.from(contents));
+  writeAtomic(join(folder, 'stamp'), '');
+  utimesSync(join(folder, 'stamp'), started, started);
+}
+
+bundle().catch((error) => {
+  process.stderr.write(`clawlike: bundling failed: ${messageOf(error)}\n`);
+  process.exitCode = 1;
+});

@@ -1,0 +1,17 @@
+import { Command } from 'commander';
+import { discard } from '../lessons/decide.ts';
+import { type DecisionOptions, toRequest } from './lesson-options.ts';
+import { reportDecision } from './lesson-output.ts';
+import { dryRunOption, jsonOption } from './print.ts';
+
+/** `reject` and `forget` do the same, to a candidate or a lesson, so that nobody has to know which one they have. */
+export function discardCommand(name: string): Command {
+  return new Command(name)
+    .argument('<id>', 'its id, or the start of it')
+    .addOption(dryRunOption())
+    .addOption(jsonOption())
+    .action(async (id: string, options: DecisionOptions) => {
+      const request = toRequest(options);
+      reportDecision(request, options, await discard(request, id));
+    });
+}

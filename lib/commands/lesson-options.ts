@@ -1,0 +1,80 @@
+import { type Command, Option } from 'commander';
+import { usageError } from '../base/errors.ts';
+import { requireProject } from '../base/project.ts';
+import { REDACTED, redact } from '../base/redact.ts';
+import { loadSettings } from '../base/settings.ts';
+import type { Changes, Request } from '../lessons/decide.ts';
+import { ACTIONS, type Action, KINDS, type Kind, MAX_LESSON_LENGTH, SCOPES, type Scope } from '../lessons/lesson.ts';
+import { dryRunOption, jsonOption, type OutputOptions, warn } from './print.ts';
+
+/** Each flag that can be repeated, the field that it fills, and its help. */
+const LIST_FLAGS = [
+  ['command', 'commands', 'pattern', 'guard a shell command, such as "git push --force"'],
+  ['path', 'paths', 'glob', 'guard edits to these files'],
+  ['unless', 'unless', 'pattern', 'do not fire when this matches too'],
+  ['tool', 'tools', 'name', 'fire only for this tool'],
+  ['content', 'content', 'text', 'fire only when this text is being written'],
+  ['error', 'errors', 'text', 'show the lesson when a tool fails with this text'],
+  ['keyword', 'keywords', 'word', 'a word that should recall the lesson'],
+  ['cite', 'cites', 'file', 'a file that the lesson depends on'],
+  ['supersedes', 'supersedes', 'id', 'a lesson that this one replaces'],
+] as const;
+
+export interface DecisionOptions extends OutputOptions {
+  dryRun?: boolean;
+}
+
+export type LessonOptions = DecisionOptions & { [Flag in (typeof LIST_FLAGS)[number][0]]?: string[] } & {
+  text?: string;
+  target?: string;
+  action?: Action;
+  kind?: Kind;
+  scope?: Scope;
+};
+
+export function withLessonOptions(command: Command): Command {
+  command
+    .option('--target <file>', 'load it in every session, with this context file ("none" for no file)')
+    .addOption(new Option('--kind <kind>', 'what sort of lesson it is').choices(KINDS))
+    .addOption(new Option('--scope <scope>', 'who has it').choices(SCOPES))
+    .addOption(new Option('--action <action>', 'what its guard does').choices(ACTIONS));
+  const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+  for (const [flag, , value, help] of LIST_FLAGS) command.option(`--${flag} <${value}>`, help, collect);
+  return command
+    .addOption(dryRunOption())
+    .addOption(jsonOption())
+    .addHelpText(
+      'after',
+      '\nThe flags from --command to --supersedes can be repeated. They replace the whole list; "" empties it.',
+    );
+}
+
+export function toChanges(options: LessonOptions): Changes {
+  const { text, target, action, kind, scope } = options;
+  const changes: Changes = {
+    text: text === undefined ? undefined : lessonText(text),
+    target: target === 'none' ? '' : target,
+    action,
+    kind,
+    scope,
+  };
+  for (const [flag, field] of LIST_FLAGS) changes[field] = options[flag]?.map((item) => redact(item).trim()).filter(Boolean);
+  return Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
+}
+
+export function toRequest({ dryRun }: DecisionOptions): Request {
+  const project = requireProject();
+  return { project, settings: loadSettings(project), dryRun };
+}
+
+export function lessonText(typed: string): string {
+  const text = redact(typed).trim();
+  if (text === '') throw usageError('The lesson has no text. Give a sentence, such as "Use pnpm, never npm".');
+  if (text.length > MAX_LESSON_LENGTH) {
+    throw usageError(
+      `A lesson holds at most ${MAX_LESSON_LENGTH} characters. Split it, or put it in a file in .clawlike/context/.`,
+    );
+  }
+  if (text.includes(REDACTED) && !typed.includes(REDACTED)) warn(`a secret in the text was replaced by ${REDACTED}`);
+  return text;
+}

@@ -1,0 +1,75 @@
+import { leaveNotice } from '../base/notices.ts';
+import { displayPath, type Project } from '../base/project.ts';
+import { shellWord } from '../base/text.ts';
+import { loadEnvelope } from '../context/load-envelope.ts';
+import type { CommitOutcome } from '../git/owed.ts';
+import { isRunByAgent } from '../host/environment.ts';
+import type { Decision, Request } from '../lessons/decide.ts';
+import { describeTriggers } from '../lessons/describe.ts';
+import { type Lesson, lessonLine } from '../lessons/lesson.ts';
+import { type OutputOptions, print } from './print.ts';
+
+const DONE = { Propose: 'Proposed', Learn: 'Learned', Edit: 'Changed', Reject: 'Rejected', Forget: 'Forgot' };
+
+/** A lesson as `--json` gives it. */
+export function lessonJson({
+  id,
+  text,
+  status,
+  scope,
+  kind,
+  target,
+  unknown: _unknown,
+  format: _format,
+  ...rest
+}: Lesson): object {
+  return { id, text, status, scope, kind, target: target ?? null, ...rest };
+}
+
+/** Says what was decided and how to undo it. When the agent decided, the user is told as well, at the end of the turn. */
+export function reportDecision({ project, settings, dryRun }: Request, options: OutputOptions, decision: Decision): void {
+  const { verb, lesson, unchanged, inline, superseded, commit } = decision;
+  const headline = `${unchanged ? 'Already so' : dryRun ? `Would ${verb.toLowerCase()}` : DONE[verb]}: ${lessonLine(lesson, 300)}`;
+  const undo = unchanged || dryRun ? undefined : undoHint(project, decision);
+  if (!unchanged && !dryRun) {
+    loadEnvelope(project, settings, 'session');
+    if (isRunByAgent() && verb !== 'Reject')
+      leaveNotice(project, [headline, undo, commit.state === 'left' && describeCommit(commit)].filter(Boolean).join(' '));
+  }
+  const triggers = lesson.status === 'active' && !inline && describeTriggers(lesson);
+  const json = {
+    ...lessonJson(lesson),
+    changed: !unchanged && !dryRun,
+    inline,
+    superseded: superseded.map(({ id }) => id),
+    commit,
+  };
+  print(options, json, () => [
+    headline,
+    `  ${lesson.id}: ${describeHome(project, decision)}`,
+    triggers ? `  Guard: ${triggers}` : undefined,
+    ...superseded.map((old) => `  Replaces: ${lessonLine(old, 200)} (${old.id})`),
+    commit.state !== 'none' && `  ${describeCommit(commit)}`,
+    undo && `  ${undo}`,
+  ]);
+}
+
+function describeHome(project: Project, { lesson, inline }: Decision): string {
+  if (inline) return `a bullet in ${displayPath(project, lesson.path)}`;
+  if (lesson.status === 'rejected') return 'it will not be proposed again';
+  if (lesson.status !== 'active') return `${lesson.scope}, ${lesson.status}`;
+  return `${lesson.scope}, ${lesson.target ? `loaded with ${lesson.target} in every session` : 'recalled when it is relevant (--target loads it always)'}`;
+}
+
+function describeCommit(commit: CommitOutcome): string {
+  if (commit.state === 'left')
+    return `Not committed: ${commit.reason}. ${commit.retried ? 'clawlike will try again.' : 'Commit it when you are ready.'}`;
+  return commit.state === 'committed' ? `Committed as ${commit.commit.slice(0, 7)}.` : '';
+}
+
+function undoHint(project: Project, { verb, lesson, inline, superseded }: Decision): string | undefined {
+  if (inline) return `Undo: delete the line from ${displayPath(project, lesson.path)}`;
+  if (lesson.status === 'rejected') return `Undo: clawlike accept ${shellWord(lesson.id)}`;
+  if (verb !== 'Learn') return undefined;
+  return `Undo: ${[`clawlike forget ${shellWord(lesson.id)}`, ...superseded.map(({ id }) => `clawlike accept ${shellWord(id)}`)].join('; ')}`;
+}

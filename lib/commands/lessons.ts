@@ -1,0 +1,43 @@
+import { Command, Option } from 'commander';
+import { displayPath, requireProject } from '../base/project.ts';
+import { loadAllLessons } from '../lessons/find.ts';
+import { isGuard, KINDS, type Kind, lessonLine, SCOPES, type Scope, STATUSES, type Status } from '../lessons/lesson.ts';
+import { lessonJson } from './lesson-output.ts';
+import { jsonOption, type OutputOptions, print, table, warn } from './print.ts';
+
+interface Options extends OutputOptions {
+  all?: boolean;
+  status?: Status;
+  scope?: Scope;
+  kind?: Kind;
+}
+
+export const command = new Command('lessons')
+  .summary('list lessons and candidates')
+  .description('List the candidates that wait for a decision, and the active lessons.\n\n  clawlike lessons --status candidate')
+  .option('--all', 'include disabled, rejected and archived ones')
+  .addOption(new Option('--status <status>', 'only this status').choices(STATUSES))
+  .addOption(new Option('--scope <scope>', 'only this scope').choices(SCOPES))
+  .addOption(new Option('--kind <kind>', 'only this kind').choices(KINDS))
+  .addOption(jsonOption())
+  .action((options: Options) => {
+    const project = requireProject();
+    const all = loadAllLessons(project);
+    for (const { path, problems } of all) for (const problem of problems) warn(`${displayPath(project, path)}: ${problem}`);
+    const statuses: readonly Status[] = options.status ? [options.status] : options.all ? STATUSES : ['active', 'candidate'];
+    const lessons = all
+      .filter(
+        ({ status, scope, kind }) =>
+          statuses.includes(status) && scope === (options.scope ?? scope) && kind === (options.kind ?? kind),
+      )
+      .sort((a, b) => Number(b.status === 'candidate') - Number(a.status === 'candidate'));
+    const rows = lessons.map((lesson) => {
+      const reach = [lesson.target, isGuard(lesson) && lesson.action].filter(Boolean).join(', ');
+      return [lesson.id, lesson.status, lesson.scope, reach || '-', lessonLine(lesson, 200)];
+    });
+    print(options, lessons.map(lessonJson), () =>
+      rows.length > 0
+        ? table([['ID', 'STATUS', 'SCOPE', 'REACH', 'LESSON'], ...rows])
+        : ['No lessons to list. "clawlike remember TEXT" makes one.'],
+    );
+  });

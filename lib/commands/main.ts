@@ -1,0 +1,57 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { codeOf, exitCodeOf, messageOf } from '../base/errors.ts';
+import { packageRoot } from '../base/project.ts';
+import { warn } from './print.ts';
+
+type Load = () => Promise<{ command: Command }>;
+
+/** Only the command that was asked for is loaded. */
+const GROUPS: Record<string, Record<string, Load>> = {
+  'Set up:': {
+    init: () => import('./init.ts'),
+    uninstall: () => import('./uninstall.ts'),
+    config: () => import('./config.ts'),
+    status: () => import('./status.ts'),
+  },
+  'Teach:': {
+    remember: () => import('./remember.ts'),
+    accept: () => import('./accept.ts'),
+    reject: () => import('./reject.ts'),
+    edit: () => import('./edit.ts'),
+    forget: () => import('./forget.ts'),
+  },
+  'Look up:': {
+    search: () => import('./search.ts'),
+    lessons: () => import('./lessons.ts'),
+  },
+  'Upkeep:': {
+    sync: () => import('./sync.ts'),
+  },
+};
+
+async function main(): Promise<void> {
+  const program = new Command('clawlike')
+    .description('Memory for Claude Code, kept as markdown in your git repository.')
+    .version(JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')).version)
+    .enablePositionalOptions()
+    .showHelpAfterError('(add --help for usage)')
+    .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2));
+  const all = Object.entries(GROUPS).flatMap(([group, commands]) =>
+    Object.entries(commands).map(([name, load]) => ({ group, name, load })),
+  );
+  const asked = all.filter(({ name }) => name === process.argv[2]);
+  for (const { group, load } of asked.length > 0 ? asked : all) {
+    program.addCommand((await load()).command.copyInheritedSettings(program).helpGroup(group));
+  }
+  await program.parseAsync();
+}
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1));
+
+main().catch((error) => {
+  warn(messageOf(error));
+  process.exitCode = exitCodeOf(error);
+});

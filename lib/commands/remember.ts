@@ -1,0 +1,33 @@
+import { Command } from 'commander';
+import { usageError } from '../base/errors.ts';
+import { gitAuthor } from '../git/git.ts';
+import { currentSession, isRunByAgent } from '../host/environment.ts';
+import { safeSessionId } from '../host/payload.ts';
+import { remember } from '../lessons/decide.ts';
+import { type LessonOptions, lessonText, toChanges, toRequest, withLessonOptions } from './lesson-options.ts';
+import { reportDecision } from './lesson-output.ts';
+
+export const command = withLessonOptions(new Command('remember'))
+  .summary('make an active lesson')
+  .description(
+    `Make an active lesson, in the team's scope unless told otherwise.
+
+  clawlike remember "Use pnpm, never npm" --target AGENTS.md --command npm --action deny
+  clawlike remember "I like short answers" --target USER.md --scope personal`,
+  )
+  .argument('<text...>', 'the lesson, in a sentence or two')
+  .action(async (words: string[], options: LessonOptions) => {
+    const changes = toChanges(options);
+    if (changes.action && changes.action !== 'warn' && !(options.command ?? options.path ?? options.tool ?? options.content)) {
+      throw usageError(`--action ${changes.action} needs something to guard. Add --command, --path, --tool or --content.`);
+    }
+    const text = lessonText(words.join(' '));
+    const request = toRequest(options);
+    const session = currentSession();
+    const source = {
+      session: session && safeSessionId(session),
+      by: isRunByAgent() ? 'agent' : 'user',
+      author: await gitAuthor(request.project.root),
+    };
+    reportDecision(request, options, await remember(request, text, { ...changes, source }));
+  });

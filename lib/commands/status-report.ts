@@ -1,0 +1,134 @@
+import { messageOf } from '../base/errors.ts';
+import { stat } from '../base/files.ts';
+import { type LogEntry, readLog } from '../base/log.ts';
+import { displayPath, type Project } from '../base/project.ts';
+import { explainSettings } from '../base/settings.ts';
+import type { Settings } from '../base/settings-schema.ts';
+import { offSwitch } from '../base/store.ts';
+import { count, timestamp } from '../base/text.ts';
+import { findTarget, loadContext } from '../context/files.ts';
+import { loadEnvelope } from '../context/load-envelope.ts';
+import { git } from '../git/git.ts';
+import { countOwed } from '../git/owed.ts';
+import { listSideSessions } from '../git/side-ref.ts';
+import { readBranchState } from '../git/state.ts';
+import { isWorkerRunning } from '../learning/drain.ts';
+import { listJobs } from '../learning/queue.ts';
+import { withPending } from '../lessons/find.ts';
+import type { Lesson } from '../lessons/lesson.ts';
+import { loadLessons } from '../lessons/store.ts';
+import { modelBackoff, modelName } from '../model/ask.ts';
+import { callsToday } from '../model/budget.ts';
+import { listSessionFiles } from '../sessions/store.ts';
+
+export interface GitReport {
+  branch: string | null;
+  /** Why nothing can be committed on the branch now. */
+  obstacle: string | null;
+  sessions: Settings['git.sessions'];
+  lessons: Settings['git.lessons'];
+  sessionsOnRef: number;
+  owedCommits: number;
+  uncommitted: string[];
+}
+
+export interface StatusReport {
+  root: string;
+  enabled: boolean;
+  files: { name: string; path: string; contract: string; tokens: number }[];
+  envelope: { tokens: number; maxTokens: number; parts: number };
+  lessons: { active: number; candidates: number };
+  candidates: Pick<Lesson, 'id' | 'text' | 'target'>[];
+  sessions: number;
+  model: { provider: string; model: string | null; pausedUntil: string | null; pausedBecause: string | null };
+  budget: { used: number; limit: number };
+  queue: { jobs: number; workerRunning: boolean };
+  git: GitReport | null;
+  activity: LogEntry[];
+  errors: LogEntry[];
+  warnings: string[];
+}
+
+/** Every token is paid for in every session, and a model follows a few rules better than many. */
+const ADVISED_TOKENS = 2_500;
+const RECENT = 5;
+
+export async function gatherStatus(project: Project): Promise<StatusReport> {
+  const { settings, problems } = explainSettings(project);
+  const context = loadContext(project);
+  const lessons = withPending(project, loadLessons(project), context.files);
+  const active = lessons.filter(({ status }) => status === 'active');
+  const candidates = lessons.filter(({ status }) => status === 'candidate');
+  const envelope = loadEnvelope(project, settings, 'session');
+  const names = context.files.map(({ name }) => name);
+  const paused = modelBackoff(settings);
+  const log = readLog(project);
+  const warnings = [
+    ...context.problems.map(({ name, loaded, problem }) => `${name}${loaded ? ':' : ' is not loaded:'} ${problem}.`),
+    ...lessons.flatMap((lesson) => lesson.problems.map((problem) => `${displayPath(project, lesson.path)}: ${problem}.`)),
+    ...active.flatMap(({ id, target }) =>
+      target && !findTarget(names, target)
+        ? `${id} targets ${target}, which is not loaded. Use "clawlike edit ${id} --target FILE".`
+        : [],
+    ),
+    ...envelope.cuts.map(
+      ({ name, lines, lessons: cut }) =>
+        `${name}: ${count(lines + cut, 'line')} cut to fit CLAWLIKE_MAX_TOKENS. Shorten it, or raise the cap.`,
+    ),
+    ...(envelope.tokens > ADVISED_TOKENS
+      ? [`The envelope is over ${count(ADVISED_TOKENS, 'token')}. Less is followed better: trim the largest files.`]
+      : []),
+    ...problems,
+  ];
+  const gitReport = await gatherGit(project, settings).catch(
+    (error) => void warnings.push(`git does not work here: ${messageOf(error)}`),
+  );
+  return {
+    root: project.root,
+    enabled: !stat(offSwitch(project)) && process.env.CLAWLIKE_DISABLE !== '1',
+    files: context.files.map(({ name, path, contract }) => ({ name, path, contract, tokens: envelope.layerTokens[name] ?? 0 })),
+    envelope: { tokens: envelope.tokens, maxTokens: settings['envelope.maxTokens'], parts: envelope.parts.length },
+    lessons: { active: active.length, candidates: candidates.length },
+    candidates: candidates.map(({ id, text, target }) => ({ id, text, target })),
+    sessions: listSessionFiles(project).length,
+    model: {
+      provider: settings.provider,
+      model: modelName(settings) ?? null,
+      pausedUntil: paused ? timestamp(paused.until) : null,
+      pausedBecause: paused?.reason ?? null,
+    },
+    budget: { used: callsToday(), limit: settings.dailyCalls },
+    queue: { jobs: listJobs(project).length, workerRunning: isWorkerRunning(project) },
+    git: gitReport ?? null,
+    activity: log.filter(({ level }) => level === 'info').slice(-RECENT),
+    errors: log.filter(({ level }) => level === 'error').slice(-RECENT),
+    warnings,
+  };
+}
+
+async function gatherGit(project: Project, settings: Settings): Promise<GitReport | undefined> {
+  const { repository } = project;
+  if (!repository) return undefined;
+  const { branch, obstacle } = await readBranchState(repository);
+  const changes = await git(project.root, [
+    'status',
+    '--porcelain',
+    '-z',
+    '--no-renames',
+    '--untracked-files=all',
+    '--',
+    '.clawlike',
+  ]);
+  return {
+    branch: branch?.replace('refs/heads/', '') ?? null,
+    obstacle: obstacle ?? null,
+    sessions: settings['git.sessions'],
+    lessons: settings['git.lessons'],
+    sessionsOnRef: (await listSideSessions(repository)).size,
+    owedCommits: countOwed(project),
+    uncommitted: changes
+      .split('\0')
+      .filter(Boolean)
+      .map((line) => line.slice(3)),
+  };
+}

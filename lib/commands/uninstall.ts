@@ -1,0 +1,35 @@
+import { Command } from 'commander';
+import { createOnce, remove } from '../base/files.ts';
+import { requireProject } from '../base/project.ts';
+import { offSwitch } from '../base/store.ts';
+import { SIDE_REF } from '../git/side-ref.ts';
+import { unwireHost } from '../host/wiring.ts';
+import { dryRunOption, jsonOption, type OutputOptions, print } from './print.ts';
+
+export const command = new Command('uninstall')
+  .summary('switch the plugin off here, and keep the memory')
+  .description(
+    'Take the plugin out of Claude Code for this repository. The memory stays, and "clawlike init" switches it on again.',
+  )
+  .addOption(dryRunOption())
+  .addOption(jsonOption())
+  .action(async (options: OutputOptions & { dryRun?: boolean }) => {
+    const project = requireProject();
+    if (!options.dryRun) {
+      // The plugin may also be installed for the whole user, and a running session keeps its hooks.
+      createOnce(offSwitch(project));
+      remove(project.cache);
+    }
+    const host = options.dryRun ? undefined : await unwireHost(project.workFolder);
+    const kept = [`${project.root}/.clawlike`, ...(project.repository ? [project.store, SIDE_REF] : [])];
+    print(options, { root: project.root, host: host ?? null, kept }, () => [
+      `${options.dryRun ? 'Would switch clawlike off' : 'clawlike is switched off'} in ${project.root}.`,
+      ...(host?.commands.length
+        ? [
+            `The plugin could not be removed from Claude Code (${host.error ?? '"claude" is not on PATH'}). Run:`,
+            ...host.commands.map((line) => `  ${line}`),
+          ]
+        : []),
+      `The memory stays: ${kept.join(', ')}.`,
+    ]);
+  });

@@ -1,0 +1,103 @@
+import { join } from 'node:path';
+import { failure, messageOf } from '../base/errors.ts';
+import { listFolder, readOwn } from '../base/files.ts';
+import { listField, parseDocument } from '../base/frontmatter.ts';
+import { type Project, packageRoot } from '../base/project.ts';
+import { clip, oneLine } from '../base/text.ts';
+import { MEGABYTE, readTextFile } from '../base/text-file.ts';
+import { withoutComments } from './markdown.ts';
+import { withoutPending } from './pending.ts';
+
+export interface ContextFile {
+  name: string;
+  path: string;
+  /** What belongs in the file. */
+  contract: string;
+  body: string;
+}
+
+export interface Context {
+  files: ContextFile[];
+  /** Files that are skipped or read only in part, each with the cause and the way out. */
+  problems: { name: string; loaded: boolean; problem: string }[];
+}
+
+export const MEMORY = 'MEMORY.md';
+export const STARTER_FILES = ['IDENTITY.md', 'SOUL.md', 'AGENTS.md', 'USER.md', 'TOOLS.md', MEMORY];
+
+const MAX_FILES = 200;
+const MAX_FILE_BYTES = 8 * MEGABYTE;
+const MAX_CONTRACT = 1_500;
+
+export const templatePath = (name: string): string => join(packageRoot(), 'context-templates', name);
+
+/** The starter files in their usual order, then the others by name. */
+export function listContextNames(project: Project): string[] {
+  const rank = (name: string): number => (STARTER_FILES.includes(name) ? STARTER_FILES.indexOf(name) : STARTER_FILES.length);
+  return listFolder(project.context, '.md').sort((a, b) => rank(a) - rank(b));
+}
+
+export function loadContext(project: Project): Context {
+  const context: Context = { files: [], problems: [] };
+  for (const name of listContextNames(project)) {
+    const note = (loaded: boolean, problem: string): number => context.problems.push({ name, loaded, problem });
+    try {
+      if (context.files.length >= MAX_FILES) throw failure(`there are more than ${MAX_FILES} context files; merge some`);
+      const path = join(project.context, name);
+      const { fields, body, problem } = parseDocument(readTextFile(path, MAX_FILE_BYTES, project.boundary));
+      const own = contractOf(fields.contract);
+      const contract =
+        own || (STARTER_FILES.includes(name) ? contractOf(parseDocument(readOwn(templatePath(name)) ?? '').fields.contract) : '');
+      const advice = problem ?? 'add front matter with a "contract:" that says what belongs in it';
+      if (!contract) throw failure(`it has no contract; ${advice}`);
+      if (!own) note(true, `it has no contract, so the default one applies; ${advice}`);
+      if (contract.length > MAX_CONTRACT) note(true, `its contract is cut to ${MAX_CONTRACT} characters; shorten it`);
+      context.files.push({ name, path, contract: clip(contract, MAX_CONTRACT), body });
+    } catch (error) {
+      note(false, messageOf(error));
+    }
+  }
+  return context;
+}
+
+/** The body as the model gets it. A file with nothing but headings has none. */
+export function visibleLines(file: ContextFile): string[] {
+  const body = withoutComments(file.name === MEMORY ? withoutPending(file.body) : file.body);
+  const lines = body
+    .replace(/\n\s*\n/g, '\n\n')
+    .trim()
+    .split('\n');
+  return lines.every((line) => /^(?:#{1,6}(?:\s+\S+){0,3})?\s*$/.test(line)) ? [] : lines.map((line) => line.trimEnd());
+}
+
+/** A bare name, or the usual path to one. Anything else could lead out of the context folder. */
+export function isFileName(target: string): boolean {
+  return /^[^\0\n/\\.][^\0\n/\\]*$/.test(bareName(target));
+}
+
+/** The context file that a typed target means, whatever its case and with or without `.md`. */
+export function findTarget(names: string[], target: string): string | undefined {
+  const bare = bareName(target);
+  const key = (name: string): string => name.toLowerCase().replace(/\.md$/, '');
+  return names.find((name) => name === bare) ?? names.find((name) => key(name) === key(bare));
+}
+
+export function requireTarget(project: Project, target: string): string {
+  const names = loadContext(project).files.map(({ name }) => name);
+  const name = findTarget(names, target);
+  if (name) return name;
+  throw failure(
+    `"${clip(oneLine(target), 80)}" is not a context file with a contract. Pick one of ${names.join(', ')}, or create it in .clawlike/context/.`,
+  );
+}
+
+const bareName = (target: string): string => target.trim().replace(/^(?:\.\/)?(?:\.clawlike\/)?context\//, '');
+
+/** YAML reads `contract: Rules: hard ones` on an indented line as a mapping, and a bulleted contract as a list. */
+function contractOf(value: unknown): string {
+  const isMapping = typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+  const parts = isMapping
+    ? Object.entries(value).map(([key, inner]) => `${key}: ${listField(inner).join(', ')}`)
+    : listField(value);
+  return oneLine(parts.join('; '));
+}

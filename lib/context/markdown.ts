@@ -1,0 +1,31 @@
+/** Drops HTML comments, except inside code, where they are content. An unclosed one stays. */
+export function withoutComments(markdown: string): string {
+  let kept = '';
+  let from = 0;
+  const lastClose = markdown.lastIndexOf('-->');
+  const opening = /^ {0,3}(```|~~~)|`[^`\n]{1,500}`|<!--/gm;
+  for (let match = opening.exec(markdown); match && match.index < lastClose; match = opening.exec(markdown)) {
+    if (match[1]) {
+      const close = new RegExp(`^ {0,3}${match[1]}`, 'gm');
+      close.lastIndex = opening.lastIndex;
+      if (close.test(markdown)) opening.lastIndex = close.lastIndex;
+    } else if (match[0] === '<!--') {
+      kept += markdown.slice(from, match.index);
+      from = markdown.indexOf('-->', match.index) + '-->'.length;
+      opening.lastIndex = from;
+    }
+  }
+  return kept + markdown.slice(from);
+}
+
+/** Text that cannot open or close one of the tags that frame memory for the model. */
+export function inertText(text: string): string {
+  return text.replace(
+    /<(?=[\s/]{0,20}(?:layer|persistent-memory|recalled-memory|system-reminder|turn|conversation)(?![\w-]))/gi,
+    '&lt;',
+  );
+}
+
+export function attribute(text: string): string {
+  return text.replace(/\s+/g, ' ').replaceAll('"', '&quot;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}

@@ -1,0 +1,62 @@
+import { head } from '../base/text.ts';
+import { MAX_CONTEXT } from '../host/output.ts';
+import { attribute } from './markdown.ts';
+import type { Layer } from './truncate.ts';
+
+const FRAME = 220;
+const ROOM = MAX_CONTEXT - FRAME;
+const CLOSE = '</layer>';
+
+export function openingTag({ name, path, contract }: Layer): string {
+  return `<layer name="${attribute(name.replace(/\.md$/i, ''))}" path="${attribute(path)}" contract="${attribute(contract)}"`;
+}
+
+/** Splits the envelope into parts that the host delivers whole. They arrive in any order, so each stands alone. */
+export function packParts(introduction: string, layers: Layer[]): string[] {
+  const parts: string[] = [];
+  let current = `${introduction}\n`;
+  const flush = (): void => {
+    parts.push(current);
+    current = '';
+  };
+  for (const layer of layers) {
+    const opening = openingTag(layer);
+    const continued = `${opening.slice(0, opening.indexOf(' contract="'))} continued="true">\n`;
+    const longest = ROOM - continued.length - CLOSE.length - 2;
+    const lines = [...layer.body, ...layer.lessons].flatMap((line) => splitLine(line, longest));
+    if (current.length + opening.length + CLOSE.length + 3 > ROOM) flush();
+    current += `${opening}>${lines.length > 0 ? '\n' : ''}`;
+    for (const line of lines) {
+      if (current.length + line.length + CLOSE.length + 2 > ROOM) {
+        current += `${CLOSE}\n`;
+        flush();
+        current = continued;
+      }
+      current += `${line}\n`;
+    }
+    current += `${CLOSE}\n`;
+  }
+  flush();
+  return parts;
+}
+
+/** On resume the host keeps old parts beside new ones, and does not repeat a part that is unchanged. */
+export function labelParts(parts: string[]): string[] {
+  return parts.map((content, index) => {
+    const [number, total] = [index + 1, parts.length];
+    const label = `Project memory, part ${number} of ${total}. It replaces any earlier part ${number}; parts past ${total} no longer hold.`;
+    return `<persistent-memory part="${number}" of="${total}">\n${label}\n${content}</persistent-memory>`;
+  });
+}
+
+function splitLine(line: string, longest: number): string[] {
+  const pieces: string[] = [];
+  let rest = line;
+  while (rest.length > longest) {
+    const space = rest.lastIndexOf(' ', longest);
+    const piece = head(rest, space > longest * 0.9 ? space : longest);
+    pieces.push(piece);
+    rest = rest.slice(piece.length);
+  }
+  return [...pieces, rest];
+}

@@ -1,0 +1,76 @@
+import { count, tokenWeight } from '../base/text.ts';
+
+export interface Layer {
+  name: string;
+  path: string;
+  contract: string;
+  body: string[];
+  /** One line for each lesson. These are cut last: a person accepted each one. */
+  lessons: string[];
+}
+
+export interface Cut {
+  name: string;
+  lines: number;
+  lessons: number;
+}
+
+export interface Fitted {
+  layers: Layer[];
+  cuts: Cut[];
+}
+
+const NOTICE_TOKENS = 45;
+
+const weightOfLine = (line: string): number => tokenWeight(line) + 0.25;
+const weightOf = (lines: string[]): number => lines.reduce((sum, line) => sum + weightOfLine(line), 0);
+export const contentTokens = (layer: Layer): number => weightOf(layer.body) + weightOf(layer.lessons);
+
+/** Cuts whole lines from the largest layers until their content fits in `budget` tokens. Each cut names itself. */
+export function fitLayers(layers: Layer[], budget: number): Fitted {
+  const ceiling = findCeiling(layers.map(contentTokens), budget);
+  const cuts: Cut[] = [];
+  const fitted = layers.map((layer) => {
+    if (contentTokens(layer) <= ceiling) return layer;
+    const lessons = keepWithin(layer.lessons, ceiling - NOTICE_TOKENS);
+    const body = keepWithin(layer.body, ceiling - NOTICE_TOKENS - weightOf(lessons));
+    const cut = { name: layer.name, lines: layer.body.length - body.length, lessons: layer.lessons.length - lessons.length };
+    cuts.push(cut);
+    return { ...layer, body, lessons: [...lessons, describeCut(layer, cut)] };
+  });
+  return { layers: fitted, cuts };
+}
+
+/** The size to which the largest layers must be levelled so that all fit. */
+function findCeiling(sizes: number[], budget: number): number {
+  let left = budget;
+  const ascending = sizes.toSorted((a, b) => a - b);
+  for (const [index, size] of ascending.entries()) {
+    const share = left / (ascending.length - index);
+    if (size > share) return Math.max(0, share);
+    left -= size;
+  }
+  return Number.POSITIVE_INFINITY;
+}
+
+/** The leading lines that fit. One enormous line is passed over, so that it does not take the rest with it. */
+function keepWithin(lines: string[], budget: number): string[] {
+  const kept: string[] = [];
+  let left = budget;
+  for (const line of lines) {
+    const weight = weightOfLine(line);
+    if (weight <= left) {
+      kept.push(line);
+      left -= weight;
+    } else if (weight <= budget / 2) break;
+  }
+  return kept;
+}
+
+function describeCut({ path }: Layer, { lines, lessons }: Cut): string {
+  const notes = [
+    lines > 0 && `${count(lines, 'line')} cut to fit CLAWLIKE_MAX_TOKENS; read ${path} for the rest`,
+    lessons > 0 && `${count(lessons, 'lesson')} cut to fit; "clawlike lessons" lists all`,
+  ];
+  return `[Truncated: ${notes.filter(Boolean).join('. ')}.]`;
+}

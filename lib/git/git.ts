@@ -1,0 +1,98 @@
+import type * as SimpleGit from 'simple-git';
+import { failure, messageOf } from '../base/errors.ts';
+import { clip, oneLine } from '../base/text.ts';
+
+export interface GitOptions {
+  input?: string | Buffer;
+  env?: Record<string, string>;
+}
+
+export interface GitResult {
+  code: number;
+  stdout: Buffer;
+  stderr: string;
+}
+
+export const COMMITTER = { name: 'clawlike', email: 'clawlike@localhost' };
+
+const DEADLINE_MS = 30_000;
+
+/** Nothing that the user configured may run, prompt or start maintenance on our account. */
+export const SAFE_CONFIG = [
+  'core.hooksPath=/dev/null',
+  'core.fsmonitor=false',
+  'core.quotePath=false',
+  'gc.auto=0',
+  'maintenance.auto=false',
+  'log.showSignature=false',
+  'i18n.commitEncoding=UTF-8',
+  'i18n.logOutputEncoding=UTF-8',
+  'color.ui=false',
+];
+
+/** Variables that say where git's configuration is. Others, like `GIT_INDEX_FILE`, would redirect a command. */
+const INHERITED = /^(?!GIT_)|^GIT_(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH)$/;
+
+/** The one way to run git. Returns its output, or throws its own words. */
+export async function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
+  const { code, stdout, stderr } = await tryGit(cwd, args, options);
+  if (code !== 0) throw failure(`git ${args[0]}: ${clip(oneLine(stderr), 400) || `exit code ${code}`}`);
+  return stdout.toString('utf8');
+}
+
+/** A one-line answer, or `undefined` where git says no. */
+export async function askGit(cwd: string, args: string[]): Promise<string | undefined> {
+  const { code, stdout } = await tryGit(cwd, args);
+  return code === 0 ? stdout.toString('utf8').trim() || undefined : undefined;
+}
+
+export async function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
+  const { simpleGit }: typeof SimpleGit = require('simple-git');
+  const env = {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
+    LC_ALL: 'C',
+    GIT_TERMINAL_PROMPT: '0',
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_LITERAL_PATHSPECS: '1',
+    // simple-git sleeps for 50 ms after a command that prints nothing. With tracing on, none is silent.
+    GIT_TRACE: '2',
+    GIT_TRACE_BARE: '1',
+    GIT_AUTHOR_NAME: COMMITTER.name,
+    GIT_AUTHOR_EMAIL: COMMITTER.email,
+    GIT_COMMITTER_NAME: COMMITTER.name,
+    GIT_COMMITTER_EMAIL: COMMITTER.email,
+    ...options.env,
+  };
+  let result: GitResult | undefined;
+  try {
+    await simpleGit({
+      baseDir: cwd,
+      config: SAFE_CONFIG,
+      allowConfig: SAFE_CONFIG.map((setting) => setting.slice(0, setting.indexOf('='))),
+      allowEnvironment: Object.keys(env),
+      timeout: { block: DEADLINE_MS },
+      // The default gives up on output 50 ms after the exit, which cuts it short on a busy machine.
+      completion: { onClose: true, onExit: false },
+      input: () => options.input,
+      // simple-git takes a silent failure for success, so the exit code is read here instead.
+      errors: (_error, { exitCode, stdOut, stdErr }) => {
+        const stderr = Buffer.concat(stdErr)
+          .toString('utf8')
+          .replace(/^trace: .*\n/gm, '');
+        result = { code: exitCode ?? -1, stdout: Buffer.concat(stdOut), stderr };
+        return undefined;
+      },
+    })
+      .env(env)
+      .raw(args);
+  } catch (error) {
+    return { code: -1, stdout: Buffer.alloc(0), stderr: messageOf(error) };
+  }
+  return result ?? { code: -1, stdout: Buffer.alloc(0), stderr: 'git gave no result' };
+}
+
+/** The person at this clone, as their own commits name them. */
+export async function gitAuthor(cwd: string): Promise<string | undefined> {
+  const name = await askGit(cwd, ['config', '--get', 'user.name']);
+  return oneLine(process.env.GIT_AUTHOR_NAME || name || '') || undefined;
+}

@@ -1,0 +1,44 @@
+import { failure } from '../base/errors.ts';
+import { git, tryGit } from './git.ts';
+
+/** The object id for each name, such as `HEAD`, `REF:PATH` or `:PATH` for the index; `undefined` where there is none. */
+export async function resolveObjects(cwd: string, names: string[]): Promise<(string | undefined)[]> {
+  if (names.length === 0) return [];
+  const output = await git(cwd, ['cat-file', '--batch-check=%(objectname)'], { input: `${names.join('\n')}\n` });
+  return output.split('\n', names.length).map((line) => (/^[\da-f]{40,64}$/.test(line) ? line : undefined));
+}
+
+/** The content of each named blob, in one process. */
+export async function readBlobs(cwd: string, names: string[]): Promise<(Buffer | undefined)[]> {
+  if (names.length === 0) return [];
+  const { code, stdout, stderr } = await tryGit(cwd, ['cat-file', '--batch'], { input: `${names.join('\n')}\n` });
+  if (code !== 0) throw failure(`git cat-file: ${stderr.trim()}`);
+  let position = 0;
+  return names.map(() => {
+    const lineEnd = stdout.indexOf('\n', position);
+    const header = /^[\da-f]+ (\w+) (\d+)$/.exec(stdout.toString('utf8', position, lineEnd));
+    const size = Number(header?.[2] ?? -1);
+    position = lineEnd + size + 2;
+    return header?.[1] === 'blob' ? stdout.subarray(lineEnd + 1, lineEnd + 1 + size) : undefined;
+  });
+}
+
+/** Every regular file under a tree, by path, with its object id. */
+export async function listTree(cwd: string, tree: string): Promise<Map<string, string>> {
+  const output = await git(cwd, ['ls-tree', '-r', '-z', '--full-tree', tree]);
+  const files = new Map<string, string>();
+  for (const [, id = '', path = ''] of output.matchAll(/(?<=^|\0)100\d{3} blob (\w+)\t([^\0]+)/g)) files.set(path, id);
+  return files;
+}
+
+/** Whether `id` is what git would call a blob of this content. The id's length tells the hash. */
+export function isBlobOf(id: string | undefined, content: Buffer): boolean {
+  if (id === undefined) return false;
+  const { createHash }: typeof import('node:crypto') = require('node:crypto');
+  return (
+    createHash(id.length === 40 ? 'sha1' : 'sha256')
+      .update(`blob ${content.length}\0`)
+      .update(content)
+      .digest('hex') === id
+  );
+}

@@ -1,0 +1,136 @@
+import { relative } from 'node:path';
+import { messageOf } from '../base/errors.ts';
+import { readOwn, readState, remove, stat, writeState } from '../base/files.ts';
+import type { Project, Repository } from '../base/project.ts';
+import type { Settings } from '../base/settings-schema.ts';
+import { storePath } from '../base/store.ts';
+import { fingerprint, unique } from '../base/text.ts';
+import { commitPaths } from './branch-commit.ts';
+import { git, tryGit } from './git.ts';
+
+// Changes to the user's branch are written down before they are committed. One that cannot be committed now stays owed,
+// and a later Stop or `sync` commits it, provided that the files are still as clawlike left them.
+// Callers hold the lessons lock.
+
+export interface Change {
+  paths: string[];
+  /** Paths that go along if they can, and need no notice if they cannot. */
+  incidental?: string[];
+  message: string;
+  /** Leave it owed, without trying now. */
+  later?: boolean;
+}
+
+export type CommitOutcome =
+  { state: 'none' } | { state: 'committed'; commit: string } | { state: 'left'; reason: string; retried: boolean };
+
+interface Owed {
+  message: string;
+  /** The fingerprint of each file as it was left, by its path from the top. */
+  files: Record<string, string>;
+}
+
+export async function commitChange(
+  project: Project,
+  settings: Settings,
+  change: Change,
+  write: () => void,
+): Promise<CommitOutcome> {
+  const { repository } = project;
+  const refusal = standingRefusal(project, settings);
+  const left = (reason: string): CommitOutcome =>
+    change.paths.length > 0 ? { state: 'left', reason, retried: false } : { state: 'none' };
+  const touched = unique([...change.paths, ...(change.incidental ?? [])]);
+  if (!repository || refusal || touched.length === 0) {
+    write();
+    return repository && refusal ? left(refusal) : { state: 'none' };
+  }
+  const fromTop = (path: string): string => relative(repository.top, path);
+  const [paths, all] = [change.paths.map(fromTop), touched.map(fromTop)];
+  const owed = readOwed(project, repository);
+  const barred = await findBarred(repository, all, owed).catch((error) => new Map(all.map((path) => [path, messageOf(error)])));
+  write();
+
+  const reason = paths.map((path) => barred.get(path)).find(Boolean);
+  const own = reason ? [] : all.filter((path) => !barred.has(path));
+  const entry: Owed = {
+    message: change.message,
+    files: Object.fromEntries(own.map((path) => [path, printOf(repository, path)])),
+  };
+  const older = owed.map(({ message, files }) => ({
+    message,
+    files: Object.fromEntries(Object.entries(files).filter(([path]) => !all.includes(path))),
+  }));
+  writeOwed(project, repository, [...older, entry]);
+  if (reason) return left(reason);
+  return change.later || own.length === 0 ? { state: 'none' } : ((await payOwed(project)).at(-1) ?? { state: 'none' });
+}
+
+/** Commits what is owed in this worktree, oldest first. */
+export async function payOwed(project: Project): Promise<CommitOutcome[]> {
+  const { repository } = project;
+  if (!repository || project.borrowed) return [];
+  const outcomes: CommitOutcome[] = [];
+  for (let owed = readOwed(project, repository); owed[0]; owed = owed.slice(1)) {
+    const { message, files } = owed[0];
+    const paths = Object.keys(files).filter((path) => files[path] === printOf(repository, path));
+    const result = paths.length > 0 ? await commitPaths(repository, paths, message) : undefined;
+    if (result?.state === 'left') return [...outcomes, { ...result, retried: true }];
+    outcomes.push(result?.state === 'committed' ? result : { state: 'none' });
+    writeOwed(project, repository, owed.slice(1));
+  }
+  return outcomes;
+}
+
+export function countOwed(project: Project): number {
+  return project.repository && !project.borrowed ? readOwed(project, project.repository).length : 0;
+}
+
+function standingRefusal(project: Project, settings: Settings): string | undefined {
+  if (project.borrowed) return `this worktree uses the memory of the main checkout, ${project.root}`;
+  return settings['git.lessons'] === 'leave' ? 'git.lessons is "leave"' : undefined;
+}
+
+/** The paths that must not be committed, with the reason: the user has edits in them, or ignores them. */
+async function findBarred(repository: Repository, paths: string[], owed: Owed[]): Promise<Map<string, string>> {
+  const [status, ignored] = await Promise.all([
+    git(repository.top, ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--', ...paths]),
+    tryGit(repository.top, ['check-ignore', '-z', '--stdin'], {
+      input: `${paths.join('\0')}\0`,
+      env: { GIT_LITERAL_PATHSPECS: '0' },
+    }),
+  ]);
+  const isOwn = (path: string): boolean => owed.some(({ files }) => files[path] === printOf(repository, path));
+  const edited = status
+    .split('\0')
+    .map((line) => line.slice(3))
+    .filter((path) => path !== '' && !isOwn(path));
+  return new Map([
+    ...edited.map((path) => [path, `you have uncommitted edits in ${path}`] as const),
+    ...ignored.stdout
+      .toString()
+      .split('\0')
+      .map((path) => [path, `git ignores ${path}`] as const),
+  ]);
+}
+
+function printOf(repository: Repository, path: string): string {
+  const file = `${repository.top}/${path}`;
+  return stat(file) ? fingerprint(readOwn(file) ?? '') : 'deleted';
+}
+
+/** One list for each worktree, named in a way that survives moving the repository. */
+function owedFile(project: Project, repository: Repository): string {
+  return storePath(project, 'owed', `${fingerprint(relative(repository.commonDir, repository.gitDir))}.json`);
+}
+
+function readOwed(project: Project, repository: Repository): Owed[] {
+  const owed = readState<Owed[]>(owedFile(project, repository));
+  return Array.isArray(owed) ? owed : [];
+}
+
+function writeOwed(project: Project, repository: Repository, owed: Owed[]): void {
+  const open = owed.filter(({ files }) => Object.keys(files).length > 0);
+  if (open.length > 0) writeState(owedFile(project, repository), open);
+  else remove(owedFile(project, repository));
+}

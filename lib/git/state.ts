@@ -1,0 +1,41 @@
+import { join } from 'node:path';
+import { stat } from '../base/files.ts';
+import type { Repository } from '../base/project.ts';
+import { askGit } from './git.ts';
+
+export interface BranchState {
+  /** Such as `refs/heads/main`; `undefined` on a detached HEAD. */
+  branch: string | undefined;
+  head: string | undefined;
+  /** Why nothing may be committed on the branch now. */
+  obstacle: string | undefined;
+}
+
+const OPERATIONS: [file: string, description: string][] = [
+  ['rebase-merge', 'a rebase is in progress'],
+  ['rebase-apply', 'a rebase is in progress'],
+  ['MERGE_HEAD', 'a merge is in progress'],
+  ['CHERRY_PICK_HEAD', 'a cherry-pick is in progress'],
+  ['REVERT_HEAD', 'a revert is in progress'],
+  ['sequencer', 'a cherry-pick or revert is in progress'],
+  ['BISECT_LOG', 'a bisect is in progress'],
+  ['index.lock', 'another git process holds index.lock'],
+];
+
+export async function readBranchState(repository: Repository): Promise<BranchState> {
+  const [branch, head] = await Promise.all([
+    askGit(repository.top, ['symbolic-ref', '--quiet', 'HEAD']),
+    askGit(repository.top, ['rev-parse', '--quiet', '--verify', 'HEAD']),
+  ]);
+  return { branch, head, obstacle: operationInProgress(repository) ?? headObstacle(branch, head) };
+}
+
+export function operationInProgress(repository: Repository): string | undefined {
+  return OPERATIONS.find(([file]) => stat(join(repository.gitDir, file)))?.[1];
+}
+
+function headObstacle(branch: string | undefined, head: string | undefined): string | undefined {
+  if (!branch) return head ? 'HEAD is detached' : 'git cannot read this repository';
+  // A root commit of ours would make the user's first pull a merge of unrelated histories.
+  return head ? undefined : 'the branch has no commit yet';
+}

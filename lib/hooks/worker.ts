@@ -1,0 +1,27 @@
+import { readFileSync } from 'node:fs';
+import { messageOf } from '../base/errors.ts';
+import { logError } from '../base/log.ts';
+import type { Project } from '../base/project.ts';
+import { loadSettings } from '../base/settings.ts';
+import { drainQueue, findInStore } from '../learning/drain.ts';
+import type { HandOff } from '../learning/hand-off.ts';
+import { readJob, writeJob } from '../learning/queue.ts';
+import { saveFlushedTurn } from '../learning/run-job.ts';
+
+// Started detached by a hook. It first saves the turn that it was handed, so that no turn waits behind a model call.
+// Then it becomes the repository's worker if there is none, and exits when the queue is empty.
+
+async function work(project: Project, { job: name, reply }: HandOff): Promise<void> {
+  const queued = name === undefined ? undefined : readJob(project, name);
+  if (queued) {
+    await saveFlushedTurn(project, loadSettings(project), queued.job, reply).catch((error) =>
+      logError(project, 'worker', messageOf(error)),
+    );
+    writeJob(project, { ...queued, job: { ...queued.job, holder: undefined } });
+  }
+  await drainQueue(project);
+}
+
+const handOff: HandOff = JSON.parse(readFileSync(0, 'utf8'));
+const project = findInStore(handOff.folders, handOff.store);
+if (project) work(project, handOff).catch((error) => logError(project, 'worker', messageOf(error)));

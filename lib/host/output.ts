@@ -1,0 +1,25 @@
+import { isAtLeast } from './version.ts';
+
+/** The host hands the model a file path in place of anything longer. */
+export const MAX_CONTEXT = 10_000;
+
+export interface HookOutput {
+  /** Shown to the user, not to the model. */
+  systemMessage?: string;
+  decision?: 'block';
+  reason?: string;
+  hookSpecificOutput?: { hookEventName: string; additionalContext?: string };
+}
+
+export function addContext(event: string, text: string | undefined): HookOutput {
+  return text ? { hookSpecificOutput: { hookEventName: event, additionalContext: text } } : {};
+}
+
+export function tellUser(lines: string[]): HookOutput {
+  return lines.length > 0 ? { systemMessage: lines.map((line) => `clawlike: ${line}`).join('\n') } : {};
+}
+
+/** Gives the agent another turn. A block is shown to the user as a problem, so it is for older clients only. */
+export function continueTurn(text: string, version: string | undefined): HookOutput {
+  return isAtLeast(version, '2.1.163') ? addContext('Stop', text) : { decision: 'block', reason: text };
+}

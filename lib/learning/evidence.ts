@@ -1,0 +1,38 @@
+import { textField } from '../base/frontmatter.ts';
+import type { Project } from '../base/project.ts';
+import { clip, oneLine, timestamp } from '../base/text.ts';
+import type { LessonContent } from '../lessons/lesson.ts';
+import { messageId } from '../sessions/cursor.ts';
+import type { Role, Session, Turn } from '../sessions/session-file.ts';
+import { proseOf } from '../sessions/turn-body.ts';
+
+/** A shorter quote, such as "yes", is found in any session and proves nothing. */
+const MIN_QUOTE_BYTES = 6;
+
+/** The turn that holds `quote`. Only prose counts: never a tool call or its error. */
+export function findQuote(turns: Turn[], quote: string, role: Role): Turn | undefined {
+  const wanted = comparable(quote).replace(/^["']+|["'.!]+$/g, '');
+  if (Buffer.byteLength(wanted) < MIN_QUOTE_BYTES) return undefined;
+  return turns.findLast((turn) => turn.role === role && comparable(withoutInjected(proseOf(turn))).includes(wanted));
+}
+
+/** Gives a proposal its source. */
+export function withSource(project: Project, session: Session, turn: Turn, lesson: LessonContent): LessonContent {
+  const source = {
+    session: session.id,
+    message: messageId(project, session.id, turn),
+    by: turn.role === 'user' ? 'user' : 'agent',
+    author: textField(session.fields.author),
+    quote: clip(oneLine(lesson.source.quote ?? ''), 500),
+  };
+  return { ...lesson, source, created: timestamp() };
+}
+
+/** Models straighten quotation marks and reflow lines when they quote. */
+function comparable(text: string): string {
+  return oneLine(text).toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replaceAll('`', '');
+}
+
+function withoutInjected(text: string): string {
+  return text.replace(/<((?:persistent|recalled)-memory|system-reminder)\b[\s\S]*?<\/\1>/g, '');
+}

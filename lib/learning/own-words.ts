@@ -1,0 +1,23 @@
+/** Past this length a message is mostly pasted, and only its two ends are likely to be the person's own. */
+const LONG_MESSAGE = 1_500;
+const PASTED_LINE =
+  /^(?: {4}|\t|\s*(?:>|[+│|#$]|\/\/|\/\*|--|\d+[:→]|\d{4}-\d\d-\d\d|\[\w+\]|(?:error|warning|fatal|hint|note|remote):))/i;
+const RELAYING =
+  /\b(?:says?|said|reads?|wrote|got|feedback|review|page|docs?|readme|output|error|log|following|translate|summari[sz]e)\b[^.\n]{0,40}:\s*/i;
+
+/** The sentences of a message that the person wrote as their own, leaving out code, quotations and pasted text. */
+export function ownSentences(message: string): string[] {
+  const unfenced = message
+    .replace(/^ {0,3}(```|~~~)[\s\S]*?(?:^ {0,3}\1.*$|(?![\s\S]))/gm, '')
+    .replace(/<([\w-]+)[^>\n]{0,200}>[\s\S]{0,20000}?<\/\1>/g, '');
+  const paragraphs = unfenced.trim().split(/\n\s*\n/);
+  const ends = unfenced.length > LONG_MESSAGE && paragraphs.length > 2 ? [paragraphs[0], paragraphs.at(-1)] : paragraphs;
+  const text = ends.join('\n');
+  const relayed = RELAYING.exec(text);
+  return (relayed ? text.slice(0, relayed.index) : text)
+    .split('\n')
+    .filter((line) => line.length <= LONG_MESSAGE && !PASTED_LINE.test(line))
+    .flatMap((line) => line.split(/(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s+|(?<=[。！？])/))
+    .map((sentence) => sentence.replace(/^\s*(?:[-*•]|\d+[.)])\s+/, '').trim())
+    .filter(Boolean);
+}

@@ -1,0 +1,28 @@
+import { createOnce, listFolder, readOwn, remove, stat, writeAtomic } from '../base/files.ts';
+import type { Project } from '../base/project.ts';
+import { storePath } from '../base/store.ts';
+import { readOpen } from './marks.ts';
+
+// The worker may not change a tracked file, so it leaves its candidates here for a Stop to raise.
+
+export function offerToRaise(project: Project, id: string, session: string): void {
+  if (!stat(storePath(project, 'raised', id))) writeAtomic(storePath(project, 'to-raise', id), session);
+}
+
+/** The candidates that this session may raise: its own first, then those of sessions that have ended. */
+export function listRaisable(project: Project, session: string): string[] {
+  const offers = listFolder(storePath(project, 'to-raise')).map((id) => ({
+    id,
+    from: readOwn(storePath(project, 'to-raise', id)) ?? '',
+  }));
+  const own = offers.filter(({ from }) => from === session);
+  const orphans = offers.filter(({ from }) => from !== session && !readOpen(project, from));
+  return [...own, ...orphans].map(({ id }) => id);
+}
+
+/** True for exactly one caller, ever. */
+export function claimRaise(project: Project, id: string): boolean {
+  const first = createOnce(storePath(project, 'raised', id));
+  remove(storePath(project, 'to-raise', id));
+  return first;
+}

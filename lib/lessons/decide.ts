@@ -1,0 +1,174 @@
+import { join } from 'node:path';
+import { failure } from '../base/errors.ts';
+import { assertNoSymlink, remove } from '../base/files.ts';
+import { withLock } from '../base/lock.ts';
+import type { Project } from '../base/project.ts';
+import type { Settings } from '../base/settings-schema.ts';
+import { storePath } from '../base/store.ts';
+import { timestamp } from '../base/text.ts';
+import { editTextFile } from '../base/text-file.ts';
+import { loadContext, MEMORY, requireTarget } from '../context/files.ts';
+import { addBullet, readPending, removePending } from '../context/pending.ts';
+import { type CommitOutcome, commitChange } from '../git/owed.ts';
+import { commitMessage, type Verb } from './commit-message.ts';
+import { contradictedBy, DEFAULT_TARGET } from './curator.ts';
+import { findLesson, isPendingOnly, loadAllLessons } from './find.ts';
+import { type Lesson, type LessonContent, lessonId, lessonLine, newLesson, type Scope, withChanges } from './lesson.ts';
+import { assertRewritable, lessonPath, readLesson, writeLesson } from './store.ts';
+
+/** What a person or the agent asks to be different about a lesson. An empty `target` removes it. */
+export type Changes = Partial<LessonContent> & { scope?: Scope };
+
+export interface Request {
+  project: Project;
+  settings: Settings;
+  dryRun?: boolean;
+}
+
+export interface Decision {
+  verb: Verb;
+  lesson: Lesson;
+  /** It was already so, and nothing was written. */
+  unchanged: boolean;
+  /** The lesson was written as a bullet in its target, and has no file. */
+  inline: boolean;
+  superseded: Lesson[];
+  commit: CommitOutcome;
+}
+
+interface Plan {
+  verb: Verb;
+  before?: Lesson;
+  after: Lesson;
+  inline?: boolean;
+  unchanged?: boolean;
+}
+
+export const lessonsLock = (project: Project): string => storePath(project, 'locks', 'lessons');
+
+export function remember(request: Request, text: string, changes: Changes): Promise<Decision> {
+  return decide(request, (lessons) => {
+    const id = lessonId(text);
+    const same = lessons.find((lesson) => lesson.id === id || lesson.text === text);
+    // The id stays with a lesson that was edited, so its first words can be taken again.
+    const taken = same?.status === 'active' && lessonId(same.text) !== id;
+    const before = same && !taken ? current(request.project, same) : undefined;
+    const { source, ...rest } = changes;
+    const base =
+      before?.status === 'active' ? before : withChanges(before ?? newLesson({ text }), { text, source, created: timestamp() });
+    const supersedes = [
+      ...new Set([...base.supersedes, ...(changes.supersedes ?? []), ...contradictedBy(text, lessons).map((old) => old.id)]),
+    ];
+    const scope = changes.scope ?? (before?.status === 'active' ? before.scope : 'team');
+    const after = place(request.project, before?.id ?? (taken ? lessonId(`${text} ${timestamp()}`) : id), base, {
+      ...rest,
+      scope,
+      supersedes,
+      status: 'active',
+    });
+    return { verb: before?.status === 'active' ? 'Edit' : 'Learn', before, after };
+  });
+}
+
+export function accept(request: Request, id: string, changes: Changes, inline: boolean = false): Promise<Decision> {
+  return decide(request, (lessons) => {
+    const before = current(request.project, findLesson(lessons, id));
+    const undecided = before.status === 'candidate' || before.status === 'rejected';
+    const scope =
+      changes.scope ?? (!undecided ? before.scope : (changes.kind ?? before.kind) === 'preference' ? 'personal' : 'team');
+    // Taking an archived lesson back retires the one that replaced it.
+    const successors = lessons.filter((other) => other.status === 'active' && other.supersedes.includes(before.id));
+    const supersedes = [...new Set([...(changes.supersedes ?? before.supersedes), ...successors.map((other) => other.id)])];
+    const after = place(request.project, before.id, before, { ...changes, scope, supersedes, status: 'active' });
+    if (!inline) return { verb: before.status === 'active' ? 'Edit' : 'Learn', before, after };
+    const target = requireTarget(request.project, after.target ?? DEFAULT_TARGET[after.kind] ?? MEMORY);
+    return {
+      verb: 'Learn',
+      before,
+      inline,
+      after: { ...after, target, scope: 'team', path: join(request.project.context, target) },
+    };
+  });
+}
+
+export function edit(request: Request, id: string, changes: Changes): Promise<Decision> {
+  return decide(request, (lessons) => {
+    const before = current(request.project, findLesson(lessons, id));
+    return { verb: 'Edit', before, after: place(request.project, before.id, before, { scope: before.scope, ...changes }) };
+  });
+}
+
+/** Rejects a candidate or forgets a lesson. Either way a personal record remains, so that it is not proposed again. */
+export function discard(request: Request, id: string): Promise<Decision> {
+  return decide(request, (lessons) => {
+    const before = current(request.project, findLesson(lessons, id));
+    const after = place(request.project, before.id, before, { scope: 'personal', status: 'rejected' });
+    return { verb: before.status === 'candidate' || before.status === 'rejected' ? 'Reject' : 'Forget', before, after };
+  });
+}
+
+function decide(request: Request, makePlan: (lessons: Lesson[]) => Plan): Promise<Decision> {
+  const { project, settings, dryRun } = request;
+  return withLock(lessonsLock(project), async () => {
+    const lessons = loadAllLessons(project);
+    const { verb, before, after, inline = false } = makePlan(lessons);
+    const replaces = (old: Lesson): boolean =>
+      after.status === 'active' &&
+      old.id !== after.id &&
+      after.supersedes.includes(old.id) &&
+      (old.status === 'active' || old.status === 'candidate');
+    const superseded = lessons.filter(replaces);
+    // A global lesson still holds in other repositories, so only another global one archives it.
+    const archived = superseded.filter(
+      (old) => (old.scope !== 'global' || after.scope === 'global') && !isPendingOnly(project, old),
+    );
+    const settled = [after.id, ...superseded.map((old) => old.id)];
+    const memory = loadContext(project).files.find(({ name }) => name === MEMORY);
+    const hasLine = readPending(memory?.body ?? '', lessonId).some((entry) => settled.includes(entry.id));
+    const unchanged = !hasLine && superseded.length === 0 && JSON.stringify(before) === JSON.stringify(after);
+    const decision: Decision = { verb, lesson: after, unchanged, inline, superseded, commit: { state: 'none' } };
+
+    const leftBehind = before && before.path !== after.path && !isPendingOnly(project, before) ? [before] : [];
+    for (const lesson of [after, ...leftBehind, ...archived]) assertRewritable(lesson.path, lesson);
+    if (hasLine && memory) assertNoSymlink(memory.path);
+    if (unchanged || dryRun) return decision;
+
+    const paths = [after, ...leftBehind, ...archived].filter(({ scope }) => scope === 'team').map(({ path }) => path);
+    const incidental = hasLine && memory ? [memory.path] : [];
+    // A personal lesson's words stay out of the team's history, even when its pending line has to be taken out of it.
+    const published = paths.length > 0 || verb === 'Reject' ? after : newLesson({ text: 'a personal lesson' });
+    const commit = await commitChange(
+      project,
+      settings,
+      { paths, incidental, message: commitMessage(verb, after.id, published) },
+      () => {
+        // The new home is written first, so that a crash leaves a lesson twice rather than nowhere.
+        if (inline) editTextFile(after.path, (text) => addBullet(text, lessonLine(after)));
+        else writeLesson(after.path, after);
+        for (const old of archived) writeLesson(old.path, { ...current(project, old), status: 'archived' });
+        for (const path of incidental) editTextFile(path, (text) => removePending(text, settled, lessonId));
+        for (const old of leftBehind) remove(old.path);
+        if (after.scope !== 'personal') removeOutdatedRecord(project, after.id);
+      },
+    );
+    return { ...decision, commit };
+  });
+}
+
+function place(project: Project, id: string, base: LessonContent, { scope = 'team', ...changes }: Changes): Lesson {
+  if (!/^[^\0/\\.][^\0/\\]{0,150}$/.test(id))
+    throw failure(`"${id}" cannot name a file. Change the id in ${MEMORY}, or use "clawlike remember".`);
+  const target = changes.target ? requireTarget(project, changes.target) : changes.target === '' ? undefined : base.target;
+  return { problems: [], ...withChanges(base, changes), target, id, scope, path: lessonPath(project, scope, id) };
+}
+
+/** Read from the file, because the cached form has passed through JSON, which would turn a date into a string. */
+function current(project: Project, lesson: Lesson): Lesson {
+  return isPendingOnly(project, lesson) ? lesson : readLesson(project, lesson);
+}
+
+function removeOutdatedRecord(project: Project, id: string): void {
+  const path = lessonPath(project, 'personal', id);
+  const { status } = readLesson(project, { id, scope: 'personal', path });
+  if (status === 'candidate' || status === 'rejected') remove(path);
+}

@@ -1,0 +1,138 @@
+import { isRecord } from '../base/errors.ts';
+import { type Fields, listField, parseDocument, renderDocument, splitList, textField } from '../base/frontmatter.ts';
+import { clip, fingerprint, oneLine } from '../base/text.ts';
+import { fold } from '../base/tokens.ts';
+
+export const LESSON_FORMAT = 1;
+export const MAX_LESSON_LENGTH = 4_000;
+
+export const KINDS = ['rule', 'pitfall', 'decision', 'fact', 'preference', 'recipe'] as const;
+export const STATUSES = ['active', 'candidate', 'disabled', 'rejected', 'archived'] as const;
+export const ACTIONS = ['warn', 'ask', 'deny'] as const;
+/** The first wins a tie. */
+export const SCOPES = ['personal', 'team', 'global'] as const;
+export const TRIGGER_LISTS = ['commands', 'unless', 'paths', 'tools', 'content', 'errors'] as const;
+const LISTS = ['keywords', ...TRIGGER_LISTS, 'cites', 'supersedes'] as const;
+
+export type Kind = (typeof KINDS)[number];
+export type Status = (typeof STATUSES)[number];
+export type Action = (typeof ACTIONS)[number];
+export type Scope = (typeof SCOPES)[number];
+
+export interface LessonSource {
+  session?: string;
+  message?: string;
+  by?: string;
+  author?: string;
+  quote?: string;
+}
+
+/** What a lesson says, wherever it is kept. */
+export type LessonContent = Record<(typeof LISTS)[number], string[]> & {
+  text: string;
+  kind: Kind;
+  status: Status;
+  action: Action;
+  target?: string;
+  reason?: string;
+  source: LessonSource;
+  created?: string;
+  format: number;
+  /** Fields that this release does not know. They survive a rewrite. */
+  unknown: Fields;
+};
+
+export type Lesson = LessonContent & {
+  id: string;
+  scope: Scope;
+  path: string;
+  problems: string[];
+};
+
+const KNOWN_FIELDS = new Set<string>(['format', 'kind', 'status', 'target', 'action', 'reason', 'source', 'created', ...LISTS]);
+
+export function newLesson(content: Partial<LessonContent> & { text: string }): LessonContent {
+  const lists = Object.fromEntries(LISTS.map((name) => [name, []])) as Record<(typeof LISTS)[number], never[]>;
+  return withChanges<LessonContent>(
+    { ...lists, text: '', kind: 'rule', status: 'active', action: 'warn', source: {}, format: LESSON_FORMAT, unknown: {} },
+    content,
+  );
+}
+
+/** Like a spread, except that `undefined` changes nothing. */
+export function withChanges<T extends LessonContent>(lesson: T, changes: Partial<LessonContent>): T {
+  return { ...lesson, ...Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)) };
+}
+
+/** Reads as much as can be read. Each field that cannot be is named in `problems`. */
+export function parseLesson(markdown: string): LessonContent & { problems: string[] } {
+  const { fields, body, problem } = parseDocument(markdown);
+  const problems = problem ? [problem] : [];
+  const choice = <T extends string>(name: string, values: readonly T[], absent: T, wrong: T): T => {
+    const typed = textField(fields[name])?.toLowerCase();
+    const value = values.find((known) => known === typed);
+    if (typed !== undefined && !value)
+      problems.push(`"${name}: ${clip(typed, 40)}" is read as ${wrong}; use ${values.join(', ')}`);
+    return value ?? (typed === undefined ? absent : wrong);
+  };
+  const text = body.trim();
+  if (text === '') problems.push('it has no text under its front matter, and is not used');
+  if (text.length > MAX_LESSON_LENGTH) problems.push(`only its first ${MAX_LESSON_LENGTH} characters reach the model; split it`);
+  const source = isRecord(fields.source) ? fields.source : {};
+  const lesson = newLesson({
+    ...Object.fromEntries(LISTS.map((name) => [name, listField(fields[name])])),
+    keywords: listField(fields.keywords).flatMap(splitList),
+    text,
+    kind: choice('kind', KINDS, 'rule', 'rule'),
+    status: text === '' ? 'disabled' : choice('status', STATUSES, 'active', 'disabled'),
+    action: choice('action', ACTIONS, 'warn', 'warn'),
+    target: textField(fields.target),
+    reason: textField(fields.reason),
+    source: {
+      ...source,
+      ...Object.fromEntries(['session', 'message', 'by', 'author', 'quote'].map((key) => [key, textField(source[key])])),
+    },
+    created: textField(fields.created),
+    format: Number(fields.format) || LESSON_FORMAT,
+    unknown: Object.fromEntries(
+      Object.entries(fields).filter(([key, value]) => !KNOWN_FIELDS.has(key) || (key === 'source' && !isRecord(value))),
+    ),
+  });
+  return { ...lesson, problems };
+}
+
+export function renderLesson(lesson: LessonContent): string {
+  const { kind, status, target, action, reason, source, created } = lesson;
+  const list = (name: (typeof LISTS)[number]): Fields => (lesson[name].length > 0 ? { [name]: lesson[name] } : {});
+  const fields: Fields = {
+    format: LESSON_FORMAT,
+    kind,
+    status,
+    target,
+    ...Object.assign({}, ...(['keywords', ...TRIGGER_LISTS] as const).map(list)),
+    action: action === 'warn' ? undefined : action,
+    ...list('cites'),
+    ...list('supersedes'),
+    reason,
+    source: Object.values(source).some(Boolean) ? source : undefined,
+    created,
+    ...lesson.unknown,
+  };
+  return renderDocument(fields, `${lesson.text.trim()}\n`);
+}
+
+/** A slug and a short hash. The same words give the same id in every clone. */
+export function lessonId(text: string): string {
+  const folded = fold(oneLine(text)).replace(/[.!]$/, '');
+  const slug = (folded.replace(/['’]/g, '').match(/[a-z\d]+/g) ?? ['lesson']).slice(0, 5).join('-');
+  return `${slug.slice(0, 36).replace(/-$/, '')}-${fingerprint(folded).slice(0, 6)}`;
+}
+
+export function isGuard(lesson: LessonContent): boolean {
+  return lesson.commands.length + lesson.paths.length + lesson.tools.length + lesson.content.length > 0;
+}
+
+/** The lesson on one line, as it is shown to a model or in a list. */
+export function lessonLine(lesson: LessonContent, length: number = MAX_LESSON_LENGTH): string {
+  return clip(oneLine(lesson.text), length);
+}

@@ -1,0 +1,99 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { failure, messageOf } from '../base/errors.ts';
+import { stat, writeAtomic } from '../base/files.ts';
+import { withLock } from '../base/lock.ts';
+import { logError } from '../base/log.ts';
+import type { Project } from '../base/project.ts';
+import type { Settings } from '../base/settings-schema.ts';
+import { storePath } from '../base/store.ts';
+import { unique } from '../base/text.ts';
+import { decodeText } from '../base/text-file.ts';
+import { gitAuthor } from '../git/git.ts';
+import { resolveObjects } from '../git/objects.ts';
+import { commitSessions, readSideSession } from '../git/side-ref.ts';
+import { readCursor, writeCursor } from './cursor.ts';
+import { isNewerFormat, parseSession, renderSession, type Session } from './session-file.ts';
+import { draftsFolder, findSessionFile, readSessionText, trackedPath, writeToFolder } from './store.ts';
+import { type LastReply, type Transcription, transcribe } from './transcribe.ts';
+
+/** Brings the session file up to date with the transcript. Returns nothing if there is no conversation to save. */
+export async function saveTranscript(
+  project: Project,
+  id: string,
+  transcript: string,
+  reply?: LastReply,
+): Promise<Transcription | undefined> {
+  if (!stat(transcript)?.isFile()) return undefined;
+  const folders = unique([project.workFolder, project.root]);
+  let result: Transcription | undefined;
+  await updateSession(
+    project,
+    id,
+    async (stored) => {
+      if (stored.turns.length === 0) stored.fields.author ??= await gitAuthor(project.root);
+      result = transcribe(stored, readCursor(project, id), { transcript, folders, reply });
+      return result.session;
+    },
+    () => result?.cursor && writeCursor(project, id, result.cursor),
+  );
+  return result?.session.turns.length ? result : undefined;
+}
+
+/** Reads, changes and writes one session under its lock. */
+export function updateSession(
+  project: Project,
+  id: string,
+  change: (stored: Session) => Session | Promise<Session>,
+  whenWritten?: () => void,
+): Promise<Session> {
+  return withLock(sessionLock(project, id), async () => {
+    const file = findSessionFile(project, id);
+    const before = file ? readSessionText(file) : await recover(project, id);
+    const stored = parseSession(id, before);
+    if (isNewerFormat(stored))
+      throw failure(`Session ${id} was written by a newer clawlike, and is left as it is. Update clawlike.`);
+    const session = await change(stored);
+    if (session.turns.length === 0) return session;
+    const after = renderSession(session);
+    if (!file || after !== before) await write(project, id, after);
+    whenWritten?.();
+    return session;
+  });
+}
+
+/** Commits the session as its file now stands. */
+export async function commitSession(project: Project, settings: Settings, id: string): Promise<void> {
+  const { repository } = project;
+  if (!repository || settings['git.sessions'] !== 'side') return;
+  await withLock(sessionLock(project, id), async () => {
+    const file = findSessionFile(project, id);
+    if (file) await commitSessions(repository, new Map([[id, readFileSync(file.path)]]));
+  });
+}
+
+export const sessionLock = (project: Project, id: string): string => storePath(project, 'locks', `session-${id}`);
+
+async function write(project: Project, id: string, text: string): Promise<void> {
+  const draft = join(draftsFolder(project), `${id}.md`);
+  if (stat(draft) || (await isTracked(project, id))) return writeAtomic(draft, text);
+  try {
+    writeToFolder(project.sessions, id, text);
+  } catch (error) {
+    writeAtomic(draft, text);
+    logError(project, 'sessions', `saved in ${draft} instead of the sessions folder: ${messageOf(error)}`);
+  }
+}
+
+// Without a working git there is nothing tracked and nothing to recover. The commit that follows reports the fault.
+
+async function isTracked(project: Project, id: string): Promise<boolean> {
+  if (!project.repository) return false;
+  const [blob] = await resolveObjects(project.repository.mainTop, [`:${trackedPath(project, id)}`]).catch(() => []);
+  return blob !== undefined;
+}
+
+async function recover(project: Project, id: string): Promise<string> {
+  const blob = project.repository && (await readSideSession(project.repository, id).catch(() => undefined));
+  return blob ? decodeText(blob) : '';
+}

@@ -1,0 +1,62 @@
+import { type Fields, parseDocument, renderDocument } from '../base/frontmatter.ts';
+
+export const SESSION_FORMAT = 1;
+
+export type Role = 'user' | 'assistant';
+
+export interface Turn {
+  role: Role;
+  at: string;
+  /** Markdown as stored. `turn-body.ts` reads and writes it. */
+  body: string;
+}
+
+export interface Session {
+  id: string;
+  fields: Fields;
+  /** Whatever stands before the first heading in a file from elsewhere. */
+  preamble: string;
+  /** Markdown as stored, like a turn's body. */
+  summary: string;
+  turns: Turn[];
+}
+
+const HEADING = /^## (User|Assistant|Summary)(?: +[—–-] +(.*?)| +\((.*)\))? *$/gm;
+
+export function emptySession(id: string): Session {
+  return { id, fields: {}, preamble: '', summary: '', turns: [] };
+}
+
+export function parseSession(id: string, text: string): Session {
+  const { fields, body } = parseDocument(text);
+  const headings = [...body.matchAll(HEADING)];
+  const session = { ...emptySession(id), fields, preamble: body.slice(0, headings[0]?.index).trim() };
+  headings.forEach((heading, index) => {
+    const content = trimBlankLines(body.slice(heading.index + heading[0].length, headings[index + 1]?.index));
+    if (heading[1] === 'Summary') session.summary = [session.summary, content].filter(Boolean).join('\n\n');
+    else
+      session.turns.push({
+        role: heading[1] === 'User' ? 'user' : 'assistant',
+        at: heading[2] ?? heading[3] ?? '',
+        body: content,
+      });
+  });
+  return session;
+}
+
+export function renderSession({ fields, preamble, summary, turns }: Session): string {
+  const sections = [preamble, summary && `## Summary\n${summary}`, ...turns.map(renderTurn)];
+  return renderDocument(fields, `${sections.filter(Boolean).join('\n\n')}\n`);
+}
+
+export function renderTurn({ role, at, body }: Turn): string {
+  return `## ${role === 'user' ? 'User' : 'Assistant'}${at && ` — ${at}`}\n${body}`;
+}
+
+export function isNewerFormat(session: Session): boolean {
+  return Number(session.fields.format) > SESSION_FORMAT;
+}
+
+function trimBlankLines(text: string): string {
+  return text.replace(/^(?:[ \t]*\n)+/, '').trimEnd();
+}

@@ -1,0 +1,92 @@
+import { clip } from '../base/text.ts';
+import type { Turn } from './session-file.ts';
+
+// An assistant's turn is prose and tool calls, in the order they came:
+//
+//   - ⚙ Bash `pnpm test`
+//     ✗ Exit code 1
+
+export interface ToolCall {
+  tool: string;
+  /** The command, path or query. */
+  subject: string;
+  /** The first lines of the error, if the call failed. */
+  error?: string;
+  rejected: boolean;
+}
+
+const CALL = '- ⚙ ';
+const ERROR = '  ✗ ';
+const REJECTED = '(rejected by the user)';
+const LINE_BREAK = ' ⏎ ';
+const MAX_SUBJECT = 1_000;
+const ERROR_LINES = 4;
+const MAX_ERROR_LINE = 240;
+
+/** The start of a line that would pass for the file's own structure, after any backslashes that already guard it. */
+const STRUCTURE = String.raw`\\*(?: {0,3}##(?:[ \t]|$)|${CALL}|${ERROR})`;
+const TO_ESCAPE = new RegExp(`^(?=${STRUCTURE})`, 'gm');
+const TO_UNESCAPE = new RegExp(String.raw`^\\(?=${STRUCTURE})`, 'gm');
+
+export function escapeProse(text: string): string {
+  return text.trim().replace(TO_ESCAPE, '\\');
+}
+
+export function unescapeProse(markdown: string): string {
+  return markdown.replace(TO_UNESCAPE, '');
+}
+
+/** What was said in a turn, without its tool calls. */
+export function proseOf(turn: Turn): string {
+  if (turn.role === 'user') return unescapeProse(turn.body);
+  const lines = turn.body.split('\n').filter((line) => !isToolLine(line));
+  return unescapeProse(
+    lines
+      .join('\n')
+      .replace(/\n{3,}/g, '\n\n')
+      .trim(),
+  );
+}
+
+export function toolCallsOf(turn: Turn): ToolCall[] {
+  const calls: ToolCall[] = [];
+  for (const line of turn.role === 'assistant' ? turn.body.split('\n') : []) {
+    const last = calls.at(-1);
+    if (line.startsWith(CALL)) {
+      const [, tool = '', , span = ''] = /^(\S*)(?: (`+)(.*)\2)?/.exec(line.slice(CALL.length)) ?? [];
+      calls.push({ tool, subject: span.replace(/^ (.*) $/, '$1').replaceAll(LINE_BREAK, '\n'), rejected: false });
+    } else if (last && line === ERROR + REJECTED) last.rejected = true;
+    else if (last && line.startsWith(ERROR)) last.error = [last.error, line.slice(ERROR.length)].filter(Boolean).join('\n');
+  }
+  return calls;
+}
+
+export function endsWithCall(turn: Turn): boolean {
+  return isToolLine(turn.body.slice(turn.body.lastIndexOf('\n') + 1));
+}
+
+export function renderCall(tool: string, subject: string): string {
+  const text = clip(subject.trim().replaceAll('\n', LINE_BREAK), MAX_SUBJECT);
+  const fence = '`'.repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  const padding = fence.length > 1 ? ' ' : '';
+  return `${CALL}${clip(tool.replace(/[^\w.:-]/g, '_'), 120)}${text && ` ${fence}${padding}${text}${padding}${fence}`}`;
+}
+
+/** Puts an error, or with `undefined` the user's refusal, under the `ordinal`th call of a turn. */
+export function withError(body: string, ordinal: number, error: string | undefined): string {
+  const said = (error ?? REJECTED)
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+  const kept = said.slice(0, ERROR_LINES).map((line) => clip(line === REJECTED && error ? `"${line}"` : line, MAX_ERROR_LINE));
+  if (said.length > ERROR_LINES) kept.push('…');
+  const lines = body.split('\n');
+  let passed = 0;
+  const place = lines.findIndex((line) => line.startsWith(CALL) && passed++ === ordinal);
+  if (place !== -1) lines.splice(place + 1, 0, ...(kept.length > 0 ? kept : ['(failed)']).map((line) => ERROR + line));
+  return lines.join('\n');
+}
+
+function isToolLine(line: string): boolean {
+  return line.startsWith(CALL) || line.startsWith(ERROR);
+}

@@ -1,0 +1,113 @@
+# shellcheck shell=bash
+# For bats: a scratch home and repository, and the host's side of a session.
+# Whatever runs the product goes through `isolated`, which starts from an empty environment.
+
+bats_require_minimum_version 1.5.0
+PACKAGE=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd -P)
+
+# make_sandbox [REPO_NAME]: leaves the shell in a repository with one commit.
+make_sandbox() {
+  SANDBOX=$(cd "$BATS_TEST_TMPDIR" && pwd -P)
+  REPO=$SANDBOX/home/${1:-app}
+  mkdir -p "$REPO" "$SANDBOX/bin" "$SANDBOX/tmp" "$SANDBOX/transcripts"
+  ln -s "$(node -p process.execPath)" "$SANDBOX/bin/node"
+  export HOME=$SANDBOX/home GIT_CONFIG_NOSYSTEM=1
+  unset XDG_CONFIG_HOME XDG_CACHE_HOME GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE GIT_{AUTHOR,COMMITTER}_{NAME,EMAIL}
+  printf '[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n' >"$HOME/.gitconfig"
+  # Later entries win, so a test adds its own with ENVIRONMENT+=(NAME=value).
+  ENVIRONMENT=(
+    "PATH=$SANDBOX/bin:/usr/bin:/bin" "HOME=$HOME" "TMPDIR=$SANDBOX/tmp" LANG=C.UTF-8 GIT_CONFIG_NOSYSTEM=1
+    ANTHROPIC_API_KEY=dummy-key-for-the-local-mock-only ANTHROPIC_BASE_URL=http://127.0.0.1:1 CLAWLIKE_PROVIDER=none
+  )
+  cd "$REPO" || return
+  git init -q && git commit -q --allow-empty -m Start
+  use_session 11111111-0000-4000-8000-000000000001
+}
+
+# make_memory [INIT_FLAGS]: initialises the current folder and commits the starter files.
+make_memory() {
+  clawlike init --no-wire "$@" >/dev/null && git add -A && git commit -q -m 'Add memory'
+}
+
+# Waits for the worker, so that no process outlives its test.
+close_sandbox() {
+  cd "$REPO" 2>/dev/null && clawlike sync >/dev/null 2>&1
+  return 0
+}
+
+isolated() { env -i "${ENVIRONMENT[@]}" "$@" 3>&-; }
+clawlike() { isolated "$PACKAGE/bin/clawlike" "$@"; }
+
+use_session() {
+  SESSION=$1
+  TRANSCRIPT=$SANDBOX/transcripts/$1.jsonl
+  LAST_REPLY=''
+}
+
+json_string() {
+  local text=${1//\\/\\\\}
+  text=${text//\"/\\\"}
+  text=${text//$'\t'/\\t}
+  printf '"%s"' "${text//$'\n'/\\n}"
+}
+
+# transcript_line TYPE CONTENT_JSON
+transcript_line() {
+  printf '{"parentUuid":null,"type":"%s","uuid":"%s","timestamp":"%s","cwd":%s,"version":"%s","gitBranch":"main","message":{"role":"%s","content":%s}}\n' \
+    "$1" "$RANDOM-$RANDOM-$RANDOM" "$(date -u +%Y-%m-%dT%H:%M:%S.000Z)" "$(json_string "$PWD")" "${HOST_VERSION:-2.1.358}" "$1" "$2"
+}
+
+user_says() { transcript_line user "$(json_string "$1")" >>"$TRANSCRIPT"; }
+
+agent_says() {
+  LAST_REPLY=$1
+  transcript_line assistant "[{\"type\":\"text\",\"text\":$(json_string "$1")}]" >>"$TRANSCRIPT"
+}
+
+# agent_calls TOOL INPUT_JSON [OUTPUT [IS_ERROR]]
+agent_calls() {
+  local id=toolu_$RANDOM$RANDOM
+  transcript_line assistant "[{\"type\":\"tool_use\",\"id\":\"$id\",\"name\":\"$1\",\"input\":$2}]" >>"$TRANSCRIPT"
+  transcript_line user "[{\"type\":\"tool_result\",\"tool_use_id\":\"$id\",\"is_error\":${4:-false},\"content\":$(json_string "${3:-ok}")}]" >>"$TRANSCRIPT"
+}
+
+# payload EVENT [MORE_FIELDS]
+payload() {
+  printf '{"session_id":%s,"transcript_path":%s,"cwd":%s,"hook_event_name":"%s"%s}' \
+    "$(json_string "$SESSION")" "$(json_string "$TRANSCRIPT")" "$(json_string "$PWD")" "$1" "${2:+,$2}"
+}
+
+# run_hooks EVENT INPUT: runs each command that hooks.json lists for the event, and fails if one does.
+run_hooks() {
+  local command
+  while IFS= read -r command; do
+    isolated "CLAUDE_PLUGIN_ROOT=$PACKAGE" "CLAUDE_PROJECT_DIR=${PROJECT_DIR:-$PWD}" /bin/sh -c "$command" < <(printf %s "$2") || return
+  done < <(sed -n "/^    \"$1\"/,/^    \]/s/.*\"command\": \"\(.*[^\\]\)\"\(, \"timeout\".*\)\{0,1\} }.*/\1/p" "$PACKAGE/hooks/hooks.json" | sed 's/", "timeout.*//; s/\\"/"/g')
+}
+
+hook() { run_hooks "$1" "$(payload "$@")"; }
+session_start() { hook SessionStart "\"source\":\"${1:-startup}\""; }
+session_end() { hook SessionEnd '"reason":"other"'; }
+stop() { hook Stop "\"stop_hook_active\":${1:-false},\"last_assistant_message\":$(json_string "$LAST_REPLY")"; }
+
+# turn PROMPT [REPLY]
+turn() {
+  user_says "$1"
+  agent_says "${2:-Done.}"
+  stop
+}
+
+# json EXPRESSION: evaluates JavaScript over the JSON on standard input, which is `it`.
+json() { node -p "const it = JSON.parse(require('fs').readFileSync(0, 'utf8')); $1"; }
+
+assert_equal() {
+  [ "$1" = "$2" ] || { printf 'expected: %s\n  actual: %s\n' "$2" "$1" >&2 && return 1; }
+}
+
+assert_contains() {
+  [[ $1 == *"$2"* ]] || { printf 'missing: %s\n     in: %s\n' "$2" "${1:0:3000}" >&2 && return 1; }
+}
+
+refute_contains() {
+  [[ $1 != *"$2"* ]] || { printf 'unwanted: %s\n      in: %s\n' "$2" "${1:0:3000}" >&2 && return 1; }
+}
