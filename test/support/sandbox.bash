@@ -94,7 +94,7 @@ stop() { hook Stop "\"stop_hook_active\":${1:-false},\"last_assistant_message\":
 turn() {
   user_says "$1"
   agent_says "${2:-Done.}"
-  stop
+  stop false
 }
 
 # json EXPRESSION: evaluates JavaScript over the JSON on standard input, which is `it`.
