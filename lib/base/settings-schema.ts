@@ -44,7 +44,7 @@ function text(pattern: RegExp, expects: string): Kind<string> {
 /** Every setting. Validation, `clawlike config` and the table in docs/settings.md all come from here. */
 export const SETTINGS = {
   provider: {
-    ...oneOf('claude', 'anthropic', 'none'),
+    ...oneOf('claude', 'anthropic', 'openai', 'google', 'moonshotai', 'ollama', 'none'),
     about: 'Which model service does the background work',
     variable: 'CLAWLIKE_PROVIDER',
     personal: true,

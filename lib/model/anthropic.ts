@@ -1,37 +1,46 @@
-import { isRecord } from '../base/errors.ts';
-import { readKey } from '../base/settings.ts';
-import { postJson } from './http.ts';
-import { fail, numberOf, type Provider, replyFromText } from './provider.ts';
+import { findAddress, postJson } from './http.ts';
+import {
+  CUT_OFF,
+  fail,
+  MAX_ANSWER_TOKENS,
+  numberOf,
+  type Provider,
+  REFUSED,
+  recordOf,
+  recordsOf,
+  replyFromText,
+  WRONG_SHAPE,
+} from './provider.ts';
 
-/** Room for the model's thinking as well as its answer. */
-const MAX_TOKENS = 8_000;
+const SMALL_MODEL = 'claude-haiku-5-5';
 
 export const anthropic: Provider = {
-  smallModel: 'claude-haiku-5-5',
-  async ask({ system, prompt, schema, model, baseUrl, timeoutMs }) {
-    const key = readKey('ANTHROPIC_API_KEY');
-    if (!key) return fail('setup', 'ANTHROPIC_API_KEY is not set, in the environment or in the .env beside your settings');
-    // A key that was issued for a gateway must go to that gateway.
-    const base = (baseUrl || readKey('ANTHROPIC_BASE_URL') || 'https://api.anthropic.com').replace(/(?:\/v1)?\/*$/, '');
-    const reply = await postJson(
-      `${base}/v1/messages`,
-      { 'x-api-key': key, 'anthropic-version': '2023-06-01' },
-      {
+  smallModel: SMALL_MODEL,
+  keyVariables: ['ANTHROPIC_API_KEY'],
+  async ask({ system, prompt, schema, model, baseUrl, key, timeoutMs }) {
+    const base = findAddress(baseUrl, 'ANTHROPIC_BASE_URL', 'https://api.anthropic.com').replace(/\/v1$/, '');
+    const reply = await postJson({
+      url: `${base}/v1/messages`,
+      headers: { 'x-api-key': key, 'anthropic-version': '2023-06-01' },
+      body: {
         model,
-        max_tokens: MAX_TOKENS,
+        max_tokens: MAX_ANSWER_TOKENS,
         system,
         messages: [{ role: 'user', content: prompt }],
-        output_config: { format: { type: 'json_schema', schema } },
+        // Not every model takes `effort`.
+        output_config: { format: { type: 'json_schema', schema }, ...(model === SMALL_MODEL && { effort: 'low' }) },
       },
       timeoutMs,
-    );
+      explain: ({ message }) =>
+        /credit balance|usage limits?\b/i.test(String(message)) ? fail('limit', 'a usage limit was reached') : undefined,
+    });
     if (!reply.ok) return reply;
     const { content, stop_reason: stop, usage } = reply.body;
-    if (stop === 'refusal') return fail('refused', 'the model refused to answer');
-    if (stop === 'max_tokens') return fail('invalid', 'the answer was cut off at the token limit');
-    const blocks = Array.isArray(content) ? content.filter(isRecord) : [];
-    const text = blocks.map((block) => (block.type === 'text' ? block.text : '')).join('');
-    const used = isRecord(usage) ? usage : {};
-    return replyFromText(text, { inputTokens: numberOf(used.input_tokens), outputTokens: numberOf(used.output_tokens) });
+    if (stop === 'refusal') return REFUSED;
+    if (stop === 'max_tokens' || stop === 'model_context_window_exceeded') return CUT_OFF;
+    if (stop === 'schema_enforcement_failed') return WRONG_SHAPE;
+    const text = recordsOf(content).map((block) => (block.type === 'text' ? block.text : ''));
+    const used = recordOf(usage);
+    return replyFromText(text.join(''), { inputTokens: numberOf(used.input_tokens), outputTokens: numberOf(used.output_tokens) });
   },
 };

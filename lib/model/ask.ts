@@ -1,15 +1,21 @@
-import * as z from 'zod/mini';
+import type * as z from 'zod/mini';
 import { activeBackoff, type Backoff, noteFailure, noteSuccess } from '../base/backoff.ts';
 import { messageOf } from '../base/errors.ts';
 import { logError } from '../base/log.ts';
 import { cacheHome, type Project } from '../base/project.ts';
 import { redact } from '../base/redact.ts';
+import { readKey } from '../base/settings.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { fingerprint, timestamp } from '../base/text.ts';
 import { anthropic } from './anthropic.ts';
 import { spendCall } from './budget.ts';
 import { claude } from './claude.ts';
-import { fail, type ModelFailure, type Provider } from './provider.ts';
+import { google } from './google.ts';
+import { moonshotai } from './moonshotai.ts';
+import { ollama } from './ollama.ts';
+import { openai } from './openai.ts';
+import { fail, type ModelFailure, type Provider, WRONG_SHAPE } from './provider.ts';
+import { toStrictSchema } from './schema.ts';
 import { recordUsage } from './usage.ts';
 
 export interface Question<T> {
@@ -22,7 +28,14 @@ export interface Question<T> {
 
 export type Answer<T> = { ok: true; value: T } | ModelFailure;
 
-const PROVIDERS: Record<Exclude<Settings['provider'], 'none'>, Provider> = { claude, anthropic };
+const PROVIDERS: Record<Exclude<Settings['provider'], 'none'>, Provider> = {
+  claude,
+  anthropic,
+  openai,
+  google,
+  moonshotai,
+  ollama,
+};
 
 export function modelName({ provider, model }: Settings): string | undefined {
   return provider === 'none' ? undefined : model || PROVIDERS[provider].smallModel;
@@ -37,56 +50,56 @@ export async function askModel<T>(project: Project, settings: Settings, question
   if (settings.provider === 'none') return fail('off', 'the provider is "none"');
   const paused = modelBackoff(settings);
   if (paused) return fail('backoff', `calls are paused until ${timestamp(paused.until)}: ${paused.reason}`);
-  try {
-    if (!(await spendCall(settings.dailyCalls, question.purpose)))
-      return fail('budget', `today's ${settings.dailyCalls} model calls are spent`);
-    const answer = await callProvider(project, PROVIDERS[settings.provider], settings, question);
-    if (answer.ok) noteSuccess(cacheHome(), backoffName(settings));
-    else {
-      logError(project, 'model', `${settings.provider}: ${answer.message}`);
-      noteFailure(cacheHome(), backoffName(settings), answer.message, answer.retryAfterSecs);
-    }
-    return answer;
-  } catch (error) {
-    logError(project, 'model', `no call is made while calls cannot be counted: ${messageOf(error)}`);
-    return fail('setup', messageOf(error));
-  }
+  const provider = PROVIDERS[settings.provider];
+  const answer = await spendAndAsk(project, provider, settings, question).catch((error) =>
+    fail('setup', `the call could not be counted or made: ${messageOf(error)}`),
+  );
+  if (!answer.ok && answer.kind !== 'budget') logError(project, 'model', `${settings.provider}: ${answer.message}`);
+  return answer;
 }
 
-async function callProvider<T>(
+async function spendAndAsk<T>(
   project: Project,
   provider: Provider,
   settings: Settings,
   question: Question<T>,
 ): Promise<Answer<T>> {
+  const { purpose, system } = question;
+  const key = provider.keyVariables?.map((variable) => readKey(variable)?.trim()).find(Boolean) ?? '';
+  // This costs no call and starts no pause, so that a key works as soon as it is set.
+  if (provider.keyVariables && !key)
+    return fail(
+      'setup',
+      `${provider.keyVariables.join(' or ')} is not set, in the environment or in the .env beside your settings`,
+    );
+  if (!(await spendCall(settings.dailyCalls, purpose)))
+    return fail('budget', `today's ${settings.dailyCalls} model calls are spent`);
+
   const model = settings.model || provider.smallModel;
   const reply = await provider.ask({
-    system: question.system,
+    system,
     prompt: redact(question.prompt),
     schema: toStrictSchema(question.schema),
     model,
     baseUrl: settings.baseUrl,
+    key,
     timeoutMs: settings.timeoutSecs * 1000,
   });
-  recordUsage(project, {
-    purpose: question.purpose,
-    provider: settings.provider,
-    model,
-    ok: reply.ok,
-    ...(reply.ok && reply.usage),
-  });
-  if (!reply.ok) return reply;
-  const parsed = question.schema.safeParse(reply.value);
-  return parsed.success ? { ok: true, value: parsed.data } : fail('invalid', 'the model gave no answer of the right shape');
+  const answer = reply.ok ? validate(question.schema, reply.value) : reply;
+  try {
+    if (answer.ok) noteSuccess(cacheHome(), backoffName(settings));
+    else noteFailure(cacheHome(), backoffName(settings), answer.message, answer.retryAfterSecs);
+    recordUsage(project, { purpose, provider: settings.provider, model, ok: answer.ok, ...(reply.ok && reply.usage) });
+  } catch (error) {
+    // The answer has been paid for, so it is used all the same.
+    logError(project, 'model', `the call could not be recorded: ${messageOf(error)}`);
+  }
+  return answer;
 }
 
-/** Structured output wants every property required and knows no defaults. Answers that omit one are still accepted. */
-function toStrictSchema(schema: z.ZodMiniType): Record<string, unknown> {
-  const { $schema: _dialect, ...strict } = z.toJSONSchema(schema, {
-    io: 'output',
-    override: ({ jsonSchema }) => delete jsonSchema.default,
-  });
-  return strict;
+function validate<T>(schema: z.ZodMiniType<T>, value: unknown): Answer<T> {
+  const parsed = schema.safeParse(value);
+  return parsed.success ? { ok: true, value: parsed.data } : WRONG_SHAPE;
 }
 
 /** Choosing another provider, model or address ends the pause. */

@@ -4,7 +4,16 @@ import { type ChildResult, runChild } from '../base/child.ts';
 import { isRecord } from '../base/errors.ts';
 import { cacheHome } from '../base/project.ts';
 import { findClaude } from '../host/executable.ts';
-import { fail, failureForStatus, type ModelReply, numberOf, type Provider, replyFromText } from './provider.ts';
+import {
+  fail,
+  failureForStatus,
+  type ModelReply,
+  numberOf,
+  type Provider,
+  recordOf,
+  replyFromText,
+  WRONG_SHAPE,
+} from './provider.ts';
 
 /** Variables that tie a process to the session that started it, or lead to that session's own tokens. */
 const OF_THE_SESSION =
@@ -46,7 +55,7 @@ function interpret({ code, stdout, stderr }: ChildResult): ModelReply {
     if (!printed.ok && (code === 0 || printed.kind === 'limit')) return printed;
     return fail('server', `claude exited with code ${code} and no result`);
   }
-  const used = isRecord(output.usage) ? output.usage : {};
+  const used = recordOf(output.usage);
   const usage = {
     inputTokens: numberOf(used.input_tokens),
     outputTokens: numberOf(used.output_tokens),
@@ -59,8 +68,7 @@ function interpret({ code, stdout, stderr }: ChildResult): ModelReply {
     return isRecord(output.structured_output) ? { ok: true, value: output.structured_output, usage } : replyFromText(text, usage);
   if (/not logged in|\/login|api key/i.test(text))
     return fail('auth', 'claude is not logged in where hooks run; log in, or choose another provider');
-  if (output.subtype === 'error_max_structured_output_retries')
-    return fail('invalid', 'the model gave no answer of the right shape');
+  if (output.subtype === 'error_max_structured_output_retries') return WRONG_SHAPE;
   return /\blimit\b|credit balance/i.test(text)
     ? fail('limit', 'a usage limit was reached')
     : fail('server', 'claude reported an error');

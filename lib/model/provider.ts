@@ -1,11 +1,15 @@
+import { isRecord } from '../base/errors.ts';
+import type { JsonSchema } from './schema.ts';
+
 export interface ModelRequest {
   system: string;
   prompt: string;
-  /** A JSON Schema in which every property is required. */
-  schema: Record<string, unknown>;
+  schema: JsonSchema;
   model: string;
   /** `''` for the provider's own address. */
   baseUrl: string;
+  /** `''` for a provider that takes none. */
+  key: string;
   timeoutMs: number;
 }
 
@@ -30,8 +34,17 @@ export type ModelReply = { ok: true; value: unknown; usage: Usage } | ModelFailu
 
 export interface Provider {
   smallModel: string;
+  /** Where to look for the key, if it needs one. The first that is set wins. */
+  keyVariables?: string[];
   ask(request: ModelRequest): Promise<ModelReply>;
 }
+
+/** Room for the model's thinking as well as its answer. */
+export const MAX_ANSWER_TOKENS = 8_000;
+
+export const REFUSED = fail('refused', 'the model refused to answer');
+export const CUT_OFF = fail('invalid', 'the answer was cut off at the token limit');
+export const WRONG_SHAPE = fail('invalid', 'the model gave no answer of the right shape');
 
 export function fail(kind: FailureKind, message: string, retryAfterSecs?: number): ModelFailure {
   return { ok: false, kind, message, retryAfterSecs };
@@ -46,9 +59,10 @@ export function failureForStatus(status: number, retryAfterSecs?: number): Model
 }
 
 /** The JSON in a model's text, which some servers wrap in a code fence. */
-export function replyFromText(text: string, usage: Usage): ModelReply {
+export function replyFromText(text: unknown, usage: Usage): ModelReply {
+  if (typeof text !== 'string' || text.trim() === '') return fail('invalid', 'the model gave an empty answer');
   try {
-    return { ok: true, value: JSON.parse(text.trim().replace(/^```(?:json)?\s*|\s*```$/g, '')), usage };
+    return { ok: true, value: JSON.parse(text.trim().replace(/^```(?:json)?|```$/g, '')), usage };
   } catch {
     if (/\b(?:usage|rate|weekly|session|hour|your) limit\b|credit balance/i.test(text.slice(0, 300))) {
       return fail('limit', 'a usage limit was reached');
@@ -58,3 +72,5 @@ export function replyFromText(text: string, usage: Usage): ModelReply {
 }
 
 export const numberOf = (value: unknown): number | undefined => (typeof value === 'number' ? value : undefined);
+export const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
+export const recordsOf = (value: unknown): Record<string, unknown>[] => (Array.isArray(value) ? value.filter(isRecord) : []);
