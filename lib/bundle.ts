@@ -15,7 +15,6 @@ const LIBRARIES: Record<string, { imported: string; from: string }> = {
   'lib-gray-matter': { imported: 'gray-matter', from: 'gray-matter' },
   'lib-secretlint': { imported: './secretlint.ts', from: './lib/base/secretlint.ts' },
   'lib-simple-git': { imported: 'simple-git', from: 'simple-git' },
-  'lib-sqlite': { imported: 'node-sqlite3-wasm', from: 'node-sqlite3-wasm' },
   'lib-undici': { imported: 'undici', from: 'undici' },
 };
 
@@ -42,12 +41,9 @@ async function bundle(): Promise<void> {
       clawlike: './lib/commands/main.ts',
       ...Object.fromEntries(hooks.map((name) => [name.replace('.ts', ''), `./lib/hooks/${name}`])),
       ...Object.fromEntries(Object.entries(LIBRARIES).map(([name, { from }]) => [name, from])),
-      // lib-sqlite reads this file from its own folder, by this name.
-      'node-sqlite3-wasm': require.resolve('node-sqlite3-wasm').replace(/\.js$/, '.wasm'),
     },
     outdir: folder,
     outExtension: { '.js': '.cjs' },
-    loader: { '.wasm': 'copy' },
     bundle: true,
     minify: true,
     platform: 'node',
