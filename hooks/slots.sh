@@ -3,24 +3,25 @@
 
 # slot_has_work AUDIENCE NUMBER
 slot_has_work() {
-  local note=${cache:?}/envelope-$1.slots context=${root:?}/.clawlike/context used='' path bytes
+  local note=${cache:?}/envelope-$1.slots context=${root:?}/.clawlike/context used='' bytes
   [ "$2" -eq 1 ] && return
   [ -f "$note" ] && read -r used <"$note"
-  for path in "$context" "$context"/*.md "${lesson_folders[@]:?}"; do
-    [ "$note" -nt "$path" ] || used=''
-  done
-
-  if [[ $used =~ ^[0-9]+$ ]]; then
+  if [[ $used =~ ^[0-9]{1,3}$ ]]; then
     [ "$2" -le "$used" ] && return
-    # A lesson that was edited in place leaves its folder's time alone. One spare slot looks for that.
-    [ "$2" -eq $((used + 1)) ] && [ -n "$(find "${lesson_folders[@]}" -type f -newer "$note" 2>/dev/null)" ]
-    return
+    # An edit in place leaves the folder's time alone, and `cp -p` the file's, so each file's change time is checked.
+    [ -n "$(exec find -L "$context" "${lesson_folders[@]:?}" -maxdepth 1 -cnewer "$note" 2>/dev/null)" ] || return 1
   fi
 
-  # The memory has changed, so go by its size, with room for markup and half-filled parts. The dots match UTF-16.
-  bytes=$({
-    find -L "$context" -maxdepth 1 -type f -size -9000k -print0
-    LC_ALL=C find -L "${lesson_folders[@]}" -maxdepth 1 -type f -size -1100k -exec grep -ailE --null 't.?a.?r.?g.?e.?t' {} +
-  } 2>/dev/null | xargs -0 cat 2>/dev/null | wc -c)
+  # The memory has changed, so go by its size, with room for markup and half-filled parts.
+  bytes=$(export LC_ALL=C && memory_text "$context" 2>/dev/null | wc -c)
   [ $((($2 - 1) * 9000)) -lt $((3 * bytes + 8000)) ]
+}
+
+# Prints about as many bytes as the envelope can hold for this memory.
+memory_text() {
+  # A name stands in the envelope twice. The marks grow when they are escaped, or their value is redacted.
+  find -L "$1" -maxdepth 1 -type f -size -9000k -print -print -exec cat {} + | sed 's/["<>=]/......../g'
+  # Only a lesson with a target is loaded. The dots match UTF-16.
+  find -L "${lesson_folders[@]:?}" -maxdepth 1 -type f -size -1100k -exec grep -ailE --null 't.?a.?r.?g.?e.?t' {} + |
+    xargs -0 sh -c 'echo "$@"; cat -- "$@" </dev/null' sh
 }

@@ -1,10 +1,10 @@
 import { redact } from '../base/redact.ts';
-import { clip, count, estimateTokens, oneLine, tokenWeight } from '../base/text.ts';
-import { type Lesson, lessonLine } from '../lessons/lesson.ts';
+import { clip, count, estimateTokens, head, oneLine } from '../base/text.ts';
+import { type Lesson, lessonLine, MAX_LESSON_LENGTH } from '../lessons/lesson.ts';
 import { type Context, findTarget, MEMORY, visibleLines } from './files.ts';
 import { inertText } from './markdown.ts';
-import { labelParts, openingTag, packParts } from './parts.ts';
-import { type Cut, contentTokens, fitLayers, type Layer } from './truncate.ts';
+import { labelParts, packParts } from './parts.ts';
+import { type Cut, contentTokens, findCeiling, fitLayers, type Layer, withRoomForNotice } from './truncate.ts';
 
 export type Audience = 'session' | 'subagent';
 
@@ -40,12 +40,13 @@ To keep it true:
 
 const FOR_SUBAGENT = 'These are the standing rules and facts of this project. They apply to your task too.';
 const LISTED_CANDIDATES = 8;
-const LABEL_TOKENS = 45;
+/** How many characters of the context files are looked at: several times what the slots can carry. */
+const READ_AHEAD = 1_000_000;
 
 export function renderEnvelope(input: EnvelopeInput): Envelope {
   const { audience, maxTokens, context } = input;
   const slots = SLOTS[audience];
-  const layers = buildLayers(input).filter((layer) => audience === 'session' || contentTokens(layer) > 0);
+  const layers = buildLayers(input).filter((layer) => audience === 'session' || contentTokens(layer) > 0 || layer.unread);
   const skipped = context.problems.filter(({ loaded }) => !loaded).map(({ name }) => name);
   const introduction = [
     audience === 'session' ? METHODOLOGY : FOR_SUBAGENT,
@@ -54,37 +55,41 @@ export function renderEnvelope(input: EnvelopeInput): Envelope {
     .filter(Boolean)
     .join('\n\n');
 
-  const whole = layers.length > 0 || audience === 'session' ? packParts(introduction, layers) : [];
-  const frame = layers.reduce((sum, layer) => sum + tokenWeight(openingTag(layer)) + 3, tokenWeight(introduction));
-  const content = layers.reduce((sum, layer) => sum + contentTokens(layer), 0);
-  let [parts, cuts]: [string[], Cut[]] = [whole, []];
-  const tokensOf = (): number => estimateTokens(labelParts(parts).join(''));
-  let budget = Math.min(content, maxTokens - frame - LABEL_TOKENS, slots * 10_000);
-  for (let last = false; !last && (parts.length > slots || tokensOf() > maxTokens); ) {
-    last = budget <= 0;
+  const pack = (some: Layer[]): string[] => (some.length > 0 || audience === 'session' ? packParts(introduction, some) : []);
+  const tokensOf = (parts: string[]): number => estimateTokens(labelParts(parts).join(''));
+  const within = (budget: number): { parts: string[]; cuts: Cut[] } => {
     const fitted = fitLayers(layers, budget);
-    [parts, cuts] = [packParts(introduction, fitted.layers), fitted.cuts];
-    budget -= parts.length > slots ? budget * 0.05 + 10 : Math.max(10, tokensOf() - maxTokens);
-  }
-  if (parts.length > slots) {
-    parts = [
-      ...parts.slice(0, slots - 1),
-      `[Truncated: the contracts alone are too long to deliver. Read the rest in ${input.folder}.]\n`,
-    ];
-  }
+    return { parts: pack(fitted.layers), cuts: fitted.cuts };
+  };
+  const fits = ({ parts }: { parts: string[] }): boolean => parts.length <= slots && tokensOf(parts) <= maxTokens;
+  const whole = within(Number.POSITIVE_INFINITY);
+  const { parts: all, cuts } = fits(whole) ? whole : within(largestPassing(maxTokens, (budget) => fits(within(budget))));
+  const overflow = `[Truncated: the contracts alone are too long to deliver. Read the rest in ${inertText(input.folder)}.]\n`;
+  const parts = all.length > slots ? [...all.slice(0, slots - 1), overflow] : all;
   return {
     parts: labelParts(parts),
-    tokens: tokensOf(),
+    tokens: tokensOf(parts),
     layerTokens: Object.fromEntries(layers.map((layer) => [layer.name, Math.ceil(contentTokens(layer))])),
     cuts,
-    mostParts: cuts.length > 0 ? Math.min(slots, whole.length + 1) : whole.length,
+    mostParts: Math.min(slots, pack(layers.map(withRoomForNotice)).length),
   };
+}
+
+/** Bisects to within a few tokens. Zero if nothing passes. */
+function largestPassing(limit: number, passes: (budget: number) => boolean): number {
+  let [low, high] = [0, limit];
+  while (high - low > Math.max(2, low / 500)) {
+    const middle = (low + high) / 2;
+    if (passes(middle)) low = middle;
+    else high = middle;
+  }
+  return low;
 }
 
 function buildLayers({ context, lessons, folder, audience }: EnvelopeInput): Layer[] {
   const names = context.files.map(({ name }) => name);
   const safe = (lines: string[]): string[] => (lines.length > 0 ? inertText(redact(lines.join('\n'))).split('\n') : []);
-  const bullet = (lesson: Lesson): string => inertText(`- ${oneLine(redact(lessonLine(lesson)))} (${oneLine(lesson.id)})`);
+  const bullet = (lesson: Lesson): string => inertText(`- ${redactedLine(lesson)} (${oneLine(lesson.id)})`);
   const targeted = lessons
     .filter(({ status, target }) => status === 'active' && target !== undefined)
     .sort((a, b) => (a.created ?? '').localeCompare(b.created ?? ''))
@@ -92,13 +97,20 @@ function buildLayers({ context, lessons, folder, audience }: EnvelopeInput): Lay
   const linesFor = (name: string | undefined): string[] => targeted.filter(({ home }) => home === name).map(({ line }) => line);
   const pending = audience === 'session' ? safe(pendingLines(lessons)) : [];
 
+  const reach = findCeiling(
+    context.files.map(({ body }) => body.length),
+    READ_AHEAD,
+  );
+
   const layers = context.files.map((file): Layer => {
+    const { body, unread } = leadingLines(file.body, reach);
     const lessonLines = [...linesFor(file.name), ...(file.name === MEMORY ? pending : [])];
     return {
       name: file.name,
       path: `${folder}/${file.name}`,
       contract: redact(file.contract),
-      body: safe(visibleLines(file)),
+      body: safe(visibleLines({ ...file, body })),
+      unread,
       lessons: lessonLines,
     };
   });
@@ -109,6 +121,19 @@ function buildLayers({ context, lessons, folder, audience }: EnvelopeInput): Lay
     : layers;
 }
 
+function leadingLines(text: string, length: number): { body: string; unread: number } {
+  if (text.length <= length) return { body: text, unread: 0 };
+  const end = text.lastIndexOf('\n', length) + 1;
+  let unread = 0;
+  for (let start = end; start < text.length; start = text.indexOf('\n', start) + 1 || text.length) unread++;
+  return { body: text.slice(0, end), unread };
+}
+
+/** Redacts before it shortens, since a secret that is cut in two no longer looks like one. */
+function redactedLine(lesson: Lesson, length?: number): string {
+  return lessonLine({ ...lesson, text: redact(head(lesson.text, 2 * MAX_LESSON_LENGTH)) }, length);
+}
+
 function pendingLines(lessons: Lesson[]): string[] {
   const waiting = lessons
     .filter(({ status }) => status === 'candidate')
@@ -116,7 +141,7 @@ function pendingLines(lessons: Lesson[]): string[] {
   if (waiting.length === 0) return [];
   const lines = waiting
     .slice(0, LISTED_CANDIDATES)
-    .map((lesson) => `- Unconfirmed: ${lessonLine(lesson, 160)} (${oneLine(lesson.id)})`);
+    .map((lesson) => `- Unconfirmed: ${redactedLine(lesson, 160)} (${oneLine(lesson.id)})`);
   const more = waiting.length - lines.length;
   return [
     '## Pending Lessons',

@@ -1,4 +1,4 @@
-import { head } from '../base/text.ts';
+import { clip, head, printable } from '../base/text.ts';
 import { MAX_CONTEXT } from '../host/output.ts';
 import { attribute } from './markdown.ts';
 import type { Layer } from './truncate.ts';
@@ -7,8 +7,10 @@ const FRAME = 220;
 const ROOM = MAX_CONTEXT - FRAME;
 const CLOSE = '</layer>';
 
+/** Escaping can make a value six times as long, and the tag must leave room in its part. */
 export function openingTag({ name, path, contract }: Layer): string {
-  return `<layer name="${attribute(name.replace(/\.md$/i, ''))}" path="${attribute(path)}" contract="${attribute(contract)}"`;
+  const value = (text: string, length: number): string => clip(attribute(printable(text)), length);
+  return `<layer name="${value(name.replace(/\.md$/i, ''), 500)}" path="${value(path, 1_500)}" contract="${value(contract, 6_000)}"`;
 }
 
 /** Splits the envelope into parts that the host delivers whole. They arrive in any order, so each stands alone. */

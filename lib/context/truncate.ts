@@ -1,10 +1,13 @@
-import { count, tokenWeight } from '../base/text.ts';
+import { count, oneLine, tokenWeight } from '../base/text.ts';
+import { inertText } from './markdown.ts';
 
 export interface Layer {
   name: string;
   path: string;
   contract: string;
   body: string[];
+  /** Lines after `body` that lie too far into the file for any envelope to reach. */
+  unread?: number;
   /** One line for each lesson. These are cut last: a person accepted each one. */
   lessons: string[];
 }
@@ -28,21 +31,29 @@ export const contentTokens = (layer: Layer): number => weightOf(layer.body) + we
 
 /** Cuts whole lines from the largest layers until their content fits in `budget` tokens. Each cut names itself. */
 export function fitLayers(layers: Layer[], budget: number): Fitted {
-  const ceiling = findCeiling(layers.map(contentTokens), budget);
+  const sizes = layers.map(contentTokens);
+  const ceiling = findCeiling(sizes, budget);
   const cuts: Cut[] = [];
-  const fitted = layers.map((layer) => {
-    if (contentTokens(layer) <= ceiling) return layer;
+  const fitted = layers.map((layer, index) => {
+    if ((sizes[index] ?? 0) <= ceiling && !layer.unread) return layer;
     const lessons = keepWithin(layer.lessons, ceiling - NOTICE_TOKENS);
     const body = keepWithin(layer.body, ceiling - NOTICE_TOKENS - weightOf(lessons));
-    const cut = { name: layer.name, lines: layer.body.length - body.length, lessons: layer.lessons.length - lessons.length };
+    const lines = layer.body.length - body.length + (layer.unread ?? 0);
+    const cut = { name: layer.name, lines, lessons: layer.lessons.length - lessons.length };
     cuts.push(cut);
     return { ...layer, body, lessons: [...lessons, describeCut(layer, cut)] };
   });
   return { layers: fitted, cuts };
 }
 
+/** The layer at its longest under any budget: all of its lines, and the longest notice of a cut. */
+export function withRoomForNotice(layer: Layer): Layer {
+  const cut = { name: layer.name, lines: layer.body.length + (layer.unread ?? 0), lessons: layer.lessons.length };
+  return cut.lines + cut.lessons === 0 ? layer : { ...layer, lessons: [...layer.lessons, describeCut(layer, cut)] };
+}
+
 /** The size to which the largest layers must be levelled so that all fit. */
-function findCeiling(sizes: number[], budget: number): number {
+export function findCeiling(sizes: number[], budget: number): number {
   let left = budget;
   const ascending = sizes.toSorted((a, b) => a - b);
   for (const [index, size] of ascending.entries()) {
@@ -69,7 +80,7 @@ function keepWithin(lines: string[], budget: number): string[] {
 
 function describeCut({ path }: Layer, { lines, lessons }: Cut): string {
   const notes = [
-    lines > 0 && `${count(lines, 'line')} cut to fit CLAWLIKE_MAX_TOKENS; read ${path} for the rest`,
+    lines > 0 && `${count(lines, 'line')} cut to fit CLAWLIKE_MAX_TOKENS; read ${inertText(oneLine(path))} for the rest`,
     lessons > 0 && `${count(lessons, 'lesson')} cut to fit; "clawlike lessons" lists all`,
   ];
   return `[Truncated: ${notes.filter(Boolean).join('. ')}.]`;
