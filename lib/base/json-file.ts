@@ -14,12 +14,26 @@ export function readJsonFile(path: string, within?: string): Record<string, unkn
 
 /** Sets one value, or removes it if `value` is undefined, and leaves the rest of the file as it was typed. */
 export function editJsonFile(path: string, keys: string[], value: unknown): boolean {
-  const present = keys.reduce<unknown>((node, key) => (isRecord(node) ? node[key] : undefined), readJsonFile(path));
-  if (JSON.stringify(present) === JSON.stringify(value)) return false;
+  const isSet = (file: unknown): boolean =>
+    JSON.stringify(keys.reduce((node, key) => (isRecord(node) ? node[key] : undefined), file)) === JSON.stringify(value);
+  if (isSet(readJsonFile(path))) return false;
   return editTextFile(path, (typed) => {
-    const text = typed.trim() === '' ? '{}\n' : typed;
-    return applyEdits(text, modify(text, keys, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
+    const edited = withValue(typed.trim() === '' ? '{}\n' : typed, keys, value);
+    if (edited !== undefined && isSet(parse(edited))) return edited;
+    throw failure(
+      `${path} is left as it is: "${keys.join('.')}" is set twice there, or its parent is not an object. Edit it by hand.`,
+    );
   });
+}
+
+function withValue(text: string, keys: string[], value: unknown): string | undefined {
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+  const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length };
+  try {
+    return applyEdits(text, modify(text, keys, value, { formattingOptions }));
+  } catch {
+    return undefined;
+  }
 }
 
 function parseObject(text: string): Record<string, unknown> {

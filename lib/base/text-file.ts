@@ -10,7 +10,8 @@ type Encoding = 'utf8' | 'utf16le' | 'utf16be';
 
 /** What Windows-1252 has at 0x80 to 0x9F. Elsewhere it equals Latin-1. */
 const WINDOWS_1252 = '€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008dŽ\u008f\u0090‘’“”•–—˜™š›œ\u009džŸ';
-const UTF8_SEQUENCE_OR_BYTE = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|[\x80-\xff]/g;
+const UTF8_SEQUENCE_OR_BYTE =
+  /(?:[\xc2-\xdf]|\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|[\xe1-\xec\xee\xef][\x80-\xbf]|(?:\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf])[\x80-\xbf]|[\x80-\xff]/g;
 
 /**
  * Reads a file that a person may have saved, in whatever encoding, as text with `\n` line ends.
@@ -21,7 +22,9 @@ export function readTextFile(path: string, limit: number, within?: string): stri
   const stats = statSync(path);
   if (!stats.isFile()) throw failure('it is not a regular file');
   if (stats.size > limit) throw failure(`it is larger than the limit of ${limit / MEGABYTE} MB; split or shorten it`);
-  return decodeText(readFileSync(path));
+  const bytes = readFileSync(path);
+  if (/^(?:fffe0000|0000feff)$/.test(bytes.toString('hex', 0, 4))) throw failure('it is saved as UTF-32; save it as UTF-8');
+  return decodeText(bytes);
 }
 
 export function decodeText(bytes: Buffer): string {
@@ -43,7 +46,7 @@ function encodeLike(original: Buffer, text: string): Buffer {
   const { encoding, mark, raw } = unwrap(original);
   const lineEnd = /\r\n|\n|\r/.exec(raw)?.[0] ?? '\n';
   const saved = new Map<string, string[]>();
-  for (const line of raw.match(/[^\r\n]*(?:\r\n|\n|\r)|[^\r\n]+/g) ?? []) {
+  for (const line of raw.match(/[^\r\n]*(?:\r\n|\n|\r)|[^\r\n]+/g)?.reverse() ?? []) {
     const key = (encoding === 'utf8' ? decodeBytes(line) : line).replace(/\r\n?$/, '\n');
     const same = saved.get(key);
     if (same) same.push(line);
@@ -52,7 +55,9 @@ function encodeLike(original: Buffer, text: string): Buffer {
   const singleByte = encoding === 'utf8' && !isUtf8(original) && decodeBytes(raw).length === raw.length;
   const encode = (line: string): string => (encoding === 'utf8' ? encodeBytes(line, singleByte) : line);
   const lines = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
-  const joined = lines.map((line) => saved.get(line)?.shift() ?? encode(line.replace('\n', lineEnd))).join('');
+  const encoded = lines.map((line) => saved.get(line)?.pop() ?? encode(line.replace('\n', lineEnd)));
+  // Where line ends are mixed, a CR and then an empty line's LF would read as one line end.
+  const joined = encoded.map((line, index) => (line === '\n' && encoded[index - 1]?.endsWith('\r') ? '\r\n' : line)).join('');
   const body = Buffer.from(joined, encoding === 'utf8' ? 'latin1' : 'utf16le');
   return Buffer.concat([mark, encoding === 'utf16be' ? body.swap16() : body]);
 }
@@ -82,9 +87,11 @@ function decodeBytes(raw: string): string {
 function encodeBytes(text: string, singleByte: boolean): string {
   const asUtf8 = (part: string): string => Buffer.from(part).toString('latin1');
   if (!singleByte) return asUtf8(text);
-  return text.replace(/[\u0100-\u{10ffff}]/gu, (character) =>
+  const bytes = text.replace(/[\u0100-\u{10ffff}]/gu, (character) =>
     WINDOWS_1252.includes(character) ? String.fromCharCode(0x80 + WINDOWS_1252.indexOf(character)) : asUtf8(character),
   );
+  // Some runs of single bytes, such as those of "É™", would be read back as one UTF-8 character.
+  return decodeBytes(bytes) === text ? bytes : asUtf8(text);
 }
 
 function assertStaysWithin(path: string, folder: string): void {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { failure, messageOf } from '../base/errors.ts';
-import { listFolder, readOwn } from '../base/files.ts';
+import { listFolder, readOwn, stat } from '../base/files.ts';
 import { listField, parseDocument } from '../base/frontmatter.ts';
 import { type Project, packageRoot } from '../base/project.ts';
 import { clip, oneLine } from '../base/text.ts';
@@ -27,6 +27,10 @@ export const STARTER_FILES = ['IDENTITY.md', 'SOUL.md', 'AGENTS.md', 'USER.md', 
 
 const MAX_FILES = 200;
 const MAX_FILE_BYTES = 8 * MEGABYTE;
+/** Once this much has been read, only small files still are. */
+const MAX_TOTAL_BYTES = 16 * MEGABYTE;
+const SMALL_FILE_BYTES = 128 * 1024;
+const TEXT_FIELDS = { contract: 'prose' } as const;
 const MAX_CONTRACT = 1_500;
 
 export const templatePath = (name: string): string => join(packageRoot(), 'context-templates', name);
@@ -39,18 +43,24 @@ export function listContextNames(project: Project): string[] {
 
 export function loadContext(project: Project): Context {
   const context: Context = { files: [], problems: [] };
+  let bytesRead = 0;
   for (const name of listContextNames(project)) {
     const note = (loaded: boolean, problem: string): number => context.problems.push({ name, loaded, problem });
     try {
       if (context.files.length >= MAX_FILES) throw failure(`there are more than ${MAX_FILES} context files; merge some`);
       const path = join(project.context, name);
-      const { fields, body, problem } = parseDocument(readTextFile(path, MAX_FILE_BYTES, project.boundary));
+      const size = stat(path)?.size ?? 0;
+      if (size > SMALL_FILE_BYTES && bytesRead > MAX_TOTAL_BYTES)
+        throw failure(`the context files hold over ${MAX_TOTAL_BYTES / MEGABYTE} MB together; shorten them`);
+      const text = readTextFile(path, MAX_FILE_BYTES, project.boundary);
+      bytesRead += size;
+      const { fields, body, problem } = parseDocument(text, TEXT_FIELDS);
       const own = contractOf(fields.contract);
-      const contract =
-        own || (STARTER_FILES.includes(name) ? contractOf(parseDocument(readOwn(templatePath(name)) ?? '').fields.contract) : '');
+      const contract = own || defaultContract(name);
       const advice = problem ?? 'add front matter with a "contract:" that says what belongs in it';
       if (!contract) throw failure(`it has no contract; ${advice}`);
       if (!own) note(true, `it has no contract, so the default one applies; ${advice}`);
+      else if (problem) note(true, problem);
       if (contract.length > MAX_CONTRACT) note(true, `its contract is cut to ${MAX_CONTRACT} characters; shorten it`);
       context.files.push({ name, path, contract: clip(contract, MAX_CONTRACT), body });
     } catch (error) {
@@ -60,14 +70,15 @@ export function loadContext(project: Project): Context {
   return context;
 }
 
-/** The body as the model gets it. A file with nothing but headings has none. */
+/** The body as the model gets it. A file with nothing but one-word headings has none. */
 export function visibleLines(file: ContextFile): string[] {
   const body = withoutComments(file.name === MEMORY ? withoutPending(file.body) : file.body);
   const lines = body
-    .replace(/\n\s*\n/g, '\n\n')
     .trim()
-    .split('\n');
-  return lines.every((line) => /^(?:#{1,6}(?:\s+\S+){0,3})?\s*$/.test(line)) ? [] : lines.map((line) => line.trimEnd());
+    .split('\n')
+    .map((line) => line.trimEnd());
+  if (lines.every((line) => /^(?:#{1,6}(?: [\w.]+)?)?$/.test(line))) return [];
+  return lines.filter((line, index) => line !== '' || lines[index - 1] !== '');
 }
 
 /** A bare name, or the usual path to one. Anything else could lead out of the context folder. */
@@ -93,11 +104,9 @@ export function requireTarget(project: Project, target: string): string {
 
 const bareName = (target: string): string => target.trim().replace(/^(?:\.\/)?(?:\.clawlike\/)?context\//, '');
 
-/** YAML reads `contract: Rules: hard ones` on an indented line as a mapping, and a bulleted contract as a list. */
-function contractOf(value: unknown): string {
-  const isMapping = typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
-  const parts = isMapping
-    ? Object.entries(value).map(([key, inner]) => `${key}: ${listField(inner).join(', ')}`)
-    : listField(value);
-  return oneLine(parts.join('; '));
+const contractOf = (value: unknown): string => oneLine(listField(value).join('; '));
+
+function defaultContract(name: string): string {
+  const template = STARTER_FILES.includes(name) ? readOwn(templatePath(name)) : undefined;
+  return contractOf(parseDocument(template ?? '', TEXT_FIELDS).fields.contract);
 }

@@ -3,10 +3,10 @@ export function withoutComments(markdown: string): string {
   let kept = '';
   let from = 0;
   const lastClose = markdown.lastIndexOf('-->');
-  const opening = /^ {0,3}(```|~~~)|`[^`\n]{1,500}`|<!--/gm;
+  const opening = /^[ \t]{0,12}(`{3,9}|~{3,9})|`[^`\n]{1,500}`|<!--/gm;
   for (let match = opening.exec(markdown); match && match.index < lastClose; match = opening.exec(markdown)) {
     if (match[1]) {
-      const close = new RegExp(`^ {0,3}${match[1]}`, 'gm');
+      const close = new RegExp(`^[ \\t]{0,12}${match[1]}+`, 'gm');
       close.lastIndex = opening.lastIndex;
       if (close.test(markdown)) opening.lastIndex = close.lastIndex;
     } else if (match[0] === '<!--') {

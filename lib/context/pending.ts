@@ -1,4 +1,5 @@
 import { oneLine } from '../base/text.ts';
+import { withoutComments } from './markdown.ts';
 
 // The `## Pending Lessons` section of MEMORY.md. An entry is one line:
 //
@@ -25,7 +26,7 @@ interface Located {
 }
 
 const HEADING = '## Pending Lessons';
-const isHeading = (line: string): boolean => /^##\s+pending lessons\s*$/i.test(line);
+const isHeading = (line: string): boolean => /^##\s+pending lessons[\s:#]*$/i.test(line);
 
 export function readPending(markdown: string, makeId: MakeId): PendingEntry[] {
   return locate(markdown.split('\n'), makeId).map(({ entry }) => entry);
@@ -55,7 +56,7 @@ export function withoutPending(markdown: string): string {
   ).split('\n');
   const section = findSection(lines);
   const rest = section ? lines.slice(section.start + 1, section.end).join('\n') : '';
-  if (section && /^\s*(?:<!--[\s\S]*-->\s*|[_*(]*(?:none|empty)[^\n]{0,20}\s*)?$/i.test(rest))
+  if (section && /^(?:[_*(]{0,4}(?:none|empty)[^\n]{0,20})?$/i.test(withoutComments(rest).trim()))
     lines.splice(section.start, section.end - section.start);
   return lines.join('\n');
 }
@@ -65,14 +66,15 @@ export function addBullet(markdown: string, text: string): string {
   const lines = markdown.split('\n');
   const last = lastFilled(lines, findSection(lines)?.start ?? lines.length);
   const gap = last === -1 || /^\s*[-*] /.test(lines[last] ?? '') ? [] : [''];
-  lines.splice(last + 1, 0, ...gap, `- ${text.replaceAll('<!--', '&lt;!--')}`, ...(lines[last + 1] === '' ? [] : ['']));
+  lines.splice(last + 1, 0, ...gap, `- ${oneLine(text).replaceAll('<!--', '&lt;!--')}`, ...(lines[last + 1] === '' ? [] : ['']));
   return lines.join('\n');
 }
 
 function without(markdown: string, makeId: MakeId, test: (entry: PendingEntry) => boolean): string {
   const lines = markdown.split('\n');
-  for (const { entry, start, end } of locate(lines, makeId).reverse()) if (test(entry)) lines.splice(start, end - start);
-  return lines.join('\n');
+  const kept = lines.map(() => true);
+  for (const { entry, start, end } of locate(lines, makeId)) if (test(entry)) kept.fill(false, start, end);
+  return lines.filter((_, index) => kept[index]).join('\n');
 }
 
 function findSection(lines: string[]): { start: number; end: number } | undefined {
@@ -100,12 +102,17 @@ function locate(lines: string[], makeId: MakeId): Located[] {
 }
 
 function lineEntry(line: string, index: number): Located | undefined {
-  if (!/^[-*] \d{4}-\d\d-\d\d/.test(line)) return undefined;
-  const cells = (line.slice(2).match(/(?:\\.|[^\\|])+/g) ?? []).map((cell) => cell.trim().replace(/\\([\\|<])/g, '$1'));
-  const [at = '', text = '', ...named] = cells;
+  const bullet = /^ {0,3}[-*+][ \t]+(?=\d{4}-\d\d-\d\d)/.exec(line)?.[0];
+  if (!bullet) return undefined;
+  const cells = (line.slice(bullet.length).match(/(?:\\.|[^\\|]+)+/g) ?? []).map((cell) => cell.replace(/\\([\\|<])/g, '$1'));
+  // Somebody who rewords the text by hand will not escape a pipe in it.
+  const textEnd = cells.findIndex((cell, place) => place > 1 && /^\s*(?:target|reason|id):/i.test(cell));
+  const [at, text] = [cells[0]?.trim() ?? '', cells.slice(1, textEnd).join('|').trim()];
   const field = (name: string): string | undefined => {
-    const value = named
-      .find((cell) => cell.startsWith(`${name}:`))
+    const value = cells
+      .slice(textEnd)
+      .map((cell) => cell.trim())
+      .find((cell) => cell.toLowerCase().startsWith(`${name}:`))
       ?.slice(name.length + 1)
       .trim();
     return value === 'none' ? undefined : value;

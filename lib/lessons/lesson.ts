@@ -1,7 +1,8 @@
 import { isRecord } from '../base/errors.ts';
-import { type Fields, listField, parseDocument, renderDocument, splitList, textField } from '../base/frontmatter.ts';
+import { type Fields, listField, parseDocument, renderDocument, textField } from '../base/frontmatter.ts';
 import { clip, fingerprint, oneLine } from '../base/text.ts';
 import { fold } from '../base/tokens.ts';
+import { splitList, type TextKind, unquote } from '../base/typed-value.ts';
 
 export const LESSON_FORMAT = 1;
 export const MAX_LESSON_LENGTH = 4_000;
@@ -51,6 +52,11 @@ export type Lesson = LessonContent & {
 
 const KNOWN_FIELDS = new Set<string>(['format', 'kind', 'status', 'target', 'action', 'reason', 'source', 'created', ...LISTS]);
 
+const TEXT_FIELDS: Record<string, TextKind> = {
+  ...Object.fromEntries([...LISTS, 'kind', 'status', 'action', 'target'].map((name) => [name, 'patterns'])),
+  reason: 'prose',
+};
+
 export function newLesson(content: Partial<LessonContent> & { text: string }): LessonContent {
   const lists = Object.fromEntries(LISTS.map((name) => [name, []])) as Record<(typeof LISTS)[number], never[]>;
   return withChanges<LessonContent>(
@@ -66,10 +72,10 @@ export function withChanges<T extends LessonContent>(lesson: T, changes: Partial
 
 /** Reads as much as can be read. Each field that cannot be is named in `problems`. */
 export function parseLesson(markdown: string): LessonContent & { problems: string[] } {
-  const { fields, body, problem } = parseDocument(markdown);
+  const { fields, body, problem } = parseDocument(markdown, TEXT_FIELDS);
   const problems = problem ? [problem] : [];
   const choice = <T extends string>(name: string, values: readonly T[], absent: T, wrong: T): T => {
-    const typed = textField(fields[name])?.toLowerCase();
+    const typed = wordField(fields[name])?.toLowerCase();
     const value = values.find((known) => known === typed);
     if (typed !== undefined && !value)
       problems.push(`"${name}: ${clip(typed, 40)}" is read as ${wrong}; use ${values.join(', ')}`);
@@ -80,14 +86,13 @@ export function parseLesson(markdown: string): LessonContent & { problems: strin
   if (text.length > MAX_LESSON_LENGTH) problems.push(`only its first ${MAX_LESSON_LENGTH} characters reach the model; split it`);
   const source = isRecord(fields.source) ? fields.source : {};
   const lesson = newLesson({
-    ...Object.fromEntries(LISTS.map((name) => [name, listField(fields[name])])),
-    keywords: listField(fields.keywords).flatMap(splitList),
+    ...Object.fromEntries(LISTS.map((name) => [name, readList(name, fields[name])])),
     text,
     kind: choice('kind', KINDS, 'rule', 'rule'),
     status: text === '' ? 'disabled' : choice('status', STATUSES, 'active', 'disabled'),
     action: choice('action', ACTIONS, 'warn', 'warn'),
-    target: textField(fields.target),
-    reason: textField(fields.reason),
+    target: wordField(fields.target),
+    reason: textField(listField(fields.reason).join('; ')),
     source: {
       ...source,
       ...Object.fromEntries(['session', 'message', 'by', 'author', 'quote'].map((key) => [key, textField(source[key])])),
@@ -95,10 +100,28 @@ export function parseLesson(markdown: string): LessonContent & { problems: strin
     created: textField(fields.created),
     format: Number(fields.format) || LESSON_FORMAT,
     unknown: Object.fromEntries(
-      Object.entries(fields).filter(([key, value]) => !KNOWN_FIELDS.has(key) || (key === 'source' && !isRecord(value))),
+      Object.entries(fields).filter(([key, value]) => !KNOWN_FIELDS.has(key) || (key === 'source' && value && !isRecord(value))),
     ),
   });
   return { ...lesson, problems };
+}
+
+/** A field that takes one word. What follows a `#` there is a remark, and several words are kept so as to be refused. */
+function wordField(value: unknown): string | undefined {
+  return textField(listField(value).join(', ').replace(/ #.*/s, ''));
+}
+
+/** Outside brackets, commas part the items too, except where they may well belong to the text. */
+function readList(name: (typeof LISTS)[number], value: unknown): string[] {
+  if (typeof value !== 'string') return listField(value);
+  const isLiteral = name === 'content' || name === 'errors';
+  const isCommand = name === 'commands' || name === 'unless';
+  return listField(
+    value.split('\n').flatMap((line) => {
+      const isWhole = isLiteral || /^\/.*\/[a-z]*$/.test(line) || (isCommand && /,\S/.test(line));
+      return isWhole ? line : splitList(line).map(unquote);
+    }),
+  );
 }
 
 export function renderLesson(lesson: LessonContent): string {
