@@ -1,4 +1,5 @@
-import { runChild } from '../base/child.ts';
+import * as z from 'zod/mini';
+import { type ChildResult, runChild } from '../base/child.ts';
 import { packageRoot } from '../base/project.ts';
 import { clip, oneLine, shellWord } from '../base/text.ts';
 import { findClaude } from './executable.ts';
@@ -13,33 +14,67 @@ export interface Wiring {
   error?: string;
 }
 
-/** Installs the plugin for this repository alone. */
+const Marketplaces = z.array(z.object({ name: z.string(), source: z.string(), path: z.optional(z.string()) }));
+const Plugins = z.array(z.object({ id: z.string(), scope: z.string(), enabled: z.boolean() }));
+
+const HERE = ['--scope', 'local'];
+const ENABLE = ['plugin', 'enable', PLUGIN, ...HERE];
+
+/** Switches the plugin on for this repository alone, with its subfolders and worktrees. */
 export async function wireHost(root: string): Promise<Wiring> {
-  // A copy in the host's plugin cache was installed from a marketplace, and its path changes with every update.
-  if (/\/plugins\/cache\/[^/]+\/clawlike-code\//.test(packageRoot())) return { state: 'already', commands: [] };
-  return runAll(root, [
-    ['plugin', 'marketplace', 'add', packageRoot(), '--scope', 'local'],
-    ['plugin', 'install', PLUGIN, '--scope', 'local'],
-  ]);
+  const marketplace = await findMarketplace(root);
+  // A user has one marketplace of a name, so adding ours would take the place of the one that brings their updates.
+  if (marketplace ? marketplace.source !== 'directory' : isInPluginCache()) {
+    const plugins = await list(root, ['plugin'], Plugins);
+    if (plugins.some(({ id, scope, enabled }) => id === PLUGIN && scope === 'user' && enabled)) {
+      return { state: 'already', commands: [] };
+    }
+    return runAll(root, [['plugin', 'install', PLUGIN, ...HERE], ENABLE], /already enabled/i);
+  }
+  // The host runs a directory's plugin in place. `plugin install` would add a copy of the whole folder that it never reads.
+  return runAll(root, [['plugin', 'marketplace', 'add', packageRoot(), ...HERE], ENABLE], /already enabled/i);
 }
 
+/** The marketplace stays: removing it, even with `--scope local`, takes the plugin from every other repository too. */
 export function unwireHost(root: string): Promise<Wiring> {
-  const steps = [
-    ['plugin', 'uninstall', PLUGIN, '--scope', 'local'],
-    ['plugin', 'marketplace', 'remove', MARKETPLACE, '--scope', 'local'],
-  ];
-  return runAll(root, steps, /not (?:found|installed|declared)/i);
+  return runAll(root, [['plugin', 'disable', PLUGIN, ...HERE]], /already disabled|not (?:found|installed)/i);
 }
 
-async function runAll(cwd: string, steps: string[][], harmless?: RegExp): Promise<Wiring> {
+/** Where the host gets the plugin from: a `directory` with its `path`, or a git source. */
+export async function findMarketplace(root: string): Promise<z.infer<typeof Marketplaces>[number] | undefined> {
+  return (await list(root, ['plugin', 'marketplace'], Marketplaces)).find(({ name }) => name === MARKETPLACE);
+}
+
+/** Such a copy's path changes with every update, so it cannot serve as a marketplace. */
+function isInPluginCache(): boolean {
+  return /\/plugins\/cache\/[^/]+\/clawlike-code\//.test(packageRoot());
+}
+
+/** Empty if the host cannot say. The commands that follow then report what is wrong with it. */
+async function list<T>(cwd: string, subject: string[], schema: z.ZodMiniType<T[]>): Promise<T[]> {
+  const claude = findClaude();
+  if (!claude) return [];
+  const { stdout } = await runClaude(claude, [...subject, 'list', '--json'], cwd);
+  try {
+    return schema.parse(JSON.parse(stdout));
+  } catch {
+    return [];
+  }
+}
+
+async function runAll(cwd: string, steps: string[][], harmless: RegExp): Promise<Wiring> {
   const commands = steps.map((args) => ['claude', ...args].map(shellWord).join(' '));
   const claude = findClaude();
   if (!claude) return { state: 'no-claude', commands };
   for (const [index, args] of steps.entries()) {
-    const { code, stdout, stderr, timedOut } = await runChild(claude, args, { cwd, timeoutMs: 120_000 });
-    if (code === 0 || harmless?.test(stderr + stdout)) continue;
+    const { code, stdout, stderr, timedOut } = await runClaude(claude, args, cwd);
+    if (code === 0 || harmless.test(stderr + stdout)) continue;
     const error = timedOut ? 'it did not answer in two minutes' : clip(oneLine(stderr || stdout), 300);
     return { state: 'failed', commands: commands.slice(index), error };
   }
   return { state: 'done', commands: [] };
+}
+
+function runClaude(claude: string, args: string[], cwd: string): Promise<ChildResult> {
+  return runChild(claude, args, { cwd, timeoutMs: 120_000 });
 }
