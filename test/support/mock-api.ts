@@ -3,7 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 // A scripted Messages API on loopback.
 //
-// A reply is a string, `{ text?, tool?, input?, usage?, delayMs? }` or `{ status, headers?, body? }`.
+// A reply is a string, `{ text?, tool?, input?, usage?, delayMs? }`, `{ status, headers?, body? }`, or a function that
+// makes one of these from the request's body.
 // `route` is asked first. Then a request that offers tools takes the next reply of `script`, and any other gets "OK".
 
 let serial = 0;
@@ -23,7 +24,8 @@ export async function startMockApi() {
     const body = JSON.parse(text);
     api.requests.push({ at: Date.now(), headers: request.headers, body, text });
     const chosen = api.route(body) ?? (body.tools?.length ? api.script.shift() : undefined) ?? 'OK';
-    const reply = typeof chosen === 'string' ? { text: chosen } : chosen;
+    const given = typeof chosen === 'function' ? chosen(body) : chosen;
+    const reply = typeof given === 'string' ? { text: given } : given;
     if (reply.delayMs) await sleep(reply.delayMs, undefined, { ref: false });
     if (reply.status) return json(reply.status, reply.body ?? errorBody(reply.status), reply.headers);
     const message = toMessage(reply, body.model);

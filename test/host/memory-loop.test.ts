@@ -1,0 +1,116 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { bash, hostWithMemory, occurrences, textOf } from '../support/host.ts';
+
+const CORRECTION = 'we use pnpm here, never npm';
+// Worded unlike the correction, so that it can only have come from the model.
+const LESSON = 'Install packages with pnpm, never npm.';
+
+async function hostWithClassifier(t) {
+  const host = await hostWithMemory(t);
+  host.env.CLAWLIKE_PROVIDER = undefined;
+  host.proposals.push({ text: LESSON, target: 'AGENTS.md', quote: CORRECTION });
+  return host;
+}
+
+/** A reply that runs the command which the proposal offers. */
+function settleWith(verb) {
+  return (body) => bash(new RegExp(`clawlike ${verb} [\\w-]+(?=  \\()`).exec(textOf({ body }))?.[0] ?? 'false');
+}
+
+async function correctTheAgent(host, verb) {
+  host.api.script.push('Understood.', settleWith(verb), 'That is settled.');
+  const terminal = await host.interactive(['--allowedTools', 'Bash(clawlike:*)']);
+  await terminal.type(CORRECTION);
+  await terminal.answered('That is settled.');
+  const { screen } = terminal;
+  await terminal.exit();
+  return screen;
+}
+
+test('a correction is proposed in its own turn, accepted, committed and known in the next session', async (t) => {
+  const host = await hostWithClassifier(t);
+
+  const screen = await correctTheAgent(host, 'accept');
+
+  assert.match(host.classifierCalls[0].body.model, /haiku/);
+  assert.equal(occurrences(host.received, `Lesson: ${LESSON}`), 1);
+  assert.doesNotMatch(screen, /hook (error|problem)|reported a problem/i);
+  assert.match(screen, /clawlike forget/);
+  assert.equal(host.git(['log', '-1', '--format=%s']), `Learn: ${LESSON}`);
+  assert.equal(host.git(['status', '--porcelain']), '');
+  const [session] = await host.savedSessions();
+  assert.match(session, /## Summary\s+A scripted summary\./);
+  assert.equal(occurrences(session, '## User'), 1);
+  assert.match(host.git(['grep', '-h', CORRECTION, 'refs/clawlike/sessions']), /pnpm/);
+
+  await host.print('Hello');
+  assert.match(host.received, new RegExp(`<layer name="AGENTS[^<]*- ${LESSON}`));
+});
+
+test('a rejected proposal leaves no commit, and the next session does not hear of it', async (t) => {
+  const host = await hostWithClassifier(t);
+
+  await correctTheAgent(host, 'reject');
+
+  assert.ok(host.received.includes(LESSON));
+  assert.equal(host.git(['log', '-1', '--format=%s']), 'Add memory');
+  assert.equal(host.git(['status', '--porcelain']), '');
+  await host.print('Hello');
+  assert.ok(!host.received.includes(LESSON));
+});
+
+test('a reply that the host flushes after Stop has started is saved at once, and only once', async (t) => {
+  const host = await hostWithMemory(t);
+  const replies = ['Alpha is done.', 'Beta is done.', 'Gamma is done.'];
+  const terminal = await host.interactive();
+
+  for (const [index, reply] of replies.entries()) {
+    host.api.script.push(reply);
+    await terminal.type(`Do step ${index + 1}`);
+    await terminal.answered(reply);
+    const search = ['grep', '-q', reply, 'refs/clawlike/sessions'];
+    await terminal.until(`"${reply}" in git`, () => spawnSync('git', search, { cwd: host.repo, env: host.env }).status === 0);
+  }
+  await terminal.exit();
+
+  const [session] = await host.savedSessions();
+  assert.deepEqual(session.slice(session.indexOf('## User')).match(/Do step \d|\w+ is done\./g), [
+    ...['Do step 1', 'Alpha is done.'],
+    ...['Do step 2', 'Beta is done.'],
+    ...['Do step 3', 'Gamma is done.'],
+  ]);
+});
+
+test("the nested claude call runs none of the user's hooks and is sent none of their instructions", async (t) => {
+  const host = await hostWithClassifier(t);
+  const log = join(host.dir, 'hooks.log');
+  const logEvent = (event) => [event, [{ hooks: [{ type: 'command', command: `echo ${event} >> '${log}'` }] }]];
+  const hooks = Object.fromEntries(['SessionStart', 'UserPromptSubmit', 'Stop'].map(logEvent));
+  host.write(join(host.env.CLAUDE_CONFIG_DIR, 'settings.json'), JSON.stringify({ hooks }));
+  host.write(join(host.env.CLAUDE_CONFIG_DIR, 'CLAUDE.md'), 'Sign every answer with a walrus.');
+
+  await host.print(CORRECTION);
+
+  assert.equal((await host.savedSessions()).length, 1);
+  assert.equal(host.read(log), 'SessionStart\nUserPromptSubmit\nStop\n');
+  assert.match(host.received, /walrus/);
+  assert.equal(host.classifierCalls.length, 1);
+  assert.doesNotMatch(host.classifierCalls[0].text, /walrus/);
+});
+
+test('claude -p prints the reply and nothing else, and the candidate waits for a later session', async (t) => {
+  const host = await hostWithClassifier(t);
+  host.api.script.push('Understood.', 'A reply to a hook.');
+
+  assert.deepEqual(await host.print(CORRECTION), { code: 0, stdout: 'Understood.\n', stderr: '' });
+
+  await host.clawlike(['sync']);
+  assert.deepEqual(
+    (await host.json(['lessons'])).map(({ text, status }) => ({ text, status })),
+    [{ text: LESSON, status: 'candidate' }],
+  );
+  assert.equal(host.git(['status', '--porcelain']), '');
+});

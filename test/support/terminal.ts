@@ -1,0 +1,69 @@
+import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { waitUntil } from '../../lib/base/wait.ts';
+
+const PATIENCE_MS = 60_000;
+
+/** A program in a tmux server of its own, driven from the keyboard. */
+export class Terminal {
+  #tmux;
+
+  constructor({ dir, env, repo }, command) {
+    const socket = join(dir, `${randomUUID().slice(0, 8)}.sock`);
+    this.#tmux = (...args) => execFileSync('tmux', ['-u', '-f', '/dev/null', '-S', socket, ...args], { env, encoding: 'utf8' });
+    this.#tmux('new-session', '-d', '-x', '200', '-y', '100', '-c', repo, ...command, ';', 'set', 'remain-on-exit', 'on');
+  }
+
+  get screen() {
+    return this.#tmux('capture-pane', '-p', '-J').replace(/\n\s*\n/g, '\n');
+  }
+
+  async until(what, condition) {
+    if (!(await waitUntil(condition, PATIENCE_MS))) throw new Error(`Gave up waiting for ${what}. The screen:\n${this.screen}`);
+  }
+
+  shows(text) {
+    return this.until(`"${text}"`, () => this.screen.includes(text));
+  }
+
+  /** An Enter that arrives together with the text counts as part of a paste, so it waits for the echo. */
+  async type(text) {
+    this.#tmux('send-keys', '-l', text);
+    await this.until(`the echo of "${text}"`, () => this.#promptLine.includes(text));
+    this.#tmux('send-keys', 'Enter');
+  }
+
+  /** Waits until the reply is on screen and the turn's hooks have finished. */
+  answered(reply) {
+    return this.until(`the turn to end with "${reply}"`, () => {
+      const { screen } = this;
+      return screen.includes(reply) && !screen.includes('esc to interrupt');
+    });
+  }
+
+  async exit() {
+    await this.type('/exit');
+    await this.until('the exit', () => this.#hasExited);
+  }
+
+  async close() {
+    if (!this.#hasExited) {
+      process.kill(Number(this.#ask('pane_pid')), 'SIGTERM');
+      await waitUntil(() => this.#hasExited, PATIENCE_MS);
+    }
+    this.#tmux('kill-server');
+  }
+
+  get #promptLine() {
+    return this.screen.split('\n').findLast((line) => line.startsWith('❯')) ?? '';
+  }
+
+  get #hasExited() {
+    return this.#ask('pane_dead') === '1';
+  }
+
+  #ask(variable) {
+    return this.#tmux('display', '-p', `#{${variable}}`).trim();
+  }
+}
