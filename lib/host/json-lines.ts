@@ -26,6 +26,8 @@ export function* readJsonLines(path: string, offset: number): Generator<JsonLine
   let line = new PartialLine();
   try {
     let position = offset;
+    // The last read may have taken a whole entry before its line was ended. Stray bytes after it lose nothing.
+    let isRemainder = offset > 0 && readSync(file, chunk, 0, 1, offset - 1) === 1 && chunk[0] !== NEWLINE;
     for (let size = readSync(file, chunk, 0, CHUNK, position); size > 0; size = readSync(file, chunk, 0, CHUNK, position)) {
       const bytes = chunk.subarray(0, size);
       let start = 0;
@@ -38,7 +40,8 @@ export function* readJsonLines(path: string, offset: number): Generator<JsonLine
         }
         start = stop + 1;
         const values = text === undefined ? [] : parseLine(text);
-        yield { values, end: position + start, lost: values.length === 0 && text?.trim() !== '' };
+        yield { values, end: position + start, lost: values.length === 0 && !isRemainder && text?.trim() !== '' };
+        isRemainder = false;
       }
       line.add(bytes.subarray(start));
       position += size;
@@ -110,7 +113,10 @@ function parseLine(text: string): Record<string, unknown>[] {
   const whole = parseObject(text);
   if (whole) return [whole];
   // A crash can leave half an entry with the next one written straight after it.
-  return text.split(/(?=\{"parentUuid":)/, 50).flatMap(balancedObjects);
+  return text
+    .trim()
+    .split(/(?=\{"parentUuid":)/, 50)
+    .flatMap(balancedObjects);
 }
 
 function balancedObjects(text: string): Record<string, unknown>[] {
@@ -125,7 +131,8 @@ function balancedObjects(text: string): Record<string, unknown>[] {
     else if (character === '"') inString = depth > 0;
     else if (character === '}' && depth > 0 && --depth === 0) {
       const value = parseObject(text.slice(start, index + 1));
-      if (value) found.push(value);
+      // The tail of a damaged entry holds objects too, such as a subagent's messages.
+      if (value && (start === 0 || 'sessionId' in value || 'parentUuid' in value)) found.push(value);
     }
   }
   return found;

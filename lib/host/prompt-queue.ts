@@ -11,6 +11,8 @@ export interface QueueState {
   /** Prompts whose attachment came before their `remove`. */
   attached: string[];
   dequeued: boolean;
+  /** The prompt last taken mid-turn, until anything else happens. Some clients repeat it as a message. */
+  justTaken?: string;
 }
 
 // A prompt typed mid-turn is recorded as `enqueue`. If the turn ends first, `dequeue` follows and the prompt comes again
@@ -26,6 +28,8 @@ export function applyOperation(queue: QueueState, operation: unknown, at: string
     queue.waiting.push({ at, text: text ?? '' });
     return undefined;
   }
+  // The person took everything back to edit it.
+  if (operation === 'popAll' && text === undefined) queue.waiting = [];
   const place = text === undefined ? 0 : queue.waiting.findIndex((prompt) => prompt.text === text);
   const prompt = place === -1 ? undefined : queue.waiting.splice(place, 1)[0];
   if (operation === 'dequeue') queue.dequeued = true;

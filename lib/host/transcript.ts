@@ -2,13 +2,14 @@ import { isRecord } from '../base/errors.ts';
 import { timestamp } from '../base/text.ts';
 import { readJsonLines } from './json-lines.ts';
 import { applyAttachment, applyOperation, applyPrompt, emptyQueue, type QueueState } from './prompt-queue.ts';
+import { refusalReason } from './refusal.ts';
 import { subjectOf, typedAnswers } from './tools.ts';
-import { rejectionReason, splitPlan, typedText, withoutMachineTags } from './typed-text.ts';
+import { splitPlan, typedText, withoutMachineTags } from './typed-text.ts';
 import { isAtLeast } from './version.ts';
 
 /** A conversation, free of any one host's format. Only the text of a prompt has been through `clean`. */
 export type TranscriptEvent = { at: string } & (
-  | { type: 'prompt'; text: string; message?: string }
+  | { type: 'prompt'; text: string; message?: string; midTurn?: boolean }
   | { type: 'reply'; text: string }
   | { type: 'call'; id: string; tool: string; subject: string }
   | { type: 'result'; id: string; outcome: 'ok' | 'failed' | 'rejected'; text: string }
@@ -21,8 +22,8 @@ export interface ReaderState {
   at: string;
   /** Ids of the entries read so far: some clients write the history again on resume. */
   seen: string[];
-  /** Open calls to MCP tools, whose errors are a stranger's words. */
-  foreignCalls: string[];
+  /** The tool of each call that has no result yet. */
+  openCalls: [id: string, tool: string][];
   queue: QueueState;
   chain: 'none' | 'warmup' | 'main';
   branch?: string;
@@ -32,8 +33,10 @@ export interface ReaderState {
 type Entry = Record<string, unknown>;
 type Clean = (text: string) => string;
 
+const MAX_OPEN_CALLS = 200;
+
 export function startReading(offset: number = 0): ReaderState {
-  return { offset, at: '', seen: [], foreignCalls: [], queue: emptyQueue(), chain: 'none' };
+  return { offset, at: '', seen: [], openCalls: [], queue: emptyQueue(), chain: 'none' };
 }
 
 /** Reads in file order, since following `parentUuid` loses parallel calls and all before a compaction. Advances `state`. */
@@ -48,12 +51,13 @@ export function* readTranscript(path: string, state: ReaderState, clean: Clean):
       if (!read || seen.has(id)) continue;
       noteEntry(state, entry);
       const events = entry.isSidechain === true ? readSidechain(entry, state, clean) : read(entry, state, clean);
-      if (events.length === 0) continue;
-      if (entry.isSidechain !== true) state.chain = 'main';
-      if (id !== '') {
+      if (id !== '' && (events.length > 0 || isQueuedPrompt(entry.attachment))) {
         seen.add(id);
         state.seen.push(id);
       }
+      if (events.length === 0) continue;
+      if (entry.isSidechain !== true) state.chain = 'main';
+      state.queue.justTaken = entry.operation === 'remove' ? state.queue.absorbed.at(-1) : undefined;
       yield* events;
     }
   }
@@ -66,13 +70,15 @@ const READERS: Record<string, (entry: Entry, state: ReaderState, clean: Clean) =
   'queue-operation': readQueueOperation,
   system: (entry, state, clean) =>
     entry.subtype === 'local_command' && stringOf(entry.content).startsWith('<command-')
-      ? prompt(entry, state, clean(typedText(stringOf(entry.content))))
+      ? midTurnPrompt(entry, state, clean(typedText(stringOf(entry.content))))
       : [],
 };
 
 function noteEntry(state: ReaderState, entry: Entry): void {
-  const time = Date.parse(stringOf(entry.timestamp));
-  if (!Number.isNaN(time)) state.at = timestamp(time);
+  const written = stringOf(entry.timestamp);
+  // Cutting the usual form is many times quicker than parsing it.
+  if (/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d+Z$/.test(written)) state.at = `${written.slice(0, 19)}Z`;
+  else if (!Number.isNaN(Date.parse(written))) state.at = timestamp(Date.parse(written));
   state.version = stringOf(entry.version) || state.version;
   state.branch = stringOf(entry.gitBranch) || state.branch;
 }
@@ -80,30 +86,34 @@ function noteEntry(state: ReaderState, entry: Entry): void {
 function readUser(entry: Entry, state: ReaderState, clean: Clean): TranscriptEvent[] {
   const blocks = blocksOf(isRecord(entry.message) ? entry.message.content : undefined);
   const events = blocks.flatMap((block) => (block.type === 'tool_result' ? readResult(block, entry, state, clean) : []));
-  if (!isFromPerson(entry) || entry.isCompactSummary || entry.isVisibleInTranscriptOnly || entry.sourceToolUseID) return events;
-  const approved = splitPlan(textOf(blocks));
+  const approved = splitPlan(textOf(blocks), entry.planContent !== undefined);
   if (approved) events.push({ type: 'reply', at: state.at, text: `The plan that the user approved:\n\n${approved.plan}` });
-  const text = clean(approved ? approved.feedback : entry.planContent ? '' : typedIn(blocks)).trim();
-  if (text === '') return events;
-  const stranded = applyPrompt(state.queue, text).map((queued): TranscriptEvent => ({ type: 'prompt', ...queued }));
-  return [...events, ...stranded, ...prompt(entry, state, text)];
+  const typed = approved?.feedback ?? (isFromPerson(entry) && !entry.planContent ? typedIn(blocks, entry) : '');
+  const text = typed && clean(typed).trim();
+  if (text === '' || text === state.queue.justTaken) return events;
+  // Words beside a result were typed while allowing the call.
+  if (blocks.some(({ type }) => type === 'tool_result')) return [...events, ...midTurnPrompt(entry, state, text)];
+  const stranded = applyPrompt(state.queue, text).map(
+    (queued): TranscriptEvent => ({ type: 'prompt', midTurn: true, ...queued }),
+  );
+  return [...events, ...stranded, { type: 'prompt', at: state.at, text, message: stringOf(entry.uuid) || undefined }];
 }
 
 function readResult(block: Entry, entry: Entry, state: ReaderState, clean: Clean): TranscriptEvent[] {
-  const id = stringOf(block.tool_use_id);
+  const [id, at] = [stringOf(block.tool_use_id), state.at];
   const text = textOf(blocksOf(block.content));
-  const result = { type: 'result', at: state.at, id } as const;
-  const foreign = state.foreignCalls.includes(id);
-  if (foreign) state.foreignCalls = state.foreignCalls.filter((other) => other !== id);
+  const place = state.openCalls.findLastIndex(([other]) => other === id);
+  const tool = place === -1 ? '' : (state.openCalls.splice(place, 1)[0]?.[1] ?? '');
   if (block.is_error !== true) {
-    const answers = foreign ? '' : clean(typedAnswers(entry.toolUseResult).join('\n\n'));
-    return [{ ...result, outcome: 'ok', text }, ...prompt(entry, state, answers)];
+    const answers = tool === 'AskUserQuestion' ? clean(typedAnswers(entry.toolUseResult).join('\n\n')) : '';
+    return [{ type: 'result', at, id, outcome: 'ok', text }, ...midTurnPrompt(entry, state, answers)];
   }
   // An MCP server can word its error like a refusal. Newer clients mark the real ones.
-  const forged = foreign && isAtLeast(state.version, '2.1.358') && entry.toolDenialKind === undefined;
-  const reason = forged ? undefined : rejectionReason(text);
-  if (reason !== undefined) return [{ ...result, outcome: 'rejected', text: '' }, ...prompt(entry, state, clean(reason))];
-  return [{ ...result, outcome: 'failed', text: withoutMachineTags(text).replace(/<\/?tool_use_error>/g, '') }];
+  const forged = tool.startsWith('mcp__') && isAtLeast(state.version, '2.1.358') && entry.toolDenialKind === undefined;
+  const reason = forged ? undefined : refusalReason(text, tool, state.version);
+  if (reason !== undefined)
+    return [{ type: 'result', at, id, outcome: 'rejected', text: '' }, ...midTurnPrompt(entry, state, clean(reason))];
+  return [{ type: 'result', at, id, outcome: 'failed', text: withoutMachineTags(text).replace(/<\/?tool_use_error>/g, '') }];
 }
 
 function readAssistant(entry: Entry, state: ReaderState): TranscriptEvent[] {
@@ -112,23 +122,23 @@ function readAssistant(entry: Entry, state: ReaderState): TranscriptEvent[] {
     if (block.type === 'text') return [{ type: 'reply', at: state.at, text: stringOf(block.text) }];
     if (block.type !== 'tool_use') return [];
     const [id, tool] = [stringOf(block.id), stringOf(block.name)];
-    if (tool.startsWith('mcp__')) state.foreignCalls.push(id);
+    if (state.openCalls.push([id, tool]) > MAX_OPEN_CALLS) state.openCalls.shift();
     return [{ type: 'call', at: state.at, id, tool, subject: subjectOf(block.input) }];
   });
 }
 
 function readAttachment(entry: Entry, state: ReaderState, clean: Clean): TranscriptEvent[] {
   const { attachment } = entry;
-  if (!isRecord(attachment) || attachment.type !== 'queued_command' || !isFromPerson(attachment)) return [];
-  const text = clean(typedIn(blocksOf(attachment.prompt))).trim();
-  return text !== '' && applyAttachment(state.queue, text) ? prompt(entry, state, text) : [];
+  if (!isQueuedPrompt(attachment) || !isFromPerson(attachment)) return [];
+  const text = clean(typedIn(blocksOf(attachment.prompt), attachment)).trim();
+  return text !== '' && applyAttachment(state.queue, text) ? midTurnPrompt(entry, state, text) : [];
 }
 
 function readQueueOperation(entry: Entry, state: ReaderState, clean: Clean): TranscriptEvent[] {
-  const typed = entry.content === undefined ? undefined : clean(typedIn(blocksOf(entry.content))).trim();
+  const typed = entry.content === undefined ? undefined : clean(typedIn(blocksOf(entry.content), entry)).trim();
   // Background tasks of some clients queue a line of JSON.
-  const text = typed?.startsWith('{"task_id":') ? '' : typed;
-  return prompt(entry, state, applyOperation(state.queue, entry.operation, state.at, text) ?? '');
+  const text = typed?.startsWith('{"task_id":') || (typed && !isFromPerson(entry)) ? '' : typed;
+  return midTurnPrompt(entry, state, applyOperation(state.queue, entry.operation, state.at, text) ?? '');
 }
 
 /** A subagent's work is left out of its parent's session. In a file of its own, the brief is an agent's words too. */
@@ -146,12 +156,26 @@ function readSidechain(entry: Entry, state: ReaderState, clean: Clean): Transcri
 }
 
 function isFromPerson(entry: Entry): boolean {
-  const machineOrigin = isRecord(entry.origin) && entry.origin.kind !== 'human';
-  return !entry.isMeta && !machineOrigin && entry.promptSource !== 'system' && entry.commandMode !== 'task-notification';
+  if (entry.isMeta || entry.isCompactSummary || entry.isVisibleInTranscriptOnly || entry.sourceToolUseID) return false;
+  if (isRecord(entry.origin)) return entry.origin.kind === 'human';
+  return entry.promptSource !== 'system' && entry.commandMode !== 'task-notification' && entry.rowSource !== 'hook';
 }
 
-function prompt(entry: Entry, state: ReaderState, text: string): TranscriptEvent[] {
-  return text.trim() === '' ? [] : [{ type: 'prompt', at: state.at, text, message: stringOf(entry.uuid) || undefined }];
+function isQueuedPrompt(attachment: unknown): attachment is Entry {
+  return isRecord(attachment) && attachment.type === 'queued_command';
+}
+
+function midTurnPrompt(entry: Entry, state: ReaderState, text: string): TranscriptEvent[] {
+  if (text.trim() === '') return [];
+  return [{ type: 'prompt', at: state.at, text, message: stringOf(entry.uuid) || undefined, midTurn: true }];
+}
+
+function typedIn(blocks: Entry[], { origin }: Entry): string {
+  const isVouchedFor = isRecord(origin) && origin.kind === 'human';
+  return textsOf(blocks)
+    .map((text) => typedText(text, isVouchedFor))
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 function blocksOf(content: unknown): Entry[] {
@@ -164,5 +188,4 @@ function textsOf(blocks: Entry[]): string[] {
 }
 
 const textOf = (blocks: Entry[]): string => textsOf(blocks).join('\n');
-const typedIn = (blocks: Entry[]): string => textsOf(blocks).map(typedText).filter(Boolean).join('\n\n');
 const stringOf = (value: unknown): string => (typeof value === 'string' ? value : '');

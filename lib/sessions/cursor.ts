@@ -3,7 +3,7 @@ import { readCache, writeCache } from '../base/cache.ts';
 import type { Project } from '../base/project.ts';
 import { fingerprint } from '../base/text.ts';
 import type { ReaderState } from '../host/transcript.ts';
-import { type Draft, type ExpectedReply, messageKey, type OpenCall } from './draft.ts';
+import { type Draft, messageKey, type OpenCall } from './draft.ts';
 import type { Turn } from './session-file.ts';
 
 /** Where transcription stopped. It holds only for the transcript and the session file that it was made with. */
@@ -16,7 +16,8 @@ export interface Cursor {
   calls: [id: string, call: OpenCall<number>][];
   callCount: number;
   messages: Draft['messages'];
-  expected?: ExpectedReply;
+  expected: Draft['expected'];
+  overtaken: Draft['overtaken'];
 }
 
 const SAMPLE = 4096;
@@ -41,6 +42,7 @@ export function makeCursor(transcript: string, reader: ReaderState, draft: Draft
     callCount: draft.callCount,
     messages: draft.messages,
     expected: draft.expected,
+    overtaken: draft.overtaken,
   };
 }
 
@@ -55,8 +57,8 @@ export function resumeDraft(cursor: Cursor, transcript: string, stored: Turn[]):
     const turn = turns[call.turn];
     return turn ? [[id, { ...call, turn }]] : [];
   });
-  const { callCount, messages, expected } = cursor;
-  return { turns, calls: new Map(calls), callCount, files: new Set(), commits: new Set(), messages, expected };
+  const { callCount, messages, expected, overtaken } = cursor;
+  return { turns, calls: new Map(calls), callCount, files: new Set(), commits: new Set(), messages, expected, overtaken };
 }
 
 /** The host's id for a prompt, while the cache still knows it. */

@@ -21,7 +21,7 @@ export interface Session {
   turns: Turn[];
 }
 
-const HEADING = /^## (User|Assistant|Summary)(?: +[—–-] +(.*?)| +\((.*)\))? *$/gm;
+const HEADING = /^## (User|Assistant|Summary)(?: {1,9}[—–-] (.*)| {1,9}\((.*)\) {0,9}| *)$/gm;
 
 export function emptySession(id: string): Session {
   return { id, fields: {}, preamble: '', summary: '', turns: [] };
@@ -37,7 +37,7 @@ export function parseSession(id: string, text: string): Session {
     else
       session.turns.push({
         role: heading[1] === 'User' ? 'user' : 'assistant',
-        at: heading[2] ?? heading[3] ?? '',
+        at: (heading[2] ?? heading[3] ?? '').trim(),
         body: content,
       });
   });
@@ -58,5 +58,5 @@ export function isNewerFormat(session: Session): boolean {
 }
 
 function trimBlankLines(text: string): string {
-  return text.replace(/^(?:[ \t]*\n)+/, '').trimEnd();
+  return text.slice(text.lastIndexOf('\n', text.length - text.trimStart().length) + 1).trimEnd();
 }

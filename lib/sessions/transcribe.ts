@@ -4,7 +4,8 @@ import { timestamp, unique } from '../base/text.ts';
 import { undelivered } from '../host/prompt-queue.ts';
 import { type ReaderState, readTranscript, startReading } from '../host/transcript.ts';
 import { type Cursor, makeCursor, resumeDraft } from './cursor.ts';
-import { applyEvent, type Draft, emptyDraft, endsWithReply, placeOvertakenReply, withExpectedReply } from './draft.ts';
+import { applyEvent, type Draft, emptyDraft } from './draft.ts';
+import { expectReply, withExpectedReplies } from './expected-reply.ts';
 import { mergeTurns } from './merge.ts';
 import { SESSION_FORMAT, type Session, type Turn } from './session-file.ts';
 import { escapeProse } from './turn-body.ts';
@@ -37,47 +38,44 @@ export function transcribe(stored: Session, cursor: Cursor | undefined, source: 
   const reader = cursor && resumed ? cursor.reader : startReading();
   readInto(draft, reader, source);
 
-  const lastRead = draft.turns.at(-1);
-  if (!resumed) draft.turns = mergeTurns(stored.turns, draft.turns);
-  const turns = withQueuedPrompts(withExpectedReply(draft), reader);
+  const lastRead = [draft.turns.at(-1), draft.turns.findLast(({ role }) => role === 'assistant')];
+  const expected = draft.expected.map(({ body }) => body);
+  if (!resumed) draft.turns = mergeTurns(stored.turns, draft.turns, expected);
+  const endsAsRead =
+    draft.turns.at(-1) === lastRead[0] && draft.turns.findLast(({ role }) => role === 'assistant') === lastRead[1];
+  const turns = withQueuedPrompts(withExpectedReplies(draft), reader);
   return {
     session: { ...stored, fields: describe(stored, draft, reader, turns), turns },
-    cursor: draft.turns.at(-1) === lastRead ? makeCursor(source.transcript, reader, draft, turns) : undefined,
-    awaitsReply: draft.expected !== undefined,
+    cursor: endsAsRead ? makeCursor(source.transcript, reader, draft, turns) : undefined,
+    awaitsReply: expected.length > 0,
   };
 }
 
 function readInto(draft: Draft, reader: ReaderState, { transcript, folders, reply }: Source): void {
-  let reported = reply;
-  // Another run may have read past the moment of that Stop already.
-  const lookBack = reply && reader.offset > reply.size ? 4 : 1;
-  const expectReported = (): void => {
-    const expected = { at: timestamp(), body: escapeProse(redact(reported?.text ?? '')) };
-    const recent = draft.turns.slice(-lookBack).filter(({ role }) => role === 'assistant');
-    const known = lookBack > 1 ? recent.some(({ body }) => body.includes(expected.body)) : endsWithReply(recent, expected);
-    if (expected.body !== '' && !known && draft.expected?.body !== expected.body) {
-      placeOvertakenReply(draft);
-      draft.turns = withExpectedReply(draft);
-      draft.expected = expected;
-    }
-    reported = undefined;
-  };
+  const reported = reply && { at: timestamp(), body: escapeProse(redact(reply.text)), size: reply.size };
+  // The line's end may be all that was missing at that Stop.
+  const isPastStop = (): boolean => reported !== undefined && reader.offset > reported.size + 1;
+  let isNoted = isPastStop();
+  if (reported && isNoted) expectReply(draft, reported, true);
   for (const event of readTranscript(transcript, reader, redact)) {
-    if (reported && reader.offset > reported.size + 1) expectReported();
-    applyEvent(draft, event, folders);
+    if (reported && !isNoted && isPastStop()) {
+      expectReply(draft, reported, false);
+      isNoted = true;
+    }
+    applyEvent(draft, event, folders, reported);
   }
-  if (reported) expectReported();
-  placeOvertakenReply(draft);
+  if (reported && !isNoted) expectReply(draft, reported, false);
 }
 
 /** Prompts still in the host's queue were typed all the same, and may never be recorded again. */
 function withQueuedPrompts(turns: Turn[], reader: ReaderState): Turn[] {
   const queued = undelivered(reader.queue).map(({ at, text }): Turn => ({ role: 'user', at, body: escapeProse(text) }));
-  const recent = turns.slice(-queued.length);
-  return [...turns, ...queued.filter((prompt) => !recent.some(({ at, body }) => at === prompt.at && body === prompt.body))];
+  const isSaved = (prompt: Turn): boolean =>
+    turns.some(({ role, at, body }) => role === 'user' && at >= prompt.at && body === prompt.body);
+  return [...turns, ...queued.filter((prompt) => !isSaved(prompt))];
 }
 
-function describe({ id, fields }: Session, draft: Draft, reader: ReaderState, turns: Turn[]): Session['fields'] {
+function describe({ id, fields, turns: stored }: Session, draft: Draft, reader: ReaderState, turns: Turn[]): Session['fields'] {
   const joined = (known: unknown, found: Set<string>): string[] | undefined => {
     const all = unique([...listField(known), ...found]);
     return all.length > 0 ? all : undefined;
@@ -86,7 +84,8 @@ function describe({ id, fields }: Session, draft: Draft, reader: ReaderState, tu
   return {
     format: SESSION_FORMAT,
     session: id,
-    started: textField(started) ?? (turns[0]?.at || undefined),
+    // A first turn that was provisional gives way to the real one, with its time.
+    started: (textField(started) === stored[0]?.at ? undefined : textField(started)) ?? (turns[0]?.at || undefined),
     branch: reader.branch ? redact(reader.branch) : textField(branch),
     author,
     files: joined(files, draft.files),

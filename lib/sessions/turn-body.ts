@@ -15,6 +15,8 @@ export interface ToolCall {
   rejected: boolean;
 }
 
+export const GAP = '_(A part of the transcript could not be read: it is damaged, or one entry is over 12 MB.)_';
+
 const CALL = '- ⚙ ';
 const ERROR = '  ✗ ';
 const REJECTED = '(rejected by the user)';
@@ -53,8 +55,9 @@ export function toolCallsOf(turn: Turn): ToolCall[] {
   for (const line of turn.role === 'assistant' ? turn.body.split('\n') : []) {
     const last = calls.at(-1);
     if (line.startsWith(CALL)) {
-      const [, tool = '', , span = ''] = /^(\S*)(?: (`+)(.*)\2)?/.exec(line.slice(CALL.length)) ?? [];
-      calls.push({ tool, subject: span.replace(/^ (.*) $/, '$1').replaceAll(LINE_BREAK, '\n'), rejected: false });
+      const [opening = '', tool = '', fence = ''] = /^(\S*)(?: (`+))?/.exec(line.slice(CALL.length)) ?? [];
+      const span = fence && line.trimEnd().slice(CALL.length + opening.length, -fence.length);
+      calls.push({ tool, subject: span.trim().replaceAll(LINE_BREAK, '\n'), rejected: false });
     } else if (last && line === ERROR + REJECTED) last.rejected = true;
     else if (last && line.startsWith(ERROR)) last.error = [last.error, line.slice(ERROR.length)].filter(Boolean).join('\n');
   }
@@ -80,13 +83,15 @@ export function withError(body: string, ordinal: number, error: string | undefin
     .filter(Boolean);
   const kept = said.slice(0, ERROR_LINES).map((line) => clip(line === REJECTED && error ? `"${line}"` : line, MAX_ERROR_LINE));
   if (said.length > ERROR_LINES) kept.push('…');
-  const lines = body.split('\n');
-  let passed = 0;
-  const place = lines.findIndex((line) => line.startsWith(CALL) && passed++ === ordinal);
-  if (place !== -1) lines.splice(place + 1, 0, ...(kept.length > 0 ? kept : ['(failed)']).map((line) => ERROR + line));
-  return lines.join('\n');
+  const lines = `\n${body}\n`;
+  let start = lines.indexOf(`\n${CALL}`);
+  for (let passed = 0; passed < ordinal && start !== -1; passed++) start = lines.indexOf(`\n${CALL}`, start + 1);
+  if (start === -1) return body;
+  const end = lines.indexOf('\n', start + 1) - 1;
+  const added = (kept.length > 0 ? kept : ['(failed)']).map((line) => `\n${ERROR}${line}`);
+  return body.slice(0, end) + added.join('') + body.slice(end);
 }
 
-function isToolLine(line: string): boolean {
+export function isToolLine(line: string): boolean {
   return line.startsWith(CALL) || line.startsWith(ERROR);
 }
