@@ -14,7 +14,7 @@ make_sandbox() {
   export HOME=$SANDBOX/home GIT_CONFIG_NOSYSTEM=1
   unset XDG_CONFIG_HOME XDG_CACHE_HOME GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE GIT_{AUTHOR,COMMITTER}_{NAME,EMAIL}
   printf '[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n' >"$HOME/.gitconfig"
-  # Later entries win, so a test adds its own with ENVIRONMENT+=(NAME=value).
+  # Later entries win, so a test adds its own with set_env.
   ENVIRONMENT=(
     "PATH=$SANDBOX/bin:/usr/bin:/bin" "HOME=$HOME" "TMPDIR=$SANDBOX/tmp" LANG=C.UTF-8 GIT_CONFIG_NOSYSTEM=1
     ANTHROPIC_API_KEY=dummy-key-for-the-local-mock-only ANTHROPIC_BASE_URL=http://127.0.0.1:1 CLAWLIKE_PROVIDER=none
@@ -35,12 +35,16 @@ close_sandbox() {
   return 0
 }
 
+# set_env NAME=VALUE...
+set_env() { ENVIRONMENT+=("$@"); }
+
 isolated() { env -i "${ENVIRONMENT[@]}" "$@" 3>&-; }
 clawlike() { isolated "$PACKAGE/bin/clawlike" "$@"; }
 
+# use_session ID [TRANSCRIPT_NAME]
 use_session() {
   SESSION=$1
-  TRANSCRIPT=$SANDBOX/transcripts/$1.jsonl
+  TRANSCRIPT=$SANDBOX/transcripts/${2:-$1}.jsonl
   LAST_REPLY=''
 }
 
@@ -110,4 +114,45 @@ assert_contains() {
 
 refute_contains() {
   [[ $1 != *"$2"* ]] || { printf 'unwanted: %s\n      in: %s\n' "$2" "${1:0:3000}" >&2 && return 1; }
+}
+
+# assert_count TEXT PART NUMBER: PART is on that many lines of TEXT.
+assert_count() { assert_equal "$(grep -cF -- "$2" <<<"$1") × $2" "$3 × $2"; }
+
+# eventually COMMAND...: waits for a background process to make the command succeed.
+eventually() {
+  local end=$((SECONDS + 60))
+  until "$@"; do
+    [ $SECONDS -lt $end ] || { echo "never happened: $*" >&2 && return 1; }
+    sleep 0.1
+  done
+}
+
+settle() { clawlike sync >/dev/null; }
+
+settled_turn() {
+  turn "$@"
+  settle
+}
+
+session_file() { cat "$REPO/.clawlike/sessions/$SESSION.md"; }
+committed_session() { git show "refs/clawlike/sessions:sessions/${SESSION:0:2}/$SESSION.md"; }
+
+# lesson_field FIELD [FLAG...]: that field of each listed lesson, one to a line.
+lesson_field() { clawlike lessons --json "${@:2}" | json "it.map((lesson) => lesson.$1).sort().join('\n')"; }
+
+# What the hook outputs on standard input give the model. Like the host, it delivers no part over 10,000 characters.
+delivered() {
+  node -p 'require("fs").readFileSync(0, "utf8").split("\n").filter(Boolean)
+    .map((line) => JSON.parse(line).hookSpecificOutput?.additionalContext ?? "")
+    .filter((part) => part.length <= 10000).join("\n")'
+}
+
+# snapshot [FOLDER]: the name and checksum of every file, to show that nothing changed.
+snapshot() { find "${1:-$HOME}" -type f -exec cksum {} + | sort; }
+
+# Every byte that the product has written or could have, with git's objects unpacked.
+everything_stored() {
+  find "$HOME" "$SANDBOX/tmp" -type f ! -path '*/.git/objects/*' ! -name '*.sample' -exec cat {} + | tr -d '\0'
+  git cat-file --batch-all-objects --batch | tr -d '\0'
 }
