@@ -10,7 +10,7 @@ const STOP_WORDS = new Set(
 );
 
 const CJK = String.raw`\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Script=Thai}ー`;
-const MAX_WORD = 64;
+export const MAX_WORD = 64;
 
 // Unicode classes take milliseconds to compile, so plain ASCII text does without them.
 let unicode: { word: RegExp; cjk: RegExp; latinMarks: RegExp } | undefined;
@@ -25,30 +25,47 @@ function unicodePatterns(): NonNullable<typeof unicode> {
 
 const isAscii = (text: string): boolean => !/[\u0080-\uffff]/.test(text);
 
+/** Dashes, curly quotes, arrows and ticks are in most lines of a session, and are no part of any word. */
+const isPlain = (text: string): boolean => !/[\u0080-\u200f\u2028-\u218f\u2400-\u24ff\u2768-\uffff]/.test(text);
+
+/** Letters that Unicode does not split into a base and an accent. */
+const LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ', ё: 'е' };
+
 /** Lower case, without accents: `Größe` and `grosse` fold alike. */
 export function fold(text: string): string {
   if (isAscii(text)) return text.toLowerCase();
   const bare = text.normalize('NFKD').replace(unicodePatterns().latinMarks, '').normalize('NFC');
-  return bare.toLowerCase().replaceAll('ß', 'ss');
+  return bare.toLowerCase().replace(/[ßæœøłđıςё]/g, (letter) => LETTERS[letter] ?? letter);
 }
 
 /** Folded words, in order. An identifier gives itself and its parts; text without spaces gives overlapping pairs. */
 export function words(text: string): string[] {
-  const ascii = isAscii(text);
-  const runs = ascii ? text.match(/[A-Za-z0-9]+/g) : text.normalize('NFKC').match(unicodePatterns().word);
   const found: string[] = [];
+  eachWord(text, (word) => found.push(word));
+  return found;
+}
+
+/** Like `words`, but says which are parts of the word before. The others are the same whatever the text's case. */
+export function eachWord(text: string, visit: (word: string, isPart: boolean) => void): void {
+  const plain = isPlain(text);
+  const runs = plain ? text.match(/[A-Za-z0-9]+/g) : text.normalize('NFKC').match(unicodePatterns().word);
   for (const run of runs ?? []) {
-    if (!ascii && unicodePatterns().cjk.test(run)) {
+    if (!plain && isUnspaced(run)) {
       const characters = [...run];
-      if (characters.length === 1) found.push(run);
-      for (let index = 1; index < characters.length; index++) found.push(`${characters[index - 1]}${characters[index]}`);
+      if (characters.length === 1) visit(run, false);
+      for (let index = 1; index < characters.length; index++) visit(`${characters[index - 1]}${characters[index]}`, false);
     } else if (run.length <= MAX_WORD) {
-      found.push(fold(run));
-      if (/[a-z][A-Z]|[A-Z]{2}[a-z]{2}/.test(run))
-        found.push(...run.split(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/).map(fold));
+      const folded = plain ? run.toLowerCase() : fold(run);
+      visit(folded, false);
+      if (folded === run || !/[a-z][A-Z]|\d[A-Z][a-z]{2}|[A-Z]{2}[a-z]{2}/.test(run)) continue;
+      for (const part of run.split(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/)) visit(fold(part), true);
     }
   }
-  return found;
+}
+
+/** Whether a word is in a script that is split into pairs of characters. */
+export function isUnspaced(word: string): boolean {
+  return word.charCodeAt(0) >= 0xe00 && unicodePatterns().cjk.test(word);
 }
 
 export function isStopWord(word: string): boolean {

@@ -24,6 +24,7 @@ const GROUPS: Record<string, Record<string, Load>> = {
   },
   'Look up:': {
     search: () => import('./search.ts'),
+    show: () => import('./show.ts'),
     lessons: () => import('./lessons.ts'),
   },
   'Upkeep:': {

@@ -1,0 +1,49 @@
+import type { Period } from '../base/dates.ts';
+import { type Fields, listField, textField } from '../base/frontmatter.ts';
+import { fold } from '../base/tokens.ts';
+import type { Part } from './outline.ts';
+
+export interface Facts {
+  branch?: string;
+  author?: string;
+  files: string[];
+}
+
+export interface Filters {
+  since?: number;
+  until?: number;
+  branch?: string;
+  author?: string;
+  /** A file or folder, from the project's root, or the end of such a path. */
+  file?: string;
+  role?: Exclude<Part, 'other'>;
+}
+
+export function factsOf(fields: Fields): Facts {
+  return { branch: textField(fields.branch), author: textField(fields.author), files: listField(fields.files) };
+}
+
+/** From a session's first turn to its last. A file from elsewhere may hold no time but that of its last change. */
+export function spanOf(fields: Fields, turns: { at?: string }[], modified: number): Period {
+  const times = [textField(fields.started), ...turns.map(({ at }) => at)]
+    .map((text) => (text && /\b[12]\d{3}\b/.test(text) ? Date.parse(text) : Number.NaN))
+    .filter((time) => time > 0)
+    .sort((a, b) => a - b);
+  return { start: times[0] ?? Math.floor(modified), end: times.at(-1) ?? Math.floor(modified) };
+}
+
+export function isInTime({ start, end }: Period, { since, until }: Filters): boolean {
+  return end >= (since ?? end) && start <= (until ?? start);
+}
+
+export function asksForFacts({ branch, author, file }: Filters): boolean {
+  return (branch ?? author ?? file) !== undefined;
+}
+
+export function hasFacts(facts: Facts, { branch, author, file }: Filters): boolean {
+  return (
+    (branch === undefined || facts.branch === branch) &&
+    (author === undefined || fold(facts.author ?? '').includes(fold(author))) &&
+    (file === undefined || facts.files.some((edited) => `/${edited}/`.includes(`/${file}/`)))
+  );
+}

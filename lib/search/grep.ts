@@ -1,0 +1,73 @@
+import type { RE2JS } from 're2js';
+import { messageOf, usageError } from '../base/errors.ts';
+import { stat } from '../base/files.ts';
+import { parseDocument } from '../base/frontmatter.ts';
+import { readSessionText, type SessionFile } from '../sessions/store.ts';
+import { asksForFacts, type Filters, factsOf, hasFacts, isInTime, spanOf } from './facts.ts';
+import { outline } from './outline.ts';
+
+export interface Matcher {
+  /** A quick test of a whole file, which may err towards yes. */
+  mayMatch(text: string): boolean;
+  matches(line: string): boolean;
+}
+
+export interface FileMatches {
+  lines: string[];
+  /** Counted from 0. */
+  matching: number[];
+}
+
+/** As in grep, each line of the text is a pattern of its own. */
+export function fixedMatcher(text: string, ignoreCase: boolean): Matcher {
+  const cased = (some: string): string => (ignoreCase ? some.toLowerCase().replaceAll('ς', 'σ') : some);
+  const patterns = cased(text).split('\n').filter(Boolean);
+  const matches = (line: string): boolean => {
+    const subject = cased(line);
+    return patterns.some((pattern) => subject.includes(pattern));
+  };
+  return { mayMatch: matches, matches };
+}
+
+/** RE2 takes time in proportion to the text, whatever the pattern. */
+export function regexMatcher(pattern: string, ignoreCase: boolean): Matcher {
+  const engine: typeof RE2JS = require('re2js').RE2JS;
+  try {
+    const compiled = engine.compile(pattern.replaceAll('\n', '|'), ignoreCase ? engine.CASE_INSENSITIVE : 0);
+    return { mayMatch: () => true, matches: (line) => compiled.test(line) };
+  } catch (error) {
+    throw usageError(
+      `${messageOf(error)}. --regex takes RE2 syntax, without backreferences or lookaround; --fixed takes plain text.`,
+    );
+  }
+}
+
+/** Reads the file itself, never the index. */
+export function grepFile(file: SessionFile, matcher: Matcher, filters: Filters): FileMatches {
+  const text = readSessionText(file);
+  if (text === '' || !matcher.mayMatch(text)) return { lines: [], matching: [] };
+  const lines = text.replace(/\n$/, '').split('\n');
+  const sections = outline(lines);
+  if (asksForFacts(filters) || (filters.since ?? filters.until) !== undefined) {
+    const { fields } = parseDocument(text);
+    const span = spanOf(fields, sections, stat(file.path)?.mtimeMs ?? 0);
+    if (!isInTime(span, filters) || !hasFacts(factsOf(fields), filters)) return { lines, matching: [] };
+  }
+  const matching: number[] = [];
+  for (const { from, to } of sections.filter(({ part }) => part === (filters.role ?? part))) {
+    for (let line = from; line < to; line++) if (matcher.matches(lines[line] ?? '')) matching.push(line);
+  }
+  return { lines, matching };
+}
+
+/** The matching lines with `context` lines around each, as runs that neither touch nor overlap. */
+export function withContext({ lines, matching }: FileMatches, context: number): { from: number; to: number }[] {
+  const runs: { from: number; to: number }[] = [];
+  for (const line of matching) {
+    const run = { from: Math.max(0, line - context), to: Math.min(lines.length, line + context + 1) };
+    const last = runs.at(-1);
+    if (last && run.from <= last.to) last.to = run.to;
+    else runs.push(run);
+  }
+  return runs;
+}

@@ -1,0 +1,124 @@
+import type { Facts } from '../facts.ts';
+import { PARTS, type Part } from '../outline.ts';
+import { type Cursor, nextNumber } from './bytes.ts';
+import type { Card } from './card.ts';
+import { formOf, PART_MARK, wordKey } from './format.ts';
+import type { Usage } from './plan.ts';
+
+/** Where something occurs, by session number. Places count words from the start of the file, and are sorted. */
+export interface Occurrences {
+  /** The words that were found, as they are spelled. */
+  forms: Set<string>;
+  counts: Uint32Array;
+  places(session: number): number[];
+}
+
+/** All segments as one. Its lists go by session number; a session that could not be read has no words. */
+export interface Corpus {
+  size: number;
+  wordCounts: Uint32Array;
+  starts: Float64Array;
+  ends: Float64Array;
+  facts(session: number): Facts;
+  /** Every form of a word, or those of them that are wanted. */
+  find(stem: string, wanted?: (form: string) => boolean): Occurrences;
+  /** The words that begin with `start`. */
+  complete(start: string): Occurrences;
+  card(session: number): Card | undefined;
+}
+
+interface Postings {
+  bytes: Buffer;
+  /** Where the record of each of the segment's sessions starts, plus one. */
+  records: Uint32Array;
+}
+
+/** No suffix rule changes a word's first letters. */
+export const MIN_COMPLETED = 4;
+
+/** With `only`, words in the other parts of a session do not count. */
+export function corpusOf(usages: Usage[], size: number, only?: Part): Corpus {
+  const part = only && PARTS.indexOf(only);
+  const [homes, entries, wordCounts] = [new Int32Array(size).fill(-1), new Uint32Array(size), new Uint32Array(size)];
+  const [starts, ends] = [new Float64Array(size), new Float64Array(size)];
+  usages.forEach(({ segment: { header }, numbers }, home) => {
+    for (let entry = 0; entry < numbers.length; entry++) {
+      const session = numbers[entry] ?? -1;
+      if (session === -1) continue;
+      homes[session] = home;
+      entries[session] = entry;
+      wordCounts[session] = header.wordCounts[entry] ?? 0;
+      starts[session] = header.starts[entry] ?? 0;
+      ends[session] = header.ends[entry] ?? 0;
+    }
+  });
+
+  const gather = (prefix: string, wanted: (form: string) => boolean): Occurrences => {
+    const counts = new Uint32Array(size);
+    const forms = new Set<string>();
+    const lists = usages.map(({ segment, numbers }) =>
+      segment
+        .find(prefix, (key) => wanted(formOf(key)))
+        .map(({ key, bytes }) => {
+          forms.add(formOf(key).replace(PART_MARK, ''));
+          return tally(bytes, numbers, counts, part);
+        }),
+    );
+    const places = (session: number): number[] => {
+      let found: number[] = [];
+      for (const { bytes, records } of lists[homes[session] ?? -1] ?? []) {
+        const record = records[entries[session] ?? 0];
+        if (record) found = merged(found, placesAt(bytes, record - 1, part));
+      }
+      return found;
+    };
+    return { forms, counts, places };
+  };
+  const segmentOf = (session: number): Usage['segment'] | undefined => usages[homes[session] ?? -1]?.segment;
+
+  return {
+    size,
+    wordCounts,
+    starts,
+    ends,
+    facts: (session) => segmentOf(session)?.facts()[entries[session] ?? 0] ?? { files: [] },
+    find: (stem, wanted = () => true) => gather(wordKey(stem, stem), wanted),
+    complete: (start) => gather(start.slice(0, MIN_COMPLETED), (form) => form.startsWith(start)),
+    card: (session) => segmentOf(session)?.card(entries[session] ?? 0),
+  };
+}
+
+/** Adds a key's counts to `counts`, stepping over the places. */
+function tally(bytes: Buffer, numbers: Int32Array, counts: Uint32Array, part: number | undefined): Postings {
+  const records = new Uint32Array(numbers.length);
+  for (const cursor: Cursor = { bytes, at: 0 }; cursor.at < bytes.length; ) {
+    const start = cursor.at;
+    const entry = nextNumber(cursor);
+    const count = nextNumber(cursor);
+    const length = nextNumber(cursor);
+    const session = numbers[entry] ?? -1;
+    cursor.at += length;
+    if (session === -1) continue;
+    records[entry] = start + 1;
+    counts[session] = (counts[session] ?? 0) + (part === undefined ? count : placesAt(bytes, start, part).length);
+  }
+  return { bytes, records };
+}
+
+function placesAt(bytes: Buffer, record: number, part: number | undefined): number[] {
+  const cursor: Cursor = { bytes, at: record };
+  nextNumber(cursor);
+  nextNumber(cursor);
+  const end = nextNumber(cursor) + cursor.at;
+  const places: number[] = [];
+  for (let place = 0; cursor.at < end; ) {
+    const value = nextNumber(cursor);
+    place += value >>> 2;
+    if (part === undefined || part === (value & 3)) places.push(place);
+  }
+  return places;
+}
+
+function merged(some: number[], others: number[]): number[] {
+  return some.length === 0 ? others : Array.from(new Uint32Array(some.concat(others)).sort());
+}
