@@ -31,7 +31,9 @@ run() {
   elif ! find_dist "${freshness:-}"; then
     tell_once 'clawlike: its programs could not be built, so memory is off. Run clawlike status to see why.'
   else
-    export CLAWLIKE_PACKAGE=$package
+    # With extra certificates Node takes 80 ms longer to start, and no hook opens a connection.
+    export CLAWLIKE_PACKAGE=$package CLAWLIKE_HELD_CA_CERTS=${NODE_EXTRA_CA_CERTS:-}
+    unset NODE_EXTRA_CA_CERTS
     printf %s "$payload" | "$node" "$dist/$program.cjs" "$@"
   fi
   exit 0

@@ -16,6 +16,7 @@ const LIBRARIES: Record<string, { imported: string; from: string }> = {
   'lib-re2js': { imported: 're2js', from: 're2js' },
   'lib-secretlint': { imported: './secretlint.ts', from: './lib/base/secretlint.ts' },
   'lib-simple-git': { imported: 'simple-git', from: 'simple-git' },
+  'lib-unbash': { imported: 'unbash', from: 'unbash' },
   'lib-undici': { imported: 'undici', from: 'undici' },
 };
 

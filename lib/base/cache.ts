@@ -5,7 +5,7 @@ import type { Project } from './project.ts';
 import { fingerprint } from './text.ts';
 
 // Set by the bundler, so that no release reads what another one derived.
-const BUILD = process.env.CLAWLIKE_BUILD ?? 'source';
+export const BUILD = process.env.CLAWLIKE_BUILD ?? 'source';
 
 /** A derived value, or `undefined` if it is missing, damaged or from another build. */
 export function readCache<T>(project: Project, name: string): T | undefined {
@@ -25,12 +25,17 @@ export function writeCache(project: Project, name: string, value: unknown): void
 }
 
 /** Everything works without the cache, only slower, so a failed write is logged and nothing more. */
-export function writeCacheText(project: Project, name: string, text: string): void {
+export function writeCacheText(project: Project, name: string, text: string | Buffer, time?: Date): void {
   try {
-    writeAtomic(`${project.cache}/${name}`, text, 0o600);
+    writeAtomic(`${project.cache}/${name}`, text, { mode: 0o600, time });
   } catch (error) {
     logError(project, 'cache', `cannot write to the cache: ${messageOf(error)}`);
   }
+}
+
+/** A time that is before any change which a scan starting now could miss. File times come from a coarser clock. */
+export function scanTime(): Date {
+  return new Date(Date.now() - 10);
 }
 
 function seal(json: string): string {

@@ -7,17 +7,25 @@ import {
   rmSync,
   type Stats,
   statSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { codeOf, failure } from './errors.ts';
 
+export interface WriteOptions {
+  mode?: number;
+  /** The modification time, where bash compares it with other files'. */
+  time?: Date;
+}
+
 /** Readers see the old file or the new one, never half of it. A symlink at `path` is replaced, not followed. */
-export function writeAtomic(path: string, content: string | Buffer, mode: number | undefined = stat(path)?.mode): void {
+export function writeAtomic(path: string, content: string | Buffer, { mode = stat(path)?.mode, time }: WriteOptions = {}): void {
   mkdirSync(dirname(path), { recursive: true });
   const draft = join(dirname(path), `.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
   try {
     writeFileSync(draft, content, { flag: 'wx', mode });
+    if (time) utimesSync(draft, time, time);
     renameSync(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });

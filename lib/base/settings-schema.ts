@@ -37,6 +37,20 @@ function flag(fallback: boolean): Kind<boolean> {
   return { schema: coerced(toBoolean, z.boolean()), expects: 'true, false', fallback };
 }
 
+function percentages(fallback: number[]): Kind<number[]> {
+  const toList = (value: unknown): unknown => {
+    if (/^(?:off|none|\[\])$/i.test(String(value))) return [];
+    const items: unknown[] = Array.isArray(value)
+      ? value
+      : String(value)
+          .split(/[\s,%[\]]+/)
+          .filter(Boolean);
+    return items.map(Number);
+  };
+  const schema = z.array(z.number().check(z.gte(1), z.lte(100))).check(z.maxLength(10));
+  return { schema: coerced(toList, schema), expects: 'up to 10 percentages such as 30,52,70, or off', fallback };
+}
+
 function text(pattern: RegExp, expects: string): Kind<string> {
   return { schema: coerced((value) => value, z.string().check(z.regex(pattern))), expects, fallback: '' };
 }
@@ -97,6 +111,10 @@ export const SETTINGS = {
     about: 'The cap on memory injected at session start',
     variable: 'CLAWLIKE_MAX_TOKENS',
   },
+  'recall.maxLessons': { ...whole(3, 0, 20), about: 'The most lessons recalled for one prompt; 0 turns recall off' },
+  'recall.maxCharacters': { ...whole(2_000, 200, 4_000), about: 'The most text recalled for one prompt' },
+  'refresh.at': { ...percentages([30, 52, 70]), about: 'How full the context is when the hard rules are given again' },
+  'refresh.windowTokens': { ...whole(0, 0, 100_000_000), about: "The context window's size; 0 goes by what Claude Code says" },
   'git.sessions': {
     ...oneOf('side', 'branch', 'off'),
     about: 'Where sessions are committed',

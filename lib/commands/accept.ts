@@ -19,5 +19,5 @@ A preference becomes personal, and any other kind the team's.
   .argument('<id>', 'its id, or the start of it')
   .action(async (id: string, options: LessonOptions & { inline?: boolean }) => {
     const request = toRequest(options);
-    reportDecision(request, options, await accept(request, id, toChanges(options), options.inline));
+    await reportDecision(request, options, await accept(request, id, toChanges(options), options.inline));
   });

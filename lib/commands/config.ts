@@ -61,7 +61,7 @@ function change(project: Project | undefined, key: SettingKey, typed: string | u
   const file = settingsFile(project, options.scope);
   if (!options.dryRun) writeSetting(project, options.scope, key, value);
   const { settings, origins } = explainSettings(project);
-  const overridden = !options.dryRun && value !== undefined && settings[key] !== value;
+  const overridden = !options.dryRun && value !== undefined && String(settings[key]) !== String(value);
   print(options, { key, value: value ?? null, file }, () => [
     `${options.dryRun ? 'Would leave' : 'Now'} ${key} ${value === undefined ? 'unset' : `= ${value}`} in ${file}.`,
     overridden && `${origins[key]} comes first, and sets it to ${settings[key]}.`,

@@ -12,6 +12,6 @@ export function discardCommand(name: string): Command {
     .addOption(jsonOption())
     .action(async (id: string, options: DecisionOptions) => {
       const request = toRequest(options);
-      reportDecision(request, options, await discard(request, id));
+      await reportDecision(request, options, await discard(request, id));
     });
 }

@@ -45,5 +45,5 @@ With no flags, the lesson opens in $EDITOR.
       options.status !== 'candidate' &&
       changes.status !== 'disabled' &&
       changes.status !== 'rejected';
-    reportDecision(request, options, await (accepts ? accept : edit)(request, lesson.id, changes));
+    await reportDecision(request, options, await (accepts ? accept : edit)(request, lesson.id, changes));
   });

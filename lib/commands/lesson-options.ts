@@ -22,6 +22,7 @@ const LIST_FLAGS = [
 
 export interface DecisionOptions extends OutputOptions {
   dryRun?: boolean;
+  force?: boolean;
 }
 
 export type LessonOptions = DecisionOptions & { [Flag in (typeof LIST_FLAGS)[number][0]]?: string[] } & {
@@ -41,6 +42,7 @@ export function withLessonOptions(command: Command): Command {
   const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
   for (const [flag, , value, help] of LIST_FLAGS) command.option(`--${flag} <${value}>`, help, collect);
   return command
+    .option('--force', 'take a guard even if it would stop a large share of ordinary work')
     .addOption(dryRunOption())
     .addOption(jsonOption())
     .addHelpText(
@@ -62,9 +64,9 @@ export function toChanges(options: LessonOptions): Changes {
   return Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
 }
 
-export function toRequest({ dryRun }: DecisionOptions): Request {
+export function toRequest({ dryRun, force }: DecisionOptions): Request {
   const project = requireProject();
-  return { project, settings: loadSettings(project), dryRun };
+  return { project, settings: loadSettings(project), dryRun, force };
 }
 
 export function lessonText(typed: string): string {

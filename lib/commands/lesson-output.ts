@@ -1,12 +1,14 @@
 import { leaveNotice } from '../base/notices.ts';
 import { displayPath, type Project } from '../base/project.ts';
 import { shellWord } from '../base/text.ts';
-import { loadEnvelope } from '../context/load-envelope.ts';
+import { prepareForHooks } from '../context/prepare.ts';
 import type { CommitOutcome } from '../git/owed.ts';
 import { isRunByAgent } from '../host/environment.ts';
+import { describeBacktest } from '../lessons/backtest.ts';
 import type { Decision, Request } from '../lessons/decide.ts';
 import { describeTriggers } from '../lessons/describe.ts';
 import { type Lesson, lessonLine } from '../lessons/lesson.ts';
+import { exampleLines } from './backtest-output.ts';
 import { type OutputOptions, print } from './print.ts';
 
 const DONE = { Propose: 'Proposed', Learn: 'Learned', Edit: 'Changed', Reject: 'Rejected', Forget: 'Forgot' };
@@ -27,12 +29,16 @@ export function lessonJson({
 }
 
 /** Says what was decided and how to undo it. When the agent decided, the user is told as well, at the end of the turn. */
-export function reportDecision({ project, settings, dryRun }: Request, options: OutputOptions, decision: Decision): void {
-  const { verb, lesson, unchanged, inline, superseded, commit } = decision;
+export async function reportDecision(
+  { project, settings, dryRun }: Request,
+  options: OutputOptions,
+  decision: Decision,
+): Promise<void> {
+  const { verb, lesson, unchanged, inline, superseded, backtest, commit } = decision;
   const headline = `${unchanged ? 'Already so' : dryRun ? `Would ${verb.toLowerCase()}` : DONE[verb]}: ${lessonLine(lesson, 300)}`;
   const undo = unchanged || dryRun ? undefined : undoHint(project, decision);
   if (!unchanged && !dryRun) {
-    loadEnvelope(project, settings, 'session');
+    await prepareForHooks(project, settings);
     if (isRunByAgent() && verb !== 'Reject')
       leaveNotice(project, [headline, undo, commit.state === 'left' && describeCommit(commit)].filter(Boolean).join(' '));
   }
@@ -42,12 +48,14 @@ export function reportDecision({ project, settings, dryRun }: Request, options: 
     changed: !unchanged && !dryRun,
     inline,
     superseded: superseded.map(({ id }) => id),
+    backtest: backtest ?? null,
     commit,
   };
   print(options, json, () => [
     headline,
     `  ${lesson.id}: ${describeHome(project, decision)}`,
     triggers ? `  Guard: ${triggers}` : undefined,
+    ...(backtest ? [`  Backtest: ${describeBacktest(backtest)}.`, ...exampleLines(backtest, '    ')] : []),
     ...superseded.map((old) => `  Replaces: ${lessonLine(old, 200)} (${old.id})`),
     commit.state !== 'none' && `  ${describeCommit(commit)}`,
     undo && `  ${undo}`,

@@ -2,11 +2,13 @@ import { Command, Option } from 'commander';
 import { displayPath, requireProject } from '../base/project.ts';
 import { loadAllLessons } from '../lessons/find.ts';
 import { isGuard, KINDS, type Kind, lessonLine, SCOPES, type Scope, STATUSES, type Status } from '../lessons/lesson.ts';
+import { findStale } from '../lessons/stale.ts';
 import { lessonJson } from './lesson-output.ts';
 import { jsonOption, type OutputOptions, print, table, warn } from './print.ts';
 
 interface Options extends OutputOptions {
   all?: boolean;
+  stale?: boolean;
   status?: Status;
   scope?: Scope;
   kind?: Kind;
@@ -16,16 +18,19 @@ export const command = new Command('lessons')
   .summary('list lessons and candidates')
   .description('List the candidates that wait for a decision, and the active lessons.\n\n  clawlike lessons --status candidate')
   .option('--all', 'include disabled, rejected and archived ones')
+  .option('--stale', 'only those that cite a file which has gone or changed')
   .addOption(new Option('--status <status>', 'only this status').choices(STATUSES))
   .addOption(new Option('--scope <scope>', 'only this scope').choices(SCOPES))
   .addOption(new Option('--kind <kind>', 'only this kind').choices(KINDS))
   .addOption(jsonOption())
-  .action((options: Options) => {
+  .action(async (options: Options) => {
     const project = requireProject();
     const all = loadAllLessons(project);
     for (const { path, problems } of all) for (const problem of problems) warn(`${displayPath(project, path)}: ${problem}`);
     const statuses: readonly Status[] = options.status ? [options.status] : options.all ? STATUSES : ['active', 'candidate'];
+    const stale = new Map(Object.entries(await findStale(project, all)));
     const lessons = all
+      .filter(({ id }) => !options.stale || stale.has(id))
       .filter(
         ({ status, scope, kind }) =>
           statuses.includes(status) && scope === (options.scope ?? scope) && kind === (options.kind ?? kind),
@@ -33,11 +38,20 @@ export const command = new Command('lessons')
       .sort((a, b) => Number(b.status === 'candidate') - Number(a.status === 'candidate'));
     const rows = lessons.map((lesson) => {
       const reach = [lesson.target, isGuard(lesson) && lesson.action].filter(Boolean).join(', ');
-      return [lesson.id, lesson.status, lesson.scope, reach || '-', lessonLine(lesson, 200)];
+      return [
+        lesson.id,
+        lesson.status,
+        lesson.scope,
+        reach || '-',
+        lessonLine(lesson, 200) + (stale.has(lesson.id) ? ` [possibly stale: ${stale.get(lesson.id)}]` : ''),
+      ];
     });
-    print(options, lessons.map(lessonJson), () =>
-      rows.length > 0
-        ? table([['ID', 'STATUS', 'SCOPE', 'REACH', 'LESSON'], ...rows])
-        : ['No lessons to list. "clawlike remember TEXT" makes one.'],
+    print(
+      options,
+      lessons.map((lesson) => ({ ...lessonJson(lesson), stale: stale.get(lesson.id) ?? null })),
+      () =>
+        rows.length > 0
+          ? table([['ID', 'STATUS', 'SCOPE', 'REACH', 'LESSON'], ...rows])
+          : ['No lessons to list. "clawlike remember TEXT" makes one.'],
     );
   });

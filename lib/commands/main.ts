@@ -25,7 +25,12 @@ const GROUPS: Record<string, Record<string, Load>> = {
   'Look up:': {
     search: () => import('./search.ts'),
     show: () => import('./show.ts'),
+    recall: () => import('./recall.ts'),
+    check: () => import('./check.ts'),
     lessons: () => import('./lessons.ts'),
+  },
+  'Audit:': {
+    backtest: () => import('./backtest.ts'),
   },
   'Upkeep:': {
     sync: () => import('./sync.ts'),

@@ -29,5 +29,5 @@ export const command = withLessonOptions(new Command('remember'))
       by: isRunByAgent() ? 'agent' : 'user',
       author: await gitAuthor(request.project.root),
     };
-    reportDecision(request, options, await remember(request, text, { ...changes, source }));
+    await reportDecision(request, options, await remember(request, text, { ...changes, source }));
   });

@@ -16,6 +16,7 @@ import { isWorkerRunning } from '../learning/drain.ts';
 import { listJobs } from '../learning/queue.ts';
 import { withPending } from '../lessons/find.ts';
 import type { Lesson } from '../lessons/lesson.ts';
+import { findStale } from '../lessons/stale.ts';
 import { loadLessons } from '../lessons/store.ts';
 import { modelBackoff, modelName } from '../model/ask.ts';
 import { callsToday } from '../model/budget.ts';
@@ -59,7 +60,8 @@ export async function gatherStatus(project: Project): Promise<StatusReport> {
   const lessons = withPending(project, loadLessons(project), context.files);
   const active = lessons.filter(({ status }) => status === 'active');
   const candidates = lessons.filter(({ status }) => status === 'candidate');
-  const envelope = loadEnvelope(project, settings, 'session');
+  const stale = await findStale(project, active);
+  const envelope = await loadEnvelope(project, settings, 'session');
   const names = context.files.map(({ name }) => name);
   const paused = modelBackoff(settings);
   const log = readLog(project);
@@ -70,6 +72,9 @@ export async function gatherStatus(project: Project): Promise<StatusReport> {
       target && !findTarget(names, target)
         ? `${id} targets ${target}, which is not loaded. Use "clawlike edit ${id} --target FILE".`
         : [],
+    ),
+    ...Object.entries(stale).map(
+      ([id, reason]) => `${id} is possibly stale: ${reason}. Confirm it with "clawlike accept ${id}", or edit or forget it.`,
     ),
     ...envelope.cuts.map(
       ({ name, lines, lessons: cut }) =>
@@ -85,7 +90,7 @@ export async function gatherStatus(project: Project): Promise<StatusReport> {
   );
   return {
     root: project.root,
-    enabled: !stat(offSwitch(project)) && process.env.CLAWLIKE_DISABLE !== '1',
+    enabled: !stat(offSwitch(project)) && !/^(?:1|true)$/.test(process.env.CLAWLIKE_DISABLE ?? ''),
     files: context.files.map(({ name, path, contract }) => ({ name, path, contract, tokens: envelope.layerTokens[name] ?? 0 })),
     envelope: { tokens: envelope.tokens, maxTokens: settings['envelope.maxTokens'], parts: envelope.parts.length },
     lessons: { active: active.length, candidates: candidates.length },

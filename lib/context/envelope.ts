@@ -1,6 +1,7 @@
 import { redact } from '../base/redact.ts';
 import { clip, count, estimateTokens, head, oneLine } from '../base/text.ts';
 import { type Lesson, lessonLine, MAX_LESSON_LENGTH } from '../lessons/lesson.ts';
+import type { Staleness } from '../lessons/stale.ts';
 import { type Context, findTarget, MEMORY, visibleLines } from './files.ts';
 import { inertText } from './markdown.ts';
 import { labelParts, packParts } from './parts.ts';
@@ -14,6 +15,7 @@ export const SLOTS: Record<Audience, number> = { session: 14, subagent: 4 };
 export interface EnvelopeInput {
   context: Context;
   lessons: Lesson[];
+  stale?: Staleness;
   /** The context folder, as the agent should type it. */
   folder: string;
   maxTokens: number;
@@ -26,6 +28,8 @@ export interface Envelope {
   /** Tokens of content in each layer, before any cut. */
   layerTokens: Record<string, number>;
   cuts: Cut[];
+  /** The lessons that it holds. */
+  ids: string[];
   /** The most parts that this memory can take under any cap. */
   mostParts: number;
 }
@@ -71,6 +75,7 @@ export function renderEnvelope(input: EnvelopeInput): Envelope {
     tokens: tokensOf(parts),
     layerTokens: Object.fromEntries(layers.map((layer) => [layer.name, Math.ceil(contentTokens(layer))])),
     cuts,
+    ids: Array.from(parts.join('').matchAll(/^- (?!Unconfirmed: ).* \(([^()\n]+)\)$/gm), (match) => match[1] as string),
     mostParts: Math.min(slots, pack(layers.map(withRoomForNotice)).length),
   };
 }
@@ -86,10 +91,12 @@ function largestPassing(limit: number, passes: (budget: number) => boolean): num
   return low;
 }
 
-function buildLayers({ context, lessons, folder, audience }: EnvelopeInput): Layer[] {
+function buildLayers({ context, lessons, stale = {}, folder, audience }: EnvelopeInput): Layer[] {
   const names = context.files.map(({ name }) => name);
   const safe = (lines: string[]): string[] => (lines.length > 0 ? inertText(redact(lines.join('\n'))).split('\n') : []);
-  const bullet = (lesson: Lesson): string => inertText(`- ${redactedLine(lesson)} (${oneLine(lesson.id)})`);
+  const staleNote = ({ id }: Lesson): string =>
+    Object.hasOwn(stale, id) ? ` [possibly stale: ${oneLine(stale[id] ?? '')}]` : '';
+  const bullet = (lesson: Lesson): string => inertText(`- ${redactedLine(lesson)}${staleNote(lesson)} (${oneLine(lesson.id)})`);
   const targeted = lessons
     .filter(({ status, target }) => status === 'active' && target !== undefined)
     .sort((a, b) => (a.created ?? '').localeCompare(b.created ?? ''))

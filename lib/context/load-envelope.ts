@@ -1,20 +1,29 @@
-import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { readCache, writeCache, writeCacheText } from '../base/cache.ts';
-import { signature, stat } from '../base/files.ts';
+import { readCache, scanTime, writeCache, writeCacheText } from '../base/cache.ts';
+import { signature } from '../base/files.ts';
 import { displayPath, type Project } from '../base/project.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { withPending } from '../lessons/find.ts';
+import { citedFiles, findStale, HOOK_TIME_MS } from '../lessons/stale.ts';
 import { listLessonFiles, loadLessons, stampOf } from '../lessons/store.ts';
 import { type Audience, type Envelope, renderEnvelope } from './envelope.ts';
 import { listContextNames, loadContext } from './files.ts';
 
-/** File times come from a coarser clock than `Date.now()`. */
-const CLOCK_SLACK_MS = 10;
+interface Cached {
+  stamp: string;
+  /** The files that its lessons cite, each with its signature. */
+  cited: [string, string][];
+  envelope: Envelope;
+}
 
-/** The envelope, rendered again only if a context file, a lesson or the cap has changed. */
-export function loadEnvelope(project: Project, settings: Settings, audience: Audience): Envelope {
-  const started = new Date(Date.now() - CLOCK_SLACK_MS);
+/** The envelope, rendered again only if a context file, a lesson, a cited file or the cap has changed. */
+export async function loadEnvelope(
+  project: Project,
+  settings: Settings,
+  audience: Audience,
+  timeMs: number = HOOK_TIME_MS,
+): Promise<Envelope> {
+  const asOf = scanTime();
   const files = listLessonFiles(project);
   const maxTokens = settings['envelope.maxTokens'];
   const folder = displayPath(project, project.context);
@@ -22,25 +31,23 @@ export function loadEnvelope(project: Project, settings: Settings, audience: Aud
   const stamp = [stampOf(files), maxTokens, folder, ...contextStamps].join();
 
   const name = `envelope-${audience}`;
-  const cached = readCache<{ stamp: string; envelope: Envelope }>(project, name);
-  let envelope = cached?.stamp === stamp ? cached.envelope : undefined;
+  const cached = readCache<Cached>(project, name);
+  let envelope =
+    cached?.stamp === stamp && cached.cited.every(([path, known]) => signature(path) === known) ? cached.envelope : undefined;
   if (!envelope) {
     const context = loadContext(project);
     const lessons = withPending(project, loadLessons(project, files), context.files);
-    envelope = renderEnvelope({ context, lessons, folder, maxTokens, audience });
-    writeCache(project, name, { stamp, envelope });
+    const targeted = lessons.filter(({ target }) => target !== undefined);
+    const cited = targeted
+      .flatMap((lesson) => citedFiles(project, lesson))
+      .map((path): [string, string] => [path, signature(path)]);
+    const started = performance.now();
+    const stale = await findStale(project, targeted, timeMs);
+    const complete = performance.now() - started < timeMs;
+    envelope = renderEnvelope({ context, lessons, stale, folder, maxTokens, audience });
+    if (complete) writeCache(project, name, { stamp, cited, envelope } satisfies Cached);
   }
-  noteSlots(project, `${name}.slots`, envelope.mostParts, started);
+  // Tells hooks/slots.sh how many slots have work. It trusts the number while the memory is older than this file.
+  writeCacheText(project, `${name}.slots`, `${envelope.mostParts}\n`, asOf);
   return envelope;
-}
-
-/** Tells hooks/slots.sh how many slots have work. It trusts the number while the memory is older than the file. */
-function noteSlots(project: Project, name: string, slots: number, asOf: Date): void {
-  writeCacheText(project, name, `${slots}\n`);
-  const path = join(project.cache, name);
-  try {
-    if (stat(path)) utimesSync(path, asOf, asOf);
-  } catch {
-    // A read-only cache, which the write has reported.
-  }
 }

@@ -3,20 +3,28 @@ import { logError } from '../base/log.ts';
 import { findProject, type Project } from '../base/project.ts';
 import { loadSettings } from '../base/settings.ts';
 import type { Settings } from '../base/settings-schema.ts';
+import { estimateTokens } from '../base/text.ts';
+import type { Position } from '../context/refresh.ts';
 import { sessionFolder } from '../host/environment.ts';
 import type { HookOutput } from '../host/output.ts';
 import { type Payload, readPayload } from '../host/payload.ts';
+import { type Injection, logInjection } from '../lessons/fired.ts';
 
 export interface Hook {
   payload: Payload;
   project: Project;
   settings: Settings;
+  position: Position;
+  /** Notes for the session file that the model is given `text`, and returns it. */
+  injected: (how: Injection['how'], about: { lesson: { id: string } }[], text: string) => string;
   /** Runs a step whose failure must not cost the steps after it. */
   attempt: <T>(step: () => T | Promise<T>) => Promise<T | undefined>;
 }
 
 /** A hook never fails the session: any fault is logged for `status`, and the exit code stays 0. */
 export async function runHook(event: string, handle: (hook: Hook) => HookOutput | Promise<HookOutput>): Promise<void> {
+  // hooks/common.sh holds this back from the hook itself. The worker needs it.
+  if (process.env.CLAWLIKE_HELD_CA_CERTS) process.env.NODE_EXTRA_CA_CERTS = process.env.CLAWLIKE_HELD_CA_CERTS;
   const payload = readPayload(event);
   const project = payload && findProject(payload.cwd ?? sessionFolder() ?? process.cwd(), sessionFolder());
   if (!payload || !project) return;
@@ -28,6 +36,14 @@ export async function runHook(event: string, handle: (hook: Hook) => HookOutput 
       return undefined;
     }
   };
-  const output = await attempt(() => handle({ payload, project, settings: loadSettings(project), attempt }));
+  const session = payload.session_id;
+  const position = { session, transcript: payload.transcript_path, window: payload.context_window?.context_window_size };
+  const injected: Hook['injected'] = (how, about, text) => {
+    attempt(() =>
+      logInjection(project, session, { how, lessons: about.map(({ lesson }) => lesson.id), tokens: estimateTokens(text) }),
+    );
+    return text;
+  };
+  const output = await attempt(() => handle({ payload, project, settings: loadSettings(project), position, injected, attempt }));
   if (output && Object.keys(output).length > 0) process.stdout.write(`${JSON.stringify(output)}\n`);
 }

@@ -8,7 +8,13 @@ export interface HookOutput {
   systemMessage?: string;
   decision?: 'block';
   reason?: string;
-  hookSpecificOutput?: { hookEventName: string; additionalContext?: string };
+  hookSpecificOutput?: {
+    hookEventName: string;
+    additionalContext?: string;
+    /** Never `allow`: that would grant a permission which the user has not. */
+    permissionDecision?: 'deny' | 'ask';
+    permissionDecisionReason?: string;
+  };
 }
 
 export function addContext(event: string, text: string | undefined): HookOutput {
@@ -22,4 +28,10 @@ export function tellUser(lines: string[]): HookOutput {
 /** Gives the agent another turn. A block is shown to the user as a problem, so it is for older clients only. */
 export function continueTurn(text: string, version: string | undefined): HookOutput {
   return isAtLeast(version, '2.1.163') ? addContext('Stop', text) : { decision: 'block', reason: text };
+}
+
+export function stopCall(permissionDecision: 'deny' | 'ask', reason: string, additionalContext?: string): HookOutput {
+  return {
+    hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason: reason, additionalContext },
+  };
 }

@@ -14,6 +14,12 @@ const Payload = z.object({
   source: optional(z.string()),
   agent_id: optional(z.string()),
   agent_type: optional(z.string()),
+  prompt: optional(z.string()),
+  tool_name: optional(z.string()),
+  tool_input: optional(z.unknown()),
+  error: optional(z.string()),
+  is_interrupt: optional(z.boolean()),
+  context_window: optional(z.object({ context_window_size: z.number() })),
   stop_hook_active: optional(z.boolean()),
   last_assistant_message: optional(z.string()),
 });

@@ -6,7 +6,7 @@ import { findProject, type Project } from '../base/project.ts';
 import { loadSettings } from '../base/settings.ts';
 import { storePath } from '../base/store.ts';
 import { sleep } from '../base/wait.ts';
-import { loadEnvelope } from '../context/load-envelope.ts';
+import { prepareForHooks } from '../context/prepare.ts';
 import { finishJob, isHeld, listJobs, type QueuedJob, writeJob } from './queue.ts';
 import { runJob } from './run-job.ts';
 
@@ -62,8 +62,7 @@ async function drain(project: Project, isDue: (queued: QueuedJob) => boolean, tr
         for (const { name } of batch) tried.add(name);
         await runBatch(project, batch, result);
       }
-      // Saves the next session start from rendering it.
-      loadEnvelope(project, loadSettings(project), 'session');
+      await prepareForHooks(project, loadSettings(project));
     } finally {
       release();
     }

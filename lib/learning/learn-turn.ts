@@ -11,6 +11,7 @@ import { type Marks, readMarks, writeMarks } from './marks.ts';
 import { offerToRaise } from './raise-queue.ts';
 import { extractRules } from './rules.ts';
 import { loadMemory, submitProposals } from './submit.ts';
+import { extractTagged } from './tags.ts';
 
 /** Looks for lessons in the turns that are new. Where the model is not asked or fails, built-in extraction stands in. */
 export async function learnFromTurns(
@@ -23,18 +24,23 @@ export async function learnFromTurns(
   const { turns } = session;
   const sinceLastRun = Date.now() - marks.lastRun;
   const cooling = !ignoreCooldown && sinceLastRun >= 0 && sinceLastRun < settings['classifier.cooldownSecs'] * 1000;
-  const worthAsking = settings.provider !== 'none' && !cooling && turns.slice(marks.classified).some(isStatement);
+  const worthAsking = settings.provider !== 'none' && !cooling && turns.slice(marks.classified).some(needsReading);
   const classified = worthAsking ? await runClassifier(project, settings, session, marks) : undefined;
 
-  const unread = turns.slice(marks.extracted).filter((turn) => isStatement(turn) && !classified?.turns.includes(turn));
+  const unread = turns.slice(marks.extracted).filter((turn) => needsReading(turn) && !classified?.turns.includes(turn));
   const extracted = unread.flatMap((turn) =>
     extractRules(proseOf(turn)).map((lesson) => withSource(project, session, turn, lesson)),
   );
   if (extracted.length > 0)
     logInfo(project, 'classifier', `session ${session.id}: ${count(extracted.length, 'proposal')} by built-in extraction`);
 
-  for (const verdict of await submitProposals(project, [...(classified?.proposals ?? []), ...extracted])) {
-    if (verdict.outcome === 'candidate') offerToRaise(project, verdict.id, session.id);
+  // The last reply may have grown since it was read.
+  const tagged = turns
+    .slice(Math.max(0, marks.extracted - 1))
+    .flatMap((turn) => extractTagged(proseOf(turn)).map((lesson) => withSource(project, session, turn, lesson)));
+
+  for (const verdict of await submitProposals(project, [...tagged, ...(classified?.proposals ?? []), ...extracted])) {
+    if (verdict.outcome === 'candidate' && verdict.lesson.source.by === 'user') offerToRaise(project, verdict.id, session.id);
   }
   const caughtUp = classified !== undefined || settings.provider === 'none';
   writeMarks(project, session.id, { ...marks, classified: caughtUp ? turns.length : marks.classified, extracted: turns.length });
@@ -65,7 +71,7 @@ async function runClassifier(
   return { turns: window.turns, proposals };
 }
 
-/** A shell command, or one of the plugin's own, teaches nothing. */
-function isStatement(turn: Turn): boolean {
-  return turn.role === 'user' && !/^(?:!\S|\/clawlike-code:)/.test(turn.body);
+/** A shell command, or one of the plugin's own, teaches nothing, and a tagged lesson speaks for itself. */
+function needsReading(turn: Turn): boolean {
+  return turn.role === 'user' && !/^(?:!\S|\/clawlike-code:)/.test(turn.body) && extractTagged(turn.body).length === 0;
 }

@@ -83,7 +83,7 @@ function kindOf(text: string): Kind | undefined {
 }
 
 /** Only a ban without conditions becomes a guard: "never run `x` without `y`" cannot be checked from `x` alone. */
-function bannedCommands(text: string): string[] {
+export function bannedCommands(text: string): string[] {
   if (/\b(?:unless|without|except|before|after|when|if|until|while)\b/i.test(text)) return [];
   const commands = [...text.matchAll(BANNED)].flatMap(([whole, quoted, spelled, word = '']) => {
     if (quoted)

@@ -4,12 +4,14 @@ import { logError } from '../base/log.ts';
 import type { Project } from '../base/project.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { waitUntil } from '../base/wait.ts';
-import { commitSession, saveTranscript } from '../sessions/save.ts';
+import { forgetShown } from '../lessons/shown.ts';
+import { commitSession } from '../sessions/save.ts';
 import { findSessionFile, readSession } from '../sessions/store.ts';
 import type { LastReply } from '../sessions/transcribe.ts';
 import { learnFromTurns } from './learn-turn.ts';
 import { markClosed } from './marks.ts';
 import type { Job } from './queue.ts';
+import { saveTurn } from './save-turn.ts';
 import { needsSummary, summarise } from './summary.ts';
 
 /** An interactive host writes the last reply some 80 ms after Stop has started. */
@@ -25,7 +27,7 @@ export async function saveFlushedTurn(
   const end = performance.now() + (reply ? FLUSH_WAIT_MS : 0);
   for (let grown = true; grown; ) {
     const size = stat(transcript)?.size;
-    const saved = await saveTranscript(project, session, transcript, reply);
+    const saved = await saveTurn(project, session, transcript, reply);
     if (saved && !saved.awaitsReply) break;
     grown = performance.now() < end && (await waitUntil(() => stat(transcript)?.size !== size, end - performance.now()));
   }
@@ -34,7 +36,7 @@ export async function saveFlushedTurn(
 
 /** Every step can be repeated, so a job that was cut short is simply run again. */
 export async function runJob(project: Project, settings: Settings, job: Job): Promise<void> {
-  const saved = await saveTranscript(project, job.session, job.transcript);
+  const saved = await saveTurn(project, job.session, job.transcript);
   const file = saved ? undefined : findSessionFile(project, job.session);
   const session = saved?.session ?? (file && readSession(file));
   if (session) {
@@ -44,5 +46,8 @@ export async function runJob(project: Project, settings: Settings, job: Job): Pr
     if (job.kind === 'end' && needsSummary(session)) await summarise(project, settings, session);
     await commitSession(project, settings, session.id);
   }
-  if (job.kind === 'end') markClosed(project, job.session);
+  if (job.kind === 'end') {
+    markClosed(project, job.session);
+    forgetShown(project, job.session);
+  }
 }

@@ -10,11 +10,22 @@ import { editTextFile } from '../base/text-file.ts';
 import { loadContext, MEMORY, requireTarget } from '../context/files.ts';
 import { addBullet, readPending, removePending } from '../context/pending.ts';
 import { type CommitOutcome, commitChange } from '../git/owed.ts';
+import type { Backtest } from './backtest.ts';
 import { commitMessage, type Verb } from './commit-message.ts';
 import { contradictedBy, DEFAULT_TARGET } from './curator.ts';
 import { findLesson, isPendingOnly, loadAllLessons } from './find.ts';
-import { type Lesson, type LessonContent, lessonId, lessonLine, newLesson, type Scope, withChanges } from './lesson.ts';
+import {
+  type Lesson,
+  type LessonContent,
+  lessonId,
+  lessonLine,
+  newLesson,
+  renderLesson,
+  type Scope,
+  withChanges,
+} from './lesson.ts';
 import { assertRewritable, lessonPath, readLesson, writeLesson } from './store.ts';
+import { vetGuard } from './vet.ts';
 
 /** What a person or the agent asks to be different about a lesson. An empty `target` removes it. */
 export type Changes = Partial<LessonContent> & { scope?: Scope };
@@ -23,6 +34,8 @@ export interface Request {
   project: Project;
   settings: Settings;
   dryRun?: boolean;
+  /** Take a guard even though it would stop a large share of ordinary work. */
+  force?: boolean;
 }
 
 export interface Decision {
@@ -33,6 +46,8 @@ export interface Decision {
   /** The lesson was written as a bullet in its target, and has no file. */
   inline: boolean;
   superseded: Lesson[];
+  /** Set when a guard becomes active or changes. */
+  backtest?: Backtest;
   commit: CommitOutcome;
 }
 
@@ -41,7 +56,6 @@ interface Plan {
   before?: Lesson;
   after: Lesson;
   inline?: boolean;
-  unchanged?: boolean;
 }
 
 export const lessonsLock = (project: Project): string => storePath(project, 'locks', 'lessons');
@@ -79,7 +93,9 @@ export function accept(request: Request, id: string, changes: Changes, inline: b
     // Taking an archived lesson back retires the one that replaced it.
     const successors = lessons.filter((other) => other.status === 'active' && other.supersedes.includes(before.id));
     const supersedes = [...new Set([...(changes.supersedes ?? before.supersedes), ...successors.map((other) => other.id)])];
-    const after = place(request.project, before.id, before, { ...changes, scope, supersedes, status: 'active' });
+    // Accepting an active lesson again says that it still holds, whatever has happened to the files it cites.
+    const reviewed = before.status === 'active' && before.cites.length > 0 ? timestamp() : undefined;
+    const after = place(request.project, before.id, before, { ...changes, scope, supersedes, reviewed, status: 'active' });
     if (!inline) return { verb: before.status === 'active' ? 'Edit' : 'Learn', before, after };
     const target = requireTarget(request.project, after.target ?? DEFAULT_TARGET[after.kind] ?? MEMORY);
     return {
@@ -125,8 +141,10 @@ function decide(request: Request, makePlan: (lessons: Lesson[]) => Plan): Promis
     const settled = [after.id, ...superseded.map((old) => old.id)];
     const memory = loadContext(project).files.find(({ name }) => name === MEMORY);
     const hasLine = readPending(memory?.body ?? '', lessonId).some((entry) => settled.includes(entry.id));
-    const unchanged = !hasLine && superseded.length === 0 && JSON.stringify(before) === JSON.stringify(after);
-    const decision: Decision = { verb, lesson: after, unchanged, inline, superseded, commit: { state: 'none' } };
+    const unchanged =
+      !hasLine && superseded.length === 0 && before?.path === after.path && renderLesson(before) === renderLesson(after);
+    const backtest = inline ? undefined : vetGuard(project, before, after, request.force ?? false);
+    const decision: Decision = { verb, lesson: after, unchanged, inline, superseded, backtest, commit: { state: 'none' } };
 
     const leftBehind = before && before.path !== after.path && !isPendingOnly(project, before) ? [before] : [];
     for (const lesson of [after, ...leftBehind, ...archived]) assertRewritable(lesson.path, lesson);

@@ -38,6 +38,8 @@ export type LessonContent = Record<(typeof LISTS)[number], string[]> & {
   reason?: string;
   source: LessonSource;
   created?: string;
+  /** When a person last confirmed it after it was marked as possibly stale. */
+  reviewed?: string;
   format: number;
   /** Fields that this release does not know. They survive a rewrite. */
   unknown: Fields;
@@ -50,7 +52,18 @@ export type Lesson = LessonContent & {
   problems: string[];
 };
 
-const KNOWN_FIELDS = new Set<string>(['format', 'kind', 'status', 'target', 'action', 'reason', 'source', 'created', ...LISTS]);
+const KNOWN_FIELDS = new Set<string>([
+  'format',
+  'kind',
+  'status',
+  'target',
+  'action',
+  'reason',
+  'source',
+  'created',
+  'reviewed',
+  ...LISTS,
+]);
 
 const TEXT_FIELDS: Record<string, TextKind> = {
   ...Object.fromEntries([...LISTS, 'kind', 'status', 'action', 'target'].map((name) => [name, 'patterns'])),
@@ -98,6 +111,7 @@ export function parseLesson(markdown: string): LessonContent & { problems: strin
       ...Object.fromEntries(['session', 'message', 'by', 'author', 'quote'].map((key) => [key, textField(source[key])])),
     },
     created: textField(fields.created),
+    reviewed: textField(fields.reviewed),
     format: Number(fields.format) || LESSON_FORMAT,
     unknown: Object.fromEntries(
       Object.entries(fields).filter(([key, value]) => !KNOWN_FIELDS.has(key) || (key === 'source' && value && !isRecord(value))),
@@ -139,6 +153,7 @@ export function renderLesson(lesson: LessonContent): string {
     reason,
     source: Object.values(source).some(Boolean) ? source : undefined,
     created,
+    reviewed: lesson.reviewed,
     ...lesson.unknown,
   };
   return renderDocument(fields, `${lesson.text.trim()}\n`);

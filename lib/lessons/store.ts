@@ -16,6 +16,7 @@ import {
   SCOPES,
   type Scope,
 } from './lesson.ts';
+import { triggerProblems } from './patterns.ts';
 
 export interface LessonFile {
   id: string;
@@ -71,7 +72,8 @@ export function loadLessons(project: Project, files: LessonFile[] = listLessonFi
 
 export function readLesson(project: Project, { id, scope, path }: Omit<LessonFile, 'signature'>): Lesson {
   try {
-    return { ...parseLesson(readTextFile(path, MEGABYTE, scope === 'team' ? project.boundary : undefined)), id, scope, path };
+    const lesson = parseLesson(readTextFile(path, MEGABYTE, scope === 'team' ? project.boundary : undefined));
+    return { ...lesson, id, scope, path, problems: [...lesson.problems, ...triggerProblems(lesson)] };
   } catch (error) {
     return { ...newLesson({ text: '', status: 'disabled' }), id, scope, path, problems: [`it is not used: ${messageOf(error)}`] };
   }

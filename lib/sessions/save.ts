@@ -23,6 +23,7 @@ export async function saveTranscript(
   id: string,
   transcript: string,
   reply?: LastReply,
+  annotate: (session: Session) => Session = (session) => session,
 ): Promise<Transcription | undefined> {
   if (!stat(transcript)?.isFile()) return undefined;
   const folders = unique([project.workFolder, project.root]);
@@ -33,6 +34,7 @@ export async function saveTranscript(
     async (stored) => {
       if (stored.turns.length === 0) stored.fields.author ??= await gitAuthor(project.root);
       result = transcribe(stored, readCursor(project, id), { transcript, folders, reply });
+      result.session = annotate(result.session);
       return result.session;
     },
     () => result?.cursor && writeCursor(project, id, result.cursor),

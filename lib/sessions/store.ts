@@ -1,6 +1,7 @@
 import { join, relative } from 'node:path';
 import { failure, messageOf } from '../base/errors.ts';
 import { assertNoSymlink, createOnce, listFolder, stat, writeAtomic } from '../base/files.ts';
+import { logError } from '../base/log.ts';
 import type { Project } from '../base/project.ts';
 import { storePath } from '../base/store.ts';
 import { unique } from '../base/text.ts';
@@ -64,4 +65,15 @@ export function writeToFolder(folder: string, id: string, content: string | Buff
 /** A session's path in the main checkout, as git names it. */
 export function trackedPath(project: Project, id: string): string {
   return relative(project.repository?.mainTop ?? project.root, join(project.sessions, `${id}.md`));
+}
+
+/** One at a time, so that memory stays bounded. A file that cannot be read is logged and passed over. */
+export function* readSessions(project: Project, files: SessionFile[] = listSessionFiles(project)): Generator<Session> {
+  for (const file of files) {
+    try {
+      yield readSession(file);
+    } catch (error) {
+      logError(project, 'sessions', messageOf(error));
+    }
+  }
 }

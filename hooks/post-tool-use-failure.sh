@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# shellcheck source=hooks/common.sh
+. "${0%/*}/common.sh"
+# shellcheck source=hooks/prefilter.sh
+. "$package/hooks/prefilter.sh"
+
+may_match errors '' || exit 0
+run post-tool-use-failure

@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# Tells, without starting Node, that no guard can match a call. In any doubt the call goes to the full matcher.
+# lib/lessons/literals.ts picks the literals, and load-index.ts writes the lists.
+
+# may_match LIST TOOL
+may_match() {
+  local LC_ALL=C list=${cache:?}/prefilter-$1 folder mark='' reach='' tools='' text=${payload:?}
+  for folder in "${lesson_folders[@]:?}" "${root:?}/.clawlike"; do
+    [ "$list" -nt "$folder" ] || return 0
+  done
+  read -r mark reach tools <"$list"
+  [ "$mark" = '#clawlike' ] || return 0
+  [ "$reach" = nothing ] && return 1
+  if [ "$tools" = edits ]; then
+    case $2 in Edit | Write | MultiEdit | NotebookEdit) ;; *) return 1 ;; esac
+  fi
+  [ "$reach" = literals ] || return 0
+
+  # Spellings that hide a word: a JSON escape of a letter, $'…', and a line continued in mid-word.
+  [[ $text == *'\u00'[2-7]* ]] && return 0
+  if [ "$1" = bash ]; then
+    [[ $text == *"\$'"* || $text == *[!\ ]'\\\n'* ]] && return 0
+    [[ ${text:0:2048} == *'"tool_name"'*'"tool_input"'* ]] && text=${text#*'"tool_name"'}
+  else
+    text+=$PWD
+  fi
+  # Quotes can split a word, as in n""pm. bash takes quadratic time to remove them from a long text.
+  if [ ${#text} -lt 2048 ]; then
+    printf '%s\n' "${text//[\\\"\'\$]/}" | LC_ALL=C grep -qFf "$list"
+  else
+    printf '%s\n' "$text" | LC_ALL=C tr -d "\\\\\"'\$" | LC_ALL=C grep -qFf "$list"
+  fi 2>/dev/null
+  [ $? -ne 1 ]
+}
+
+# A long run of tool calls has no prompt at which to refresh the rules. Node dates a file for when to look again.
+refresh_is_due() {
+  local note
+  [[ $payload == *'"agent_id"'* ]] && return 1
+  payload_field session_id
+  note=$cache/look-again/${value:-}
+  [ -f "$note" ] && payload_field transcript_path && [ "$value" -nt "$note" ]
+}

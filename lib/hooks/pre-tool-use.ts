@@ -1,0 +1,52 @@
+import { refreshRules } from '../context/refresh.ts';
+import { addContext, stopCall } from '../host/output.ts';
+import { useOfInput } from '../host/tools.ts';
+import { AT_A_TIME, askReason, denialReason, warningText } from '../lessons/for-model.ts';
+import { findGuards, type Hit } from '../lessons/guards.ts';
+import type { Action } from '../lessons/lesson.ts';
+import { loadIndex } from '../lessons/load-index.ts';
+import { readCall } from '../lessons/match.ts';
+import { claimShowing, showingKey } from '../lessons/shown.ts';
+import { findStale, HOOK_TIME_MS, type Staleness } from '../lessons/stale.ts';
+import { runHook } from './run.ts';
+
+runHook('PreToolUse', async ({ payload, project, settings, position, attempt, injected }) => {
+  const { session_id: session, tool_name: tool, agent_id: agent } = payload;
+  if (!tool) return {};
+  const call = readCall(useOfInput(tool, payload.tool_input), payload.cwd ?? project.workFolder, [
+    project.workFolder,
+    project.root,
+  ]);
+  const hits = findGuards(loadIndex(project, 'quick'), call);
+  const withAction = (action: Action): Hit[] => hits.filter(({ lesson }) => lesson.action === action);
+  const say = async (
+    action: Action,
+    shown: Hit[],
+    render: (hits: Hit[], stale: Staleness) => string,
+  ): Promise<string | undefined> => {
+    if (shown.length === 0) return undefined;
+    const stale = await attempt(() =>
+      findStale(
+        project,
+        shown.map(({ lesson }) => lesson),
+        HOOK_TIME_MS,
+      ),
+    );
+    return injected(action, shown, render(shown, stale ?? {}));
+  };
+
+  const denial = await say('deny', withAction('deny').slice(0, AT_A_TIME), denialReason);
+  if (denial) return stopCall('deny', denial);
+
+  // A warning past the first few is not used up, and comes with the next call that matches it.
+  const warnings: Hit[] = [];
+  for (const hit of withAction('warn')) {
+    if (warnings.length < AT_A_TIME && claimShowing(project, session, showingKey('warn', hit.lesson, agent))) warnings.push(hit);
+  }
+  const warning = await say('warn', warnings, warningText);
+  const question = await say('ask', withAction('ask').slice(0, AT_A_TIME), askReason);
+  // The reason for an `ask` is shown to the user alone, so the model gets it as context.
+  if (question) return stopCall('ask', question, [question, warning].filter(Boolean).join('\n'));
+  const rules = agent ? undefined : await attempt(() => refreshRules(project, settings, position));
+  return addContext('PreToolUse', [warning, rules && injected('refresh', [], rules)].filter(Boolean).join('\n'));
+});

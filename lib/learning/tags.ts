@@ -1,0 +1,36 @@
+import { DEFAULT_TARGET } from '../lessons/curator.ts';
+import { type LessonContent, newLesson } from '../lessons/lesson.ts';
+import { asSentence, bannedCommands } from './rules.ts';
+
+const TAG = /(?<![^\s(*_])#lesson(?![\w/-])[*_]{0,2}[:)]?[*_]{0,2}/i;
+
+/** The lessons that a message tags: the rest of the line after `#lesson`, or else what stands before it, or the next line. */
+export function extractTagged(message: string): LessonContent[] {
+  if (!/#lesson/i.test(message)) return [];
+  const lines = message.replace(/^ {0,3}(```|~~~)[\s\S]*?(?:^ {0,3}\1.*$|(?![\s\S]))/gm, '').split('\n');
+  return lines.flatMap((line, index) => {
+    // In code or in a quotation, the tag is being talked about.
+    const tag = /^\s*>/.test(line) ? null : TAG.exec(line.replace(/`[^`]*`/g, (span) => ' '.repeat(span.length)));
+    if (
+      !tag ||
+      (/\b(?:a|the|with|using|use|as)\s+$/i.test(line.slice(0, tag.index)) &&
+        /^\s+(?:tags?|to|in|and)\b|^[.?,]?\s*$/i.test(line.slice(tag.index + tag[0].length)))
+    )
+      return [];
+    const around = [line.slice(tag.index + tag[0].length), line.slice(0, tag.index), lines[index + 1] ?? ''];
+    const quote = around
+      .map((text) => text.replace(/^[\s:–—-]+|^\s*[*•]\s+|[\s(*_]+$/g, ''))
+      .find((text) => /[^\s.!?,;]/.test(text));
+    if (!quote) return [];
+    const commands = bannedCommands(quote);
+    const action = commands.length > 0 ? 'deny' : 'warn';
+    return newLesson({
+      text: asSentence(quote),
+      target: DEFAULT_TARGET.rule,
+      reason: 'it was tagged as a lesson',
+      commands,
+      action,
+      source: { quote },
+    });
+  });
+}

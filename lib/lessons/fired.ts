@@ -1,0 +1,62 @@
+import { appendFileSync, mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { isRecord } from '../base/errors.ts';
+import { readOwn } from '../base/files.ts';
+import { type Fields, textField } from '../base/frontmatter.ts';
+import type { Project } from '../base/project.ts';
+import { storePath } from '../base/store.ts';
+import { timestamp } from '../base/text.ts';
+
+export const HOWS = ['recall', 'error', 'warn', 'ask', 'deny'] as const;
+export type How = (typeof HOWS)[number];
+
+/** An entry of a session file's `fired` list. */
+export interface Fired {
+  lesson: string;
+  how: How;
+  /** When it first fired. */
+  at: string;
+  times: number;
+  /** For a guard: whether the agent kept to it afterwards. */
+  outcome?: 'obeyed' | 'overridden';
+}
+
+/** One time that a hook gave the model something. */
+export interface Injection {
+  at: string;
+  how: How | 'envelope' | 'refresh' | 'recap';
+  lessons: string[];
+  tokens: number;
+}
+
+// Hooks append to a log in the clone's store, and saving the session carries it into the session file.
+const logFile = (project: Project, session: string): string => storePath(project, 'injected', `${session}.jsonl`);
+
+export function logInjection(project: Project, session: string, injection: Omit<Injection, 'at'>): void {
+  const path = logFile(project, session);
+  mkdirSync(dirname(path), { recursive: true });
+  // The leading line end keeps this entry apart from one that a full disk cut short.
+  appendFileSync(path, `\n${JSON.stringify({ at: timestamp(), ...injection })}`);
+}
+
+export function readInjections(project: Project, session: string): Injection[] {
+  return (readOwn(logFile(project, session)) ?? '').split('\n').flatMap((line) => {
+    try {
+      const injection: Injection = JSON.parse(line);
+      return Array.isArray(injection.lessons) ? injection : [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** The `fired` list of a session file, which may be a teammate's and hold anything. */
+export function firedIn(fields: Fields): Fired[] {
+  return (Array.isArray(fields.fired) ? fields.fired.filter(isRecord) : []).flatMap((entry): Fired[] => {
+    const [lesson, how] = [textField(entry.lesson), HOWS.find((known) => known === entry.how)];
+    const outcome = entry.outcome === 'obeyed' || entry.outcome === 'overridden' ? entry.outcome : undefined;
+    return lesson && how
+      ? [{ lesson, how, at: textField(entry.at) ?? '', times: Math.max(1, Number(entry.times) || 1), outcome }]
+      : [];
+  });
+}

@@ -1,0 +1,62 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { BUILD, scanTime, writeCacheText } from '../base/cache.ts';
+import { readOwn, signature, stat } from '../base/files.ts';
+import type { Project } from '../base/project.ts';
+import { compileIndex, keysOf, type LessonIndex, openIndex } from './index-file.ts';
+import { SCOPES } from './lesson.ts';
+import { lessonsFolder, listLessonFiles, loadLessons, stampOf } from './store.ts';
+
+const NAME = 'lesson-index';
+
+/**
+ * The compiled lessons, rebuilt if they are out of date. A `quick` check looks at the folders alone, and so sees a
+ * command, a pull or a checkout but not an edit in place. A `full` one looks at every file.
+ */
+export function loadIndex(project: Project, check: 'quick' | 'full'): LessonIndex {
+  const asOf = scanTime();
+  const paths = SCOPES.map((scope) => lessonsFolder(project, scope));
+  const folders = paths.map(signature).join();
+  let index = readIndex(project);
+  if (index?.header.build !== BUILD || index.header.folders !== folders) index = undefined;
+  if (!index || check === 'full') {
+    const files = listLessonFiles(project);
+    const stamp = stampOf(files);
+    if (index?.header.stamp !== stamp) {
+      const bytes = compileIndex(loadLessons(project, files), { build: BUILD, stamp, folders });
+      writeCacheText(project, NAME, bytes);
+      index = openIndex(bytes) as LessonIndex;
+    }
+  }
+  publishPrefilter(project, index, [...paths, dirname(project.lessons)], asOf);
+  return index;
+}
+
+function readIndex(project: Project): LessonIndex | undefined {
+  try {
+    return openIndex(readFileSync(join(project.cache, NAME)));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Writes what hooks/prefilter.sh reads. It trusts a list only while that is newer than the lessons' folders. */
+function publishPrefilter(project: Project, index: LessonIndex, folders: string[], asOf: Date): void {
+  const { stamp, build, onlyEdits } = index.header;
+  // bash 3.2 compares whole seconds.
+  const safelyAfter = Math.max(...folders.map((folder) => stat(folder)?.mtimeMs ?? 0)) + 1_000;
+  for (const table of ['bash', 'other', 'errors'] as const) {
+    const name = `prefilter-${table}`;
+    const path = join(project.cache, name);
+    const ending = `#${build}-${stamp}\n`;
+    const written = stat(path)?.mtimeMs ?? 0;
+    if (written > safelyAfter && written <= Date.now() && readOwn(path)?.endsWith(ending)) continue;
+    const literals = keysOf(index, table);
+    const reach = literals.length === 0 ? 'nothing' : table === 'errors' || literals.includes('') ? 'everything' : 'literals';
+    const lines = [
+      `#clawlike ${reach} ${table === 'other' && onlyEdits ? 'edits' : 'all'}`,
+      ...(reach === 'literals' ? literals : []),
+    ];
+    writeCacheText(project, name, `${lines.join('\n')}\n${ending}`, asOf);
+  }
+}

@@ -1,0 +1,40 @@
+import { createOnce, listFolder, readOwn, remove, writeAtomic } from '../base/files.ts';
+import type { Project } from '../base/project.ts';
+import { storePath } from '../base/store.ts';
+import { fingerprint } from '../base/text.ts';
+import type { Lesson } from './lesson.ts';
+
+// What one session's context already holds, as a file for each thing shown, so that racing hooks agree.
+
+const folderOf = (project: Project, session: string): string => storePath(project, 'shown', session);
+
+/** True once for each key, until the context is emptied. With no way to remember, showing twice beats never. */
+export function claimShowing(project: Project, session: string, key: string): boolean {
+  try {
+    return createOnce(`${folderOf(project, session)}/${fingerprint(key)}`);
+  } catch {
+    return true;
+  }
+}
+
+/** A lesson that has been reworded is new again. */
+export const showingKey = (how: string, { id, text, status }: Lesson, agent: string = ''): string =>
+  [how, agent, id, status, text].join('\n');
+
+/** Whether the session was given the lesson: by recall, or in the envelope that it started with. */
+export function contextTest(project: Project, session: string): (lesson: Lesson) => boolean {
+  const shown = new Set(listFolder(folderOf(project, session)));
+  const envelope = readOwn(`${folderOf(project, session)}/envelope`);
+  const isInEnvelope = ({ id, status, target }: Lesson): boolean =>
+    status === 'active' && target !== undefined && (envelope === undefined || envelope.includes(`\n${id}\n`));
+  return (lesson) => isInEnvelope(lesson) || shown.has(fingerprint(showingKey('recall', lesson)));
+}
+
+export function noteEnvelope(project: Project, session: string, ids: string[]): void {
+  writeAtomic(`${folderOf(project, session)}/envelope`, `\n${ids.join('\n')}\n`);
+}
+
+/** After a compaction, or when the session has ended. */
+export function forgetShown(project: Project, session: string): void {
+  remove(folderOf(project, session));
+}

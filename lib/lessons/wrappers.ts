@@ -1,0 +1,100 @@
+/** What a program goes on to run: other commands as words, or shell source. */
+export interface Wrapped {
+  commands: string[][];
+  scripts: string[];
+}
+
+/** Programs that run their arguments, each with its options that take a value. */
+const WRAPPERS: Record<string, string> = {
+  sudo: '-u -g -h -p -C -D -R -T -U --user --group --host --prompt --chdir',
+  doas: '-u -C',
+  env: '-u -C -P -S --unset --chdir --split-string',
+  command: '',
+  builtin: '',
+  exec: '-a',
+  time: '-f -o --format --output',
+  nice: '-n --adjustment',
+  ionice: '-c -n',
+  nohup: '',
+  setsid: '',
+  stdbuf: '-i -o -e',
+  timeout: '-s -k --signal --kill-after',
+  xargs: '-a -d -E -I -J -L -n -P -s --max-args --max-procs --delimiter --arg-file',
+  watch: '-n --interval',
+  corepack: '',
+  'cross-env': '',
+  npx: '-p -c -w --package --call --workspace',
+  pnpx: '-p --package',
+  bunx: '-p --package',
+  uvx: '-p --from --with --python',
+  'npm exec': '-p -c -w --package --call --workspace',
+  'pnpm exec': '',
+  'pnpm dlx': '--package',
+  'yarn exec': '',
+  'yarn dlx': '-p --package',
+  'bun x': '-p --package',
+  'uv run': '-p --with --python --project --directory --extra --group --package',
+  'poetry run': '',
+  'pipenv run': '',
+  'pipx run': '--spec',
+  'bundle exec': '',
+};
+
+const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh', 'ash']);
+/** Options whose value is itself shell source. */
+const SCRIPT_OPTIONS: Record<string, RegExp> = {
+  env: /^(?:-S|--split-string)$/,
+  npx: /^(?:-c|--call)$/,
+  su: /^(?:-c|--command)$/,
+};
+
+/** `/usr/bin/git` is `git`, and `npx tsc@5` runs `tsc`. */
+export function programName(word: string): string {
+  return word.slice(word.lastIndexOf('/') + 1).replace(/(?<=.)@.*/s, '');
+}
+
+/** `input` is the text of a heredoc or a pipe that feeds the command. */
+export function unwrap([first = '', ...args]: string[], input: string | undefined): Wrapped {
+  const program = programName(first);
+  const nothing: Wrapped = { commands: [], scripts: [] };
+  if (SHELLS.has(program)) return { ...nothing, scripts: shellScripts(args, input) };
+  if (program === 'eval') return { ...nothing, scripts: [args.join(' ')] };
+  if (program === 'find') return { ...nothing, commands: findActions(args) };
+  if (/^python[\d.]*$/.test(program)) return args[0] === '-m' ? { ...nothing, commands: [args.slice(1)] } : nothing;
+  // `command -v npm` only looks the program up.
+  if (program === 'command' && /^-p?[vV]/.test(args[0] ?? '')) return nothing;
+
+  const verb = args.findIndex((word) => Object.hasOwn(WRAPPERS, `${program} ${word}`));
+  const [name, rest] =
+    verb !== -1 && (verb === 0 || args[0]?.startsWith('-'))
+      ? [`${program} ${args[verb]}`, args.slice(verb + 1)]
+      : [program, args];
+  const command = Object.hasOwn(WRAPPERS, name) ? afterOptions(rest, (WRAPPERS[name] ?? '').split(' ')) : [];
+  const options = rest.slice(0, rest.length - command.length);
+  const scriptOption = Object.hasOwn(SCRIPT_OPTIONS, name) ? SCRIPT_OPTIONS[name] : undefined;
+  const scripts = options.filter((_, index) => scriptOption?.test(options[index - 1] ?? ''));
+  if (program === 'watch') return { ...nothing, scripts: [command.join(' ')] };
+  return { commands: [program === 'timeout' ? command.slice(1) : command], scripts };
+}
+
+function afterOptions(args: string[], withValue: string[]): string[] {
+  let index = 0;
+  for (let word = args[0]; word !== undefined && /^-|^\w+=/.test(word); word = args[index])
+    index += withValue.includes(word) ? 2 : 1;
+  return args.slice(index);
+}
+
+function shellScripts(args: string[], input: string | undefined): string[] {
+  const operands = afterOptions(args, ['-o', '-O', '-eo', '-euo', '--rcfile']);
+  const options = args.slice(0, args.length - operands.length);
+  if (options.some((word) => /^-[a-z]*c[a-z]*$/.test(word))) return operands.slice(0, 1);
+  return input !== undefined && (operands.length === 0 || options.includes('-s')) ? [input] : [];
+}
+
+function findActions(args: string[]): string[][] {
+  return args.flatMap((word, start) => {
+    if (!/^-(?:exec|execdir|ok|okdir)$/.test(word)) return [];
+    const end = args.findIndex((other, index) => index > start && (other === ';' || other === '+'));
+    return [args.slice(start + 1, end === -1 ? undefined : end)];
+  });
+}
