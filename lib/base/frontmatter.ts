@@ -28,6 +28,14 @@ const matter = (): typeof Matter => require('gray-matter');
  * The fields named in `texts` hold a text or a list of texts, and are taken as typed.
  */
 export function parseDocument(text: string, texts: Record<string, TextKind> = {}): Document {
+  const document = splitDocument(text, texts);
+  if (document.problem || Object.keys(document.fields).length > 0) return document;
+  const misplaced = /^---\n(\w+):/m.exec(text.slice(0, 500))?.[1] ?? '';
+  if (!Object.hasOwn(texts, misplaced)) return document;
+  return { ...document, problem: 'its front matter is read as text; remove what stands above it' };
+}
+
+function splitDocument(text: string, texts: Record<string, TextKind>): Document {
   const opening = OPENING.exec(text);
   if (!opening) return { fields: {}, body: text };
   const [fence, language = ''] = opening;
@@ -71,7 +79,7 @@ function renderValue(value: unknown): string {
   const spelledOut: Record<string, string> = { '\\b': '\\u0008', '\\f': '\\u000c' };
   return JSON.stringify(value)
     .replace(/\\./g, (sequence) => spelledOut[sequence] ?? sequence)
-    .replace(/[\u007f-\u009f\u2028\u2029\ufffe\uffff]/g, unicodeEscape);
+    .replace(/[\u007f-\u00a0\u2028\u2029\ufffe\uffff]/g, unicodeEscape);
 }
 
 /** If the block is not valid YAML, each key stands alone: an unquoted colon or `*` is common. */
@@ -109,8 +117,10 @@ function splitEntries(block: string): [key: string, typed: string][] {
 
 function parseYaml(block: string): Fields | undefined {
   try {
+    // gray-matter takes quadratic time on a run of blank lines.
+    const yaml = block.replace(/\s+/g, (run) => run.slice(-200));
     // The fence is rebuilt without a language, and passing options keeps gray-matter from caching a failed parse.
-    const { data } = matter()(`---\n${block}\n---\n`, { language: 'yaml' });
+    const { data } = matter()(`---\n${yaml}\n---\n`, { language: 'yaml' });
     return isRecord(data) && isSmall(data, 4 * block.length + 100) ? data : undefined;
   } catch {
     return undefined;

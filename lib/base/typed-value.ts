@@ -15,7 +15,9 @@ const BULLET = /^[-*•](?:\s+|$)/;
 
 /** Reads what follows a key's colon, on that line and the ones under it. Gives nothing for a `|` or `>` block. */
 export function typedValue(typed: string, kind: TextKind): string | string[] | null | undefined {
-  const [first = '', ...below] = typed.split('\n').map((line, index) => withoutComment(line, index > 0, kind));
+  // Text copied from a web page has no-break spaces, which no command has.
+  const spaced = typed.replaceAll('\u00a0', ' ');
+  const [first = '', ...below] = spaced.split('\n').map((line, index) => withoutComment(line, index > 0, kind));
   if (/^[|>][+\-\d]{0,2}$/.test(first)) return undefined;
   const lines = [first, ...below].filter(Boolean);
   if (BULLET.test(lines[0] ?? '') && (first === '' || first.startsWith('- '))) return bulletedItems(lines).map(unquote);

@@ -88,7 +88,7 @@ export function parseLesson(markdown: string): LessonContent & { problems: strin
   const { fields, body, problem } = parseDocument(markdown, TEXT_FIELDS);
   const problems = problem ? [problem] : [];
   const choice = <T extends string>(name: string, values: readonly T[], absent: T, wrong: T): T => {
-    const typed = wordField(fields[name])?.toLowerCase();
+    const typed = wordField(fields[name])?.normalize('NFKC').toLowerCase();
     const value = values.find((known) => known === typed);
     if (typed !== undefined && !value)
       problems.push(`"${name}: ${clip(typed, 40)}" is read as ${wrong}; use ${values.join(', ')}`);
@@ -122,7 +122,11 @@ export function parseLesson(markdown: string): LessonContent & { problems: strin
 
 /** A field that takes one word. What follows a `#` there is a remark, and several words are kept so as to be refused. */
 function wordField(value: unknown): string | undefined {
-  return textField(listField(value).join(', ').replace(/ #.*/s, ''));
+  return textField(
+    listField(value)
+      .join(', ')
+      .replace(/ #.*|\.$/s, ''),
+  );
 }
 
 /** Outside brackets, commas part the items too, except where they may well belong to the text. */

@@ -30,6 +30,8 @@ for (const [typed, meant] of [
   ['errors: [Error: ENOENT, 0755, 1.10, 12:30]', ['Error: ENOENT', '0755', '1.10', '12:30']],
   ["keywords: [don't, won't]", ["don't", "won't"]],
   ['keywords:', []],
+  ['commands: npm\u00a0install', ['npm install']],
+  ['kind: ｆａｃｔ.', 'fact'],
   ['action: Deny #strict', 'deny'],
   ['status: disabled            # candidate | active', 'disabled'],
   ['target: [AGENTS.md]', 'AGENTS.md'],
@@ -50,6 +52,12 @@ test('a status that is not known switches the lesson off and says so', () => {
   for (const typed of ['status: off', 'status: [active, disabled]']) {
     assert.equal(lessonWith(typed).status, 'disabled');
     assert.match(lessonWith(typed).problems[0], /is read as disabled/);
+  }
+});
+
+test('front matter under a title or inside a code fence is named, not passed over', () => {
+  for (const above of ['# My lesson\n\n', '```markdown\n', '---\n']) {
+    assert.match(parseLesson(`${above}---\naction: deny\n---\nUse pnpm.\n`).problems[0], /remove what stands above it/);
   }
 });
 
