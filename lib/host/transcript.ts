@@ -51,7 +51,8 @@ export function* readTranscript(path: string, state: ReaderState, clean: Clean):
       if (!read || seen.has(id)) continue;
       noteEntry(state, entry);
       const events = entry.isSidechain === true ? readSidechain(entry, state, clean) : read(entry, state, clean);
-      if (id !== '' && (events.length > 0 || isQueuedPrompt(entry.attachment))) {
+      // A result that comes again finds no open call, so it need not be remembered.
+      if (id !== '' && (events.some(({ type }) => type !== 'result') || isQueuedPrompt(entry.attachment))) {
         seen.add(id);
         state.seen.push(id);
       }

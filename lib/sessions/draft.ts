@@ -20,6 +20,8 @@ export interface Draft extends Expecting {
   calls: Map<string, OpenCall>;
   /** How many calls the last turn holds. */
   callCount: number;
+  /** Whether a call was added last. Looking at the turn instead would copy all of its text each time. */
+  isAfterCall?: boolean;
   files: Set<string>;
   commits: Set<string>;
   /** The host's id for each recent prompt, by `messageKey`. */
@@ -85,8 +87,10 @@ function applyResult(draft: Draft, { id, outcome, text }: TranscriptEvent & { ty
 
 function append(draft: Draft, at: string, markdown: string, isCall: boolean): Turn {
   const last = draft.turns.at(-1);
+  const { isAfterCall } = draft;
+  draft.isAfterCall = isCall;
   if (last?.role === 'assistant') {
-    last.body += (isCall && endsWithCall(last) ? '\n' : '\n\n') + markdown;
+    last.body += (isCall && (isAfterCall ?? endsWithCall(last)) ? '\n' : '\n\n') + markdown;
     return last;
   }
   const turn: Turn = { role: 'assistant', at, body: markdown };

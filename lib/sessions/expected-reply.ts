@@ -29,6 +29,7 @@ export function expectReply(draft: Expecting, reply: ExpectedReply, isPast: bool
 
 /** Call before a prompt that opens a new turn is added. */
 export function beforePrompt(draft: Expecting): void {
+  if (draft.expected.length === 0) return;
   const last = draft.turns.at(-1);
   // After a finished reply, the prompt is the one that was being answered: it was written late too.
   const isUnanswered = last && (last.role === 'user' || endsWithCall(last) || last.body.endsWith(GAP));

@@ -45,12 +45,18 @@ export function parseSession(id: string, text: string): Session {
 }
 
 export function renderSession({ fields, preamble, summary, turns }: Session): string {
-  const sections = [preamble, summary && `## Summary\n${summary}`, ...turns.map(renderTurn)];
-  return renderDocument(fields, `${sections.filter(Boolean).join('\n\n')}\n`);
+  // One join makes one copy of a session that may run to tens of megabytes.
+  const opening = [preamble, summary && `## Summary\n${summary}`].filter(Boolean).join('\n\n');
+  const pieces = turns.flatMap((turn, index) => [index === 0 && opening === '' ? '' : '\n\n', headingOf(turn), turn.body]);
+  return [renderDocument(fields, opening), ...pieces, '\n'].join('');
 }
 
-export function renderTurn({ role, at, body }: Turn): string {
-  return `## ${role === 'user' ? 'User' : 'Assistant'}${at && ` — ${at}`}\n${body}`;
+export function renderTurn(turn: Turn): string {
+  return headingOf(turn) + turn.body;
+}
+
+function headingOf({ role, at }: Turn): string {
+  return `## ${role === 'user' ? 'User' : 'Assistant'}${at && ` — ${at}`}\n`;
 }
 
 export function isNewerFormat(session: Session): boolean {

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { count } from '../../lib/base/text.ts';
 import { emptySession, renderSession } from '../../lib/sessions/session-file.ts';
 import { transcribe } from '../../lib/sessions/transcribe.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -17,7 +18,7 @@ const prose = (length: number, seed: number): string =>
   Array.from({ length: length / 5 }, (_, n) => WORDS[(seed + n * n) % WORDS.length] + (n % 12 === 11 ? '.\n' : ' ')).join('');
 const OUTPUTS = [200, 600, 1500, 9000].map((length) => prose(length, length));
 
-/** One turn in the proportions of real ones: about 3% of the bytes are conversation, and tool output stands twice. */
+/** One turn in the proportions of real ones: about 4% of the bytes are conversation, and tool output stands twice. */
 function turn(number: number): string {
   const entries: object[] = [{ type: 'user', message: { role: 'user', content: prose(150, number) } }];
   const say = (block: object): number =>
@@ -102,12 +103,11 @@ function main(given: string | undefined): void {
     process.exitCode = 1;
   }
   if (given) return;
-  report(
-    'Memory for 1 GB in one transcript',
-    peakMegabytes(bundle, ['--once', generate(join(scratch, 'large'), 1, 1024)]),
-    300,
-    'MB',
-  );
+  for (const files of [100, 1]) {
+    const large = generate(join(scratch, 'large'), files, 1024 / files);
+    report(`Memory for 1 GB in ${count(files, 'transcript')}`, peakMegabytes(bundle, ['--once', large]), 300, 'MB');
+    rmSync(large, { recursive: true });
+  }
 }
 
 const [argument, folder] = process.argv.slice(2);
