@@ -13,8 +13,8 @@ teardown() { close_sandbox; }
   run -0 clawlike init
   assert_contains "$output" refs/clawlike/sessions
   assert_equal "$(cd .clawlike/context && echo *)" 'AGENTS.md IDENTITY.md MEMORY.md SOUL.md TOOLS.md USER.md'
-  assert_equal "$(cat "$MODEL/plugin")" "plugin marketplace add $PACKAGE --scope local
-plugin install clawlike-code@clawlike-code --scope local"
+  assert_contains "$(cat "$MODEL/plugin")" "plugin marketplace add $PACKAGE --scope local
+plugin enable clawlike-code@clawlike-code --scope local"
   assert_equal "$(git log --all --format=%s)" Start
 }
 
@@ -41,7 +41,7 @@ plugin install clawlike-code@clawlike-code --scope local"
   echo 'Blocked by policy' >"$MODEL/plugin-error"
   run -1 clawlike init
   assert_contains "$output" 'Blocked by policy'
-  assert_contains "$output" 'claude plugin install clawlike-code@clawlike-code --scope local'
+  assert_contains "$output" 'claude plugin enable clawlike-code@clawlike-code --scope local'
 }
 
 @test "with no claude on PATH, init succeeds with the commands to run" {

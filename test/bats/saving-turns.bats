@@ -60,8 +60,8 @@ reply_is_flushed_late() {
   rm "$TRANSCRIPT"
   assert_count "$(committed_session)" 'the giant' 2
   [ "$(session_file | wc -c)" -lt 2000 ]
-  # Node itself takes about 50 MB, so a process that held the line would pass 170.
-  [ "$(sort -n "$SANDBOX/peaks" | tail -1)" -lt 160 ]
+  # A process that held the line would pass its size.
+  [ "$(sort -n "$SANDBOX/peaks" | tail -1)" -lt 120 ]
 }
 
 @test "sync restores session files after git clean" {

@@ -47,7 +47,7 @@ assert_hooks_do_nothing() {
   clawlike remember 'Deploy with helm.' --target AGENTS.md
   memory=$(snapshot .clawlike)
   clawlike uninstall
-  assert_contains "$(cat "$MODEL/plugin")" 'plugin uninstall clawlike-code@clawlike-code --scope local'
+  assert_contains "$(cat "$MODEL/plugin")" 'plugin disable clawlike-code@clawlike-code --scope local'
   assert_equal "$(snapshot .clawlike)" "$memory"
   assert_hooks_do_nothing
   clawlike init
