@@ -86,11 +86,40 @@ async function startAgain() {
   return transcript;
 }
 
+async function repeatTheMistake(transcript) {
+  heading('5. The mistake is stopped before it is repeated');
+  const attempt = (command) => hook('PreToolUse', transcript, { tool_name: 'Bash', tool_input: { command } });
+  show('agent runs', 'cd web && npm install left-pad');
+  const [denial] = await attempt('cd web && npm install left-pad');
+  assert.equal(denial?.hookSpecificOutput.permissionDecision, 'deny', 'npm was not denied.');
+  showProof('denied', denial.hookSpecificOutput.permissionDecisionReason, LESSON);
+  assert.deepEqual(await attempt('pnpm add left-pad'), [], 'pnpm was not let through.');
+  show('agent runs', 'pnpm add left-pad    (no guard objects)');
+}
+
+async function meetKnownTrouble(transcript) {
+  heading('6. Other lessons stay out of the context until they matter');
+  const [migrations, database] = ['Never edit a merged migration: add a new one.', 'Start the test database with make db-up.'];
+  await clawlike('remember', migrations, '--target', 'none', '--keyword', 'migration', '--keyword', 'column');
+  await clawlike('remember', database, '--target', 'none', '--error', 'ECONNREFUSED 127.0.0.1:5432');
+
+  const prompt = 'Rename the email column in the users migration';
+  show('you', prompt);
+  showProof('agent sees', contextOf(await hook('UserPromptSubmit', transcript, { prompt })), migrations, /^[^<]/);
+
+  const error = 'Error: connect ECONNREFUSED 127.0.0.1:5432';
+  show('agent runs', `pnpm test\n${error}`);
+  const failure = { tool_name: 'Bash', tool_input: { command: 'pnpm test' }, error };
+  showProof('agent sees', contextOf(await hook('PostToolUseFailure', transcript, failure)), database, /^[^<]/);
+}
+
 async function main() {
   try {
     await setUp();
     lookAtGit(await correctTheAgent());
-    await startAgain();
+    const transcript = await startAgain();
+    await repeatTheMistake(transcript);
+    await meetKnownTrouble(transcript);
     assert.deepEqual((await sandbox.json(['status'])).errors, []);
     console.log();
   } finally {

@@ -1,0 +1,87 @@
+import assert from 'node:assert/strict';
+import { chmodSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { bash, hostWithMemory, occurrences, textOf } from '../support/host.ts';
+
+const ALLOW_BASH = ['--allowedTools', 'Bash'];
+
+/** The lesson has no target, and no commit for the host to list, so only a hook can bring it to the model. */
+async function hostWithLesson(t, text, ...flags) {
+  const host = await hostWithMemory(t);
+  await host.json(['remember', text, '--target', 'none', '--scope', 'personal', ...flags]);
+  return host;
+}
+
+/** Puts a program on PATH that only records that it ran. */
+function addProgram(host, name) {
+  const mark = join(host.dir, `${name}.ran`);
+  host.write(join(host.bin, name), `#!/bin/sh\n: >'${mark}'\n`);
+  chmodSync(join(host.bin, name), 0o755);
+  return () => existsSync(mark);
+}
+
+test('once the rule is accepted, npm does not run even where Bash is allowed, and the model is told why', async (t) => {
+  const host = await hostWithMemory(t);
+  const [npmRan, pnpmRan] = [addProgram(host, 'npm'), addProgram(host, 'pnpm')];
+  await host.print('we use pnpm here, never npm');
+  await host.clawlike(['sync']);
+  await host.json(['accept', (await host.json(['lessons']))[0].id]);
+  host.api.script.push(bash('true && npm install left-pad'), bash('pnpm add left-pad'));
+
+  await host.print('Add left-pad', ALLOW_BASH);
+
+  assert.deepEqual({ npm: npmRan(), pnpm: pnpmRan() }, { npm: false, pnpm: true });
+  assert.match(host.toolResults[0], /We use pnpm here, never npm\./);
+});
+
+test('a guarded file is not written, even where edits are accepted', async (t) => {
+  const lesson = 'Never edit generated code: change the schema.';
+  const host = await hostWithLesson(t, lesson, '--path', 'generated/**', '--action', 'deny');
+  const paths = ['generated/client.ts', 'schema.ts'].map((name) => join(host.repo, name));
+  host.api.script.push(...paths.map((file_path) => ({ tool: 'Write', input: { file_path, content: 'export {};\n' } })));
+
+  await host.print('Go on', ['--allowedTools', 'Write']);
+
+  assert.deepEqual(paths.map(existsSync), [false, true]);
+  assert.ok(host.toolResults[0].includes(lesson));
+});
+
+test('a warning reaches the model and grants no permission', async (t) => {
+  const lesson = 'Tell the on-call engineer before shipping.';
+  const host = await hostWithLesson(t, lesson, '--command', 'deploy', '--action', 'warn');
+  const deployed = addProgram(host, 'deploy');
+
+  host.api.script.push(bash('deploy'));
+  await host.print('Go on');
+  assert.equal(deployed(), false);
+
+  host.api.script.push(bash('deploy'));
+  await host.print('Go on', ALLOW_BASH);
+  assert.equal(deployed(), true);
+  assert.equal(occurrences(host.received, lesson), 1);
+});
+
+test('a lesson is recalled for a prompt about its subject, and for no other', async (t) => {
+  const lesson = 'Never edit a merged migration: add a new one.';
+  const host = await hostWithLesson(t, lesson, '--keyword', 'migration', '--keyword', 'column');
+
+  await host.print('Make the header blue');
+  assert.ok(!host.received.includes(lesson));
+
+  await host.print('Rename the email column in the users migration');
+  assert.equal(occurrences(host.received, lesson), 1);
+});
+
+test('the fix for a known error reaches the model with the failure', async (t) => {
+  const lesson = 'Start the test database with make db-up.';
+  const host = await hostWithLesson(t, lesson, '--error', 'ECONNREFUSED 127.0.0.1:5432');
+  host.api.script.push(bash('echo "Error: connect ECONNREFUSED 127.0.0.1:5432" >&2; exit 1'));
+
+  await host.print('Go on', ALLOW_BASH);
+
+  assert.deepEqual(
+    host.turns.map((turn) => occurrences(textOf(turn), lesson)),
+    [0, 1],
+  );
+});
