@@ -40,7 +40,7 @@ test('/clawlike-code:init sets up a memory that the next session loads', async (
 const SLASH_COMMANDS = [
   { typed: 'status', runs: 'clawlike status', result: /AGENTS\.md/ },
   { typed: 'remember tabs are fine', runs: "clawlike remember 'Indent with tabs.'", result: /clawlike forget/ },
-  { typed: 'search walrus', runs: "clawlike search -- 'walrus'", result: /\.clawlike\/sessions\/.*walrus/s },
+  { typed: 'search walrus', runs: "clawlike search -- 'walrus'", result: /Draw a walrus/ },
   { typed: 'review', runs: 'clawlike lessons --status candidate --json', result: /^\[\]/ },
 ];
 
