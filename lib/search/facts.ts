@@ -19,6 +19,8 @@ export interface Filters {
   role?: Exclude<Part, 'other'>;
 }
 
+const YEAR_3000 = Date.UTC(3000);
+
 export function factsOf(fields: Fields): Facts {
   return { branch: textField(fields.branch), author: textField(fields.author), files: listField(fields.files) };
 }
@@ -27,7 +29,7 @@ export function factsOf(fields: Fields): Facts {
 export function spanOf(fields: Fields, turns: { at?: string }[], modified: number): Period {
   const times = [textField(fields.started), ...turns.map(({ at }) => at)]
     .map((text) => (text && /\b[12]\d{3}\b/.test(text) ? Date.parse(text) : Number.NaN))
-    .filter((time) => time > 0)
+    .filter((time) => time > 0 && time < YEAR_3000)
     .sort((a, b) => a - b);
   return { start: times[0] ?? Math.floor(modified), end: times.at(-1) ?? Math.floor(modified) };
 }

@@ -9,6 +9,8 @@ export interface Dated {
   periods: NamedPeriod[];
   /** The query without the words that only say when. */
   rest: string;
+  /** The query without any date. */
+  subject: string;
 }
 
 const MAX_WORDS = 5;
@@ -21,15 +23,17 @@ export function findDates(text: string, now: number): Dated {
   const words = text.split(/\s+/);
   const periods: NamedPeriod[] = [];
   const rest: string[] = [];
+  const subject: string[] = [];
   for (let index = 0; index < words.length; ) {
     const found = longestDate(words, index, now);
     const taken = words.slice(index, index + (found?.length ?? 1));
     // "March" or "2026-03-14" may also stand in the text, whereas "last week" there means some other week.
     if (!found || !RELATIVE.test(found.phrase)) rest.push(...taken);
     if (found) periods.push(...readings(found.phrase, found.period, words[index - 1] ?? '', now));
+    else subject.push(...taken);
     index += taken.length;
   }
-  return { periods, rest: rest.join(' ') };
+  return { periods, rest: rest.join(' '), subject: subject.join(' ') };
 }
 
 function longestDate(

@@ -21,6 +21,8 @@ export interface Query {
   /** The whole query as typed, which counts for more where it is found. */
   literal: Phrase;
   periods: NamedPeriod[];
+  /** It asks for a time and for nothing else. */
+  onlyDate: boolean;
 }
 
 export const MAX_TERMS = 64;
@@ -34,7 +36,7 @@ const INCIDENTAL = /(?<=\S)[?!.,;:](?=\s|$)|(?<=[^\s!-/:-@])[-_./':](?=[^\s!-/:-
 /** A query is only ever text: a pair of quotes is its one piece of syntax. */
 export function parseQuery(text: string, now: number): Query {
   const quoted = [...text.matchAll(QUOTED)].map(([, inner = '']) => inner.trim()).filter(Boolean);
-  const { periods, rest } = findDates(text.replace(QUOTED, ' '), now);
+  const { periods, rest, subject } = findDates(text.replace(QUOTED, ' '), now);
   const meaningful = unique(words([rest, ...quoted].join(' '))).filter((word) => !isStopWord(word));
   const terms = new Map(meaningful.map((word) => [searchStem(word), word]));
   const typed = text.replace(QUOTED, '$1').trim() || text.trim();
@@ -43,6 +45,7 @@ export function parseQuery(text: string, now: number): Query {
     required: quoted.map((inner) => phraseOf(inner, SYMBOL.test(inner))),
     literal: phraseOf(typed, SYMBOL.test(typed.replace(INCIDENTAL, ''))),
     periods,
+    onlyDate: periods.length > 0 && quoted.length === 0 && words(subject).every(isStopWord),
   };
 }
 

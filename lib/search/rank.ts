@@ -56,7 +56,7 @@ export function rank(corpus: Corpus, query: Query, allowed: number[], limit: num
 
   const { scores, reach } = scoreSessions(corpus, features, words / corpus.size);
   const boosts = new Float64Array(corpus.size).fill(1);
-  const onlyDate = query.terms.length === 0 && query.periods.length > 0;
+  const { onlyDate } = query;
   const matching = sessions.filter((session) => {
     if (!onlyDate && scores[session] === 0) return false;
     if (query.periods.length === 0) return true;

@@ -107,11 +107,12 @@ test('a date in the question prefers sessions from then, without hiding others',
     assert.deepEqual([found[0], found.length], [id, 5], when);
   }
   assert.deepEqual(await ids('what did we do yesterday?'), ['yesterday']);
+  assert.deepEqual(await ids('in March'), ['march']);
 });
 
 test('numbers and words that only look like dates are not taken for them', () => {
   for (const text of ['it may fail', 'a 2048 bit key', 'timeout of 30 seconds', '24h cache', 'dec counter', 'fix it now']) {
-    assert.deepEqual(findDates(text, NOW), { periods: [], rest: text });
+    assert.deepEqual(findDates(text, NOW), { periods: [], rest: text, subject: text });
   }
 });
 

@@ -1,7 +1,7 @@
 import { clip, oneLine } from '../../base/text.ts';
 import { unescapeProse } from '../../sessions/turn-body.ts';
 import type { Facts } from '../facts.ts';
-import { type Part, type Section, searchedLines } from '../outline.ts';
+import { type Part, type Section, searchedLines, sectionAt } from '../outline.ts';
 
 /** What a result says of its session. It is kept in the index, since parsing ten files takes longer than ranking. */
 export interface Card extends Omit<Facts, 'files'> {
@@ -14,11 +14,13 @@ export interface Card extends Omit<Facts, 'files'> {
 }
 
 const SUMMARY_LENGTH = 160;
+const SUMMARY_LINES = 5;
 const TELLING_FIRST: Part[] = ['summary', 'user', 'assistant', 'other'];
 
 export function cardOf({ author, branch }: Facts, lines: string[], sections: Section[], lineStarts: number[]): Card {
   const summaryLine = openingLine(lines, sections);
-  const summary = clip(oneLine(unescapeProse(lines[summaryLine] ?? '')), SUMMARY_LENGTH);
+  const end = Math.min(summaryLine + SUMMARY_LINES, sectionAt(sections, summaryLine)?.to ?? 0);
+  const summary = clip(oneLine(unescapeProse(lines.slice(summaryLine, end).join('\n'))), SUMMARY_LENGTH);
   return { author, branch, summary, summaryLine, lineStarts, sections: sections.map(({ at: _at, ...section }) => section) };
 }
 

@@ -27,10 +27,13 @@ export interface Corpus {
   card(session: number): Card | undefined;
 }
 
+/** One form of a word in one segment. Its lists go by the segment's own numbering of sessions. */
 interface Postings {
+  form: string;
+  counts: number[];
   bytes: Buffer;
-  /** Where the record of each of the segment's sessions starts, plus one. */
-  records: Uint32Array;
+  /** Where each session's record starts, plus one. */
+  records: number[];
 }
 
 /** No suffix rule changes a word's first letters. */
@@ -53,17 +56,24 @@ export function corpusOf(usages: Usage[], size: number, only?: Part): Corpus {
     }
   });
 
-  const gather = (prefix: string, wanted: (form: string) => boolean): Occurrences => {
+  const gather = (prefix: string, wanted: (form: string) => boolean): Postings[][] =>
+    usages.map(({ segment, numbers }) =>
+      segment.find(prefix, (key) => wanted(formOf(key))).map(({ key, bytes }) => tally(formOf(key), bytes, numbers, part)),
+    );
+  // A query looks each word up twice: for all its forms, and as typed.
+  const gathered = new Map<string, Postings[][]>();
+  const formsOf = (stem: string): Postings[][] => {
+    const lists = gathered.get(stem) ?? gather(wordKey(stem, stem), () => true);
+    gathered.set(stem, lists);
+    return lists;
+  };
+  const occurrences = (lists: Postings[][]): Occurrences => {
     const counts = new Uint32Array(size);
     const forms = new Set<string>();
-    const lists = usages.map(({ segment, numbers }) =>
-      segment
-        .find(prefix, (key) => wanted(formOf(key)))
-        .map(({ key, bytes }) => {
-          forms.add(formOf(key).replace(PART_MARK, ''));
-          return tally(bytes, numbers, counts, part);
-        }),
-    );
+    usages.forEach(({ numbers }, home) => {
+      for (const postings of lists[home] ?? [])
+        if (addCounts(counts, postings.counts, numbers)) forms.add(postings.form.replace(PART_MARK, ''));
+    });
     const places = (session: number): number[] => {
       let found: number[] = [];
       for (const { bytes, records } of lists[homes[session] ?? -1] ?? []) {
@@ -82,27 +92,40 @@ export function corpusOf(usages: Usage[], size: number, only?: Part): Corpus {
     starts,
     ends,
     facts: (session) => segmentOf(session)?.facts()[entries[session] ?? 0] ?? { files: [] },
-    find: (stem, wanted = () => true) => gather(wordKey(stem, stem), wanted),
-    complete: (start) => gather(start.slice(0, MIN_COMPLETED), (form) => form.startsWith(start)),
+    find: (stem, wanted = () => true) => occurrences(formsOf(stem).map((list) => list.filter(({ form }) => wanted(form)))),
+    complete: (start) => occurrences(gather(start.slice(0, MIN_COMPLETED), (form) => form.startsWith(start))),
     card: (session) => segmentOf(session)?.card(entries[session] ?? 0),
   };
 }
 
-/** Adds a key's counts to `counts`, stepping over the places. */
-function tally(bytes: Buffer, numbers: Int32Array, counts: Uint32Array, part: number | undefined): Postings {
-  const records = new Uint32Array(numbers.length);
+/** Reads the counts, stepping over the places. */
+function tally(form: string, bytes: Buffer, numbers: Int32Array, part: number | undefined): Postings {
+  const counts = new Array<number>(numbers.length).fill(0);
+  const records = counts.slice();
   for (const cursor: Cursor = { bytes, at: 0 }; cursor.at < bytes.length; ) {
     const start = cursor.at;
     const entry = nextNumber(cursor);
     const count = nextNumber(cursor);
     const length = nextNumber(cursor);
-    const session = numbers[entry] ?? -1;
     cursor.at += length;
-    if (session === -1) continue;
+    if (numbers[entry] === -1) continue;
     records[entry] = start + 1;
-    counts[session] = (counts[session] ?? 0) + (part === undefined ? count : placesAt(bytes, start, part).length);
+    counts[entry] = part === undefined ? count : placesAt(bytes, start, part).length;
   }
-  return { bytes, records };
+  return { form, counts, bytes, records };
+}
+
+/** Says whether there was anything to add. */
+function addCounts(totals: Uint32Array, counts: number[], numbers: Int32Array): boolean {
+  let any = false;
+  for (let entry = 0; entry < counts.length; entry++) {
+    const count = counts[entry];
+    if (!count) continue;
+    const session = numbers[entry] ?? 0;
+    totals[session] = (totals[session] ?? 0) + count;
+    any = true;
+  }
+  return any;
 }
 
 function placesAt(bytes: Buffer, record: number, part: number | undefined): number[] {

@@ -8,12 +8,12 @@ import { Inverter } from './invert.ts';
 
 export interface Source {
   id: string;
-  signature: string;
+  stamp: number;
   modified: number;
   text: string;
 }
 
-const BLOCK_KEYS = 64;
+const BLOCK_KEYS = 48;
 const MAX_NUMBER_BYTES = 5;
 
 export function encodeSegment(sources: Source[]): Buffer {
@@ -30,13 +30,13 @@ export function encodeSegment(sources: Source[]): Buffer {
   });
   const [, length, sum] = putJson(out, {
     ids: sources.map(({ id }) => id),
-    signatures: sources.map(({ signature }) => signature),
+    stamps: sources.map(({ stamp }) => stamp),
     sizes: sources.map(({ text }) => text.length),
     wordCounts: sessions.map(({ words }) => words),
     starts: sessions.map(({ start }) => start),
     ends: sessions.map(({ end }) => end),
     cards: sessions.flatMap(({ card }) => card),
-    ...putWords(out, inverter),
+    root: putWords(out, inverter),
     facts: putJson(
       out,
       sessions.map(({ facts }) => facts),
@@ -47,21 +47,24 @@ export function encodeSegment(sources: Source[]): Buffer {
   return Buffer.concat([out.bytes.subarray(0, out.at), trailer]);
 }
 
-function putWords(out: Cursor, inverter: Inverter): Pick<Header, 'firstKeys' | 'blocks'> {
-  const sorted = inverter.sortedKeys();
+/** Returns the root of the tree of keys. */
+function putWords(out: Cursor, inverter: Inverter): Block {
   const places: Cursor = { bytes: new Uint8Array(), at: 0 };
-  const firstKeys: string[] = [];
-  const blocks: number[] = [];
-  for (let from = 0; from < sorted.length; from += BLOCK_KEYS) {
-    const block: Block = { keys: [], extents: [] };
-    for (const { key, form } of sorted.slice(from, from + BLOCK_KEYS)) {
-      block.keys.push(key);
-      block.extents.push(...putPostings(out, inverter, form, places));
-    }
-    firstKeys.push(block.keys[0] ?? '');
-    blocks.push(...putJson(out, block));
+  let level: Block = { leaf: true, keys: [], extents: [] };
+  for (const { key, form } of inverter.sortedKeys()) {
+    level.keys.push(key);
+    level.extents.push(...putPostings(out, inverter, form, places));
   }
-  return { firstKeys, blocks };
+  while (level.keys.length > BLOCK_KEYS) {
+    const above: Block = { leaf: false, keys: [], extents: [] };
+    for (let from = 0, to = BLOCK_KEYS; from < level.keys.length; from = to, to += BLOCK_KEYS) {
+      const block = { leaf: level.leaf, keys: level.keys.slice(from, to), extents: level.extents.slice(3 * from, 3 * to) };
+      above.keys.push(block.keys[0] ?? '');
+      above.extents.push(...putJson(out, block));
+    }
+    level = above;
+  }
+  return level;
 }
 
 /** A session's places wait in `places`, because their length is written before them. */

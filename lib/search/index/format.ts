@@ -3,7 +3,7 @@ import type { Extent } from './bytes.ts';
 // The index is a folder of segments. A segment is written once, covers some sessions, and describes itself:
 //
 //   postings     for each key and session: the session's number, how many places, their length in bytes, the places
-//   blocks       the sorted keys, a few dozen to a JSON block, each with the extent of its postings
+//   blocks       JSON: the sorted keys, as a tree of `Block`s
 //   facts        JSON: branch, author and files of each session
 //   cards        JSON: a `Card` for each session
 //   header       JSON: `Header`
@@ -12,13 +12,13 @@ import type { Extent } from './bytes.ts';
 // A place is the distance in words from the previous one, times four, plus the index of its part in `PARTS`.
 
 /** Raise it when the layout, the tokenizer or the stems change. Segments of any other format are rebuilt. */
-export const FORMAT = 1;
+export const FORMAT = 2;
 export const TRAILER_BYTES = 12;
 
 /** The lists about sessions are parallel, since that parses several times faster than an object for each. */
 export interface Header {
   ids: string[];
-  signatures: string[];
+  stamps: number[];
   /** Of the text, in characters. */
   sizes: number[];
   wordCounts: number[];
@@ -27,11 +27,12 @@ export interface Header {
   facts: Extent;
   /** Extents, three numbers for each. */
   cards: number[];
-  blocks: number[];
-  firstKeys: string[];
+  root: Block;
 }
 
+/** A node in the tree of keys. A leaf leads to postings, any other to the blocks that start with its keys. */
 export interface Block {
+  leaf: boolean;
   keys: string[];
   /** Three numbers for each key. */
   extents: number[];

@@ -1,10 +1,11 @@
+import type { Stats } from 'node:fs';
 import type { SessionFile } from '../../sessions/store.ts';
 import type { Segment } from './segment.ts';
 
 /** The session files as they are now. A session's number is its place in these lists. */
 export interface Listing {
   files: SessionFile[];
-  signatures: string[];
+  stamps: number[];
   numbers: Map<string, number>;
 }
 
@@ -24,16 +25,26 @@ export interface Coverage {
 /** Of session text. It bounds the memory of a build, and the work of dropping one session. */
 export const SEGMENT_SIZE = 8 * 1024 * 1024;
 
-/** An entry counts while its file's signature is unchanged, so no other record has to be kept in step with the segments. */
+/** Changes whenever the file does. It is `signature` as a hash, because thousands of those strings would slow every search. */
+export function stampOf(stats: Stats | undefined): number {
+  if (!stats) return 0;
+  return mix(mix(mix(mix(1, stats.ctimeMs * 1000), stats.mtimeMs * 1000), stats.size), stats.ino);
+}
+
+function mix(hash: number, value: number): number {
+  return Math.imul(hash ^ (hash >>> 15) ^ value, 0x5bd1e995);
+}
+
+/** An entry counts while its file's stamp is unchanged, so no other record has to be kept in step with the segments. */
 export function coverageOf(segments: Segment[], listing: Listing): Coverage {
   const covered = new Uint8Array(listing.files.length);
   const usages = segments.map((segment) => {
-    const { ids, signatures, sizes } = segment.header;
+    const { ids, stamps, sizes } = segment.header;
     const usage: Usage = { segment, numbers: new Int32Array(ids.length).fill(-1), currentSize: 0, holdsRemoved: false };
     for (let entry = 0; entry < ids.length; entry++) {
       const number = listing.numbers.get(ids[entry] ?? '');
       if (number === undefined) usage.holdsRemoved = true;
-      else if (!covered[number] && listing.signatures[number] === signatures[entry]) {
+      else if (!covered[number] && listing.stamps[number] === stamps[entry]) {
         covered[number] = 1;
         usage.numbers[entry] = number;
         usage.currentSize += 1 + (sizes[entry] ?? 0);

@@ -5,6 +5,11 @@ import { checksum, type Extent } from './bytes.ts';
 import type { Card } from './card.ts';
 import { type Block, FORMAT, type Header, TRAILER_BYTES } from './format.ts';
 
+interface Entry {
+  key: string;
+  bytes: Buffer;
+}
+
 export interface Segment {
   /** Empty for one that exists only in memory. */
   path: string;
@@ -12,7 +17,7 @@ export interface Segment {
   facts(): Facts[];
   card(entry: number): Card;
   /** The postings of the keys that start with `prefix` and are wanted. */
-  find(prefix: string, wanted: (key: string) => boolean): { key: string; bytes: Buffer }[];
+  find(prefix: string, wanted: (key: string) => boolean): Entry[];
   close(): void;
 }
 
@@ -57,6 +62,15 @@ function segmentOver(path: string, size: number, read: Read, close: () => void):
   const trailer = read(size - TRAILER_BYTES, TRAILER_BYTES);
   if (trailer.readUInt32LE(8) !== FORMAT) throw new DamagedSegment(path);
   const header = json<Header>([size - TRAILER_BYTES - trailer.readUInt32LE(0), trailer.readUInt32LE(0), trailer.readUInt32LE(4)]);
+  const descend = ({ leaf, keys, extents }: Block, prefix: string, wanted: (key: string) => boolean, found: Entry[]): Entry[] => {
+    const end = countUpTo(keys, `${prefix}\uffff`);
+    for (let at = Math.max(0, countUpTo(keys, prefix) - 1); at < end; at++) {
+      const key = keys[at] ?? '';
+      if (!leaf) descend(json<Block>(extentAt(extents, at)), prefix, wanted, found);
+      else if (key.startsWith(prefix) && wanted(key)) found.push({ key, bytes: checked(extentAt(extents, at)) });
+    }
+    return found;
+  };
   let facts: Facts[] | undefined;
   return {
     path,
@@ -64,28 +78,10 @@ function segmentOver(path: string, size: number, read: Read, close: () => void):
     close,
     facts: () => (facts ??= json<Facts[]>(header.facts)),
     card: (entry) => json<Card>(extentAt(header.cards, entry)),
-    find(prefix, wanted) {
-      const found: { key: string; bytes: Buffer }[] = [];
-      for (const block of around(header.firstKeys, prefix)) {
-        const { keys, extents } = json<Block>(extentAt(header.blocks, block));
-        for (const at of around(keys, prefix)) {
-          const key = keys[at] ?? '';
-          if (key.startsWith(prefix) && wanted(key)) found.push({ key, bytes: checked(extentAt(extents, at)) });
-        }
-      }
-      return found;
-    },
+    find: (prefix, wanted) => descend(header.root, prefix, wanted, []),
   };
 }
 
 function extentAt(extents: number[], index: number): Extent {
   return extents.slice(3 * index, 3 * index + 3) as Extent;
-}
-
-/** The indexes of the sorted keys that start with `prefix`, and of the one before them. */
-function around(keys: string[], prefix: string): number[] {
-  const indexes: number[] = [];
-  const end = countUpTo(keys, `${prefix}\uffff`);
-  for (let at = Math.max(0, countUpTo(keys, prefix) - 1); at < end; at++) indexes.push(at);
-  return indexes;
 }

@@ -1,5 +1,5 @@
 import { messageOf } from '../../base/errors.ts';
-import { remove, signature, stat } from '../../base/files.ts';
+import { remove, stat } from '../../base/files.ts';
 import { logError } from '../../base/log.ts';
 import type { Project } from '../../base/project.ts';
 import { count } from '../../base/text.ts';
@@ -7,7 +7,7 @@ import { sleep } from '../../base/wait.ts';
 import { listSessionFiles, readSessionText } from '../../sessions/store.ts';
 import { encodeSegment, type Source } from './encode.ts';
 import { closeAll, indexFolder, keepOnly, openSegments, withIndexLock, writeSegment } from './folder.ts';
-import { coverageOf, type Listing, SEGMENT_SIZE, toRetire, type Usage } from './plan.ts';
+import { coverageOf, type Listing, SEGMENT_SIZE, stampOf, toRetire, type Usage } from './plan.ts';
 import { DamagedSegment, segmentInMemory } from './segment.ts';
 
 export type Notify = (message: string) => void;
@@ -113,15 +113,15 @@ async function write(
 function list(project: Project): Listing {
   const files = listSessionFiles(project);
   const numbers = new Map<string, number>();
-  const signatures = files.map(({ id, path }, number) => {
+  const stamps = files.map(({ id, path }, number) => {
     numbers.set(id, number);
-    return signature(path);
+    return stampOf(stat(path));
   });
-  return { files, signatures, numbers };
+  return { files, stamps, numbers };
 }
 
-/** The signatures were taken before the files are read, so a file that changes meanwhile is indexed again next time. */
-function* encodeAll({ files, signatures }: Listing, numbers: number[], notify: Notify): Generator<Buffer> {
+/** The stamps were taken before the files are read, so a file that changes meanwhile is indexed again next time. */
+function* encodeAll({ files, stamps }: Listing, numbers: number[], notify: Notify): Generator<Buffer> {
   let sources: Source[] = [];
   let size = 0;
   for (const number of numbers) {
@@ -129,7 +129,7 @@ function* encodeAll({ files, signatures }: Listing, numbers: number[], notify: N
     if (!file) continue;
     try {
       const text = readSessionText(file);
-      sources.push({ id: file.id, signature: signatures[number] ?? '', modified: stat(file.path)?.mtimeMs ?? 0, text });
+      sources.push({ id: file.id, stamp: stamps[number] ?? 0, modified: stat(file.path)?.mtimeMs ?? 0, text });
       size += text.length;
     } catch (error) {
       notify(messageOf(error));
