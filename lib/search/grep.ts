@@ -47,14 +47,14 @@ export function grepFile(file: SessionFile, matcher: Matcher, filters: Filters):
   const text = readSessionText(file);
   if (text === '' || !matcher.mayMatch(text)) return { lines: [], matching: [] };
   const lines = text.replace(/\n$/, '').split('\n');
-  const sections = outline(lines);
   if (asksForFacts(filters) || (filters.since ?? filters.until) !== undefined) {
     const { fields } = parseDocument(text);
-    const span = spanOf(fields, sections, stat(file.path)?.mtimeMs ?? 0);
+    const span = spanOf(fields, outline(lines), stat(file.path)?.mtimeMs ?? 0);
     if (!isInTime(span, filters) || !hasFacts(factsOf(fields), filters)) return { lines, matching: [] };
   }
   const matching: number[] = [];
-  for (const { from, to } of sections.filter(({ part }) => part === (filters.role ?? part))) {
+  const searched = filters.role ? outline(lines).filter(({ part }) => part === filters.role) : [{ from: 0, to: lines.length }];
+  for (const { from, to } of searched) {
     for (let line = from; line < to; line++) if (matcher.matches(lines[line] ?? '')) matching.push(line);
   }
   return { lines, matching };
