@@ -36,6 +36,12 @@ test('a new session is indexed without rewriting what was there, and a search af
   assert.deepEqual(segments(), both);
 });
 
+test('only its owner can read the index', async (t) => {
+  const { project, segments } = library(t, { one: 'apple' });
+  await updateIndex(project);
+  assert.equal(statSync(segments()[0]).mode & 0o777, 0o600);
+});
+
 test('small segments are merged', async (t) => {
   const { add, ids, project, segments } = library(t);
   for (let index = 0; index < 30; index++) {

@@ -31,7 +31,7 @@ export function openSegments(folder: string, damaged: string[] = []): Segment[] 
 
 export function writeSegment(folder: string, bytes: Buffer): string {
   const path = join(folder, `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}${SUFFIX}`);
-  writeAtomic(path, bytes, 0o600);
+  writeAtomic(path, bytes, { mode: 0o600 });
   return path;
 }
 
