@@ -45,6 +45,13 @@ tell_once() {
   mkdir -p "$cache/told" 2>/dev/null && mkdir "$mark" 2>/dev/null && printf '{"systemMessage":"%s"}\n' "$1"
 }
 
+# Where a repository brings its own copy of these hooks, the installed ones stand back.
+vendored=${CLAUDE_PROJECT_DIR:-$PWD}/.claude/clawlike
+if [ -f "$vendored/hooks/common.sh" ] && [ ! "$vendored" -ef "$package" ] && [ -f "${vendored%/*}/settings.json" ]; then
+  IFS= read -r -d '' wiring <"${vendored%/*}/settings.json"
+  [[ $wiring == *.claude/clawlike/hooks/* ]] && exit 0
+fi
+
 read_payload
 [[ $payload == *'"session_id"'* ]] || exit 0
 payload_field cwd
@@ -63,4 +70,4 @@ case ${XDG_CONFIG_HOME:-} in
   *) config_home=${HOME:-}/.config/clawlike-code ;;
 esac
 # shellcheck disable=SC2034 # read by the hooks that source this file
-lesson_folders=("$store/lessons" "$root/.clawlike/lessons" "$config_home/lessons")
+lesson_folders=("$store/lessons" "$store/carried" "$root/.clawlike/lessons" "$config_home/lessons")

@@ -2,7 +2,8 @@ import { mkdirSync, readdirSync, utimesSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { messageOf } from './base/errors.ts';
-import { listFolder, stat, writeAtomic } from './base/files.ts';
+import { listFolder, readOwn, stat, writeAtomic } from './base/files.ts';
+import { fingerprint, unique } from './base/text.ts';
 
 // Usage: tsx lib/bundle.ts FOLDER
 // Builds one small program for each hook, the worker and the command line.
@@ -31,11 +32,12 @@ const linkLibraries: Plugin = {
 };
 
 async function bundle(): Promise<void> {
+  const names = readdirSync(join(root, 'lib'), { recursive: true, encoding: 'utf8' }).sort();
+  const sources = ['package.json', ...names.map((name) => `lib/${name}`)].map((name) => join(root, name));
   // A source dated in the future would otherwise look newer than every build.
-  const sources = readdirSync(join(root, 'lib'), { recursive: true, encoding: 'utf8' }).map((name) => `lib/${name}`);
-  const started = new Date(
-    Math.max(Date.now(), ...['package.json', ...sources].map((name) => (stat(join(root, name))?.mtimeMs ?? 0) + 1)),
-  );
+  const started = new Date(Math.max(Date.now(), ...sources.map((path) => (stat(path)?.mtimeMs ?? 0) + 1)));
+  // The same sources give the same files, so that vendoring them again changes nothing.
+  const identity = fingerprint(sources.map(readOwn).join());
   const hooks = listFolder(join(root, 'lib/hooks'), '.ts').filter((name) => name !== 'run.ts');
   const options: BuildOptions = {
     absWorkingDir: root,
@@ -53,18 +55,31 @@ async function bundle(): Promise<void> {
     // CommonJS starts 8 ms sooner, while a package's ES build is the one that can be tree-shaken.
     format: 'cjs',
     mainFields: ['module', 'main'],
-    define: { 'process.env.CLAWLIKE_BUILD': JSON.stringify(Date.now().toString(36)) },
+    define: { 'process.env.CLAWLIKE_BUILD': JSON.stringify(identity) },
     plugins: [linkLibraries],
     tsconfigRaw: {},
+    metafile: true,
     write: false,
     logLevel: 'error',
   };
-  const { outputFiles = [] } = await build(options);
+  const { outputFiles = [], metafile } = await build(options);
   mkdirSync(folder, { recursive: true });
   // Each file is replaced whole, and the stamp comes last, so a running hook never meets half a build.
   for (const { path, contents } of outputFiles) writeAtomic(path, Buffer.from(contents));
+  writeAtomic(join(folder, 'LICENSES.txt'), licencesOf(Object.keys(metafile?.inputs ?? {})));
   writeAtomic(join(folder, 'stamp'), '');
   utimesSync(join(folder, 'stamp'), started, started);
+}
+
+/** `init --vendor` copies the bundles into other repositories, and their libraries' licences must go along. */
+function licencesOf(inputs: string[]): string {
+  const packages = unique(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));
+  const texts = packages.map((path) => {
+    const file = listFolder(join(root, path)).find((name) => /^licen[cs]e/i.test(name));
+    const { name, version, license } = JSON.parse(readOwn(join(root, path, 'package.json')) ?? '{}');
+    return `== ${name} ${version} (${license}) ==\n\n${file ? readOwn(join(root, path, file)) : ''}`;
+  });
+  return texts.sort().join('\n');
 }
 
 bundle().catch((error) => {

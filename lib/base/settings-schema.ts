@@ -115,6 +115,16 @@ export const SETTINGS = {
   'recall.maxCharacters': { ...whole(2_000, 200, 4_000), about: 'The most text recalled for one prompt' },
   'refresh.at': { ...percentages([30, 52, 70]), about: 'How full the context is when the hard rules are given again' },
   'refresh.windowTokens': { ...whole(0, 0, 100_000_000), about: "The context window's size; 0 goes by what Claude Code says" },
+  'recap.maxLength': { ...whole(1_500, 0, 4_000), about: 'The most characters of recap at startup; 0 turns it off' },
+  'lessons.accept': {
+    ...oneOf('review', 'auto'),
+    about: 'Whether a candidate in your own words is raised, or accepted at once',
+    personal: true,
+  },
+  'lessons.acceptScope': { ...oneOf('personal', 'team'), about: 'The scope of automatically accepted lessons', personal: true },
+  'lessons.expireDays': { ...whole(30, 1, 3_650), about: 'How long a candidate waits before it is archived', personal: true },
+  'learn.habits': { ...flag(false), about: 'Whether commands that keep succeeding become recipes' },
+  'learn.habitRuns': { ...whole(3, 2, 1_000), about: 'How many successes make a habit' },
   'git.sessions': {
     ...oneOf('side', 'branch', 'off'),
     about: 'Where sessions are committed',
@@ -126,6 +136,12 @@ export const SETTINGS = {
     variable: 'CLAWLIKE_SHARE',
     personal: true,
   },
+  'git.remote': {
+    ...text(/^\w[\w./-]*$/, "a remote's name"),
+    about: 'The remote to share with; origin, or the only one, if unset',
+    personal: true,
+  },
+  'git.timeoutSecs': { ...whole(30, 1, 600), about: 'The deadline of a push or fetch', personal: true },
   'git.lessons': {
     ...oneOf('commit', 'leave'),
     about: 'Whether lessons are committed for you',

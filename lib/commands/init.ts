@@ -7,14 +7,21 @@ import type { Settings } from '../base/settings-schema.ts';
 import { offSwitch } from '../base/store.ts';
 import { count } from '../base/text.ts';
 import { scaffold } from '../context/scaffold.ts';
-import { askGit } from '../git/git.ts';
+import { askGit, findIgnored } from '../git/git.ts';
 import { SIDE_REF } from '../git/side-ref.ts';
+import { isVendored, isVendoredCopy, VENDOR_FOLDER, vendorInto } from '../host/vendor.ts';
 import { type Wiring, wireHost } from '../host/wiring.ts';
+import { DAY_MS, FIRST_LOOK_DAYS, findTranscripts, MAX_SESSIONS, planHistory } from '../learning/history.ts';
+import { markKnown } from '../lessons/arrivals.ts';
 import { modelName } from '../model/ask.ts';
+import { canAsk, confirm } from './confirm.ts';
+import { runLearn } from './learn.ts';
 import { dryRunOption, jsonOption, type OutputOptions, print } from './print.ts';
 
 interface Options extends OutputOptions {
   sessions?: Settings['git.sessions'];
+  share?: boolean;
+  vendor?: boolean;
   here?: boolean;
   wire: boolean;
   dryRun?: boolean;
@@ -36,6 +43,8 @@ It overwrites nothing, commits nothing, and is safe to repeat.
       'off',
     ]),
   )
+  .option('--share', "push your sessions from now on, and fetch your teammates'")
+  .option('--vendor', 'copy the runtime into the repository, for cloud sandboxes and clones with nothing installed')
   .option('--here', 'start a separate memory in this folder, even if a folder above has one')
   .option('--no-wire', 'do not install the plugin into Claude Code')
   .addOption(dryRunOption())
@@ -46,19 +55,42 @@ It overwrites nothing, commits nothing, and is safe to repeat.
     const dryRun = options.dryRun ?? false;
     const created = scaffold(project, dryRun || project.borrowed);
     if (!dryRun) await chooseSettings(project, options);
-    const host = options.wire && !dryRun ? await wireHost(project.workFolder) : undefined;
-    const settings = { ...loadSettings(project), ...(options.sessions && { 'git.sessions': options.sessions }) };
-    print(options, { root: project.root, created, host: host ?? null }, () => [
+    if (options.vendor && !dryRun) vendorInto(project.workFolder);
+    const vendored = options.vendor || isVendored(project.workFolder) || isVendoredCopy();
+    const host = options.wire && !dryRun && !vendored ? await wireHost(project.workFolder) : undefined;
+    const ignored = vendored && project.repository && (await findIgnored(project.workFolder, [VENDOR_FOLDER])).length > 0;
+    const settings = {
+      ...loadSettings(project),
+      ...(options.sessions && { 'git.sessions': options.sessions }),
+      ...(options.share && { share: true }),
+    };
+    const past = planHistory(project, findTranscripts(project, Date.now() - FIRST_LOOK_DAYS * DAY_MS), MAX_SESSIONS, false).picked
+      .length;
+    const history = { sessions: past, modelCalls: settings.provider === 'none' ? 0 : past };
+    print(options, { root: project.root, created, vendored, host: host ?? null, history }, () => [
       `${dryRun ? 'Would set up' : 'Memory is set up'} in ${project.root} (${count(created.length, 'new context file')}).`,
       ...describeStorage(project, settings),
       ...describeWiring(host),
+      vendored &&
+        `The runtime is in ${VENDOR_FOLDER}/, wired through .claude/settings.json. Commit .claude/, and every clone has it.`,
+      vendored && 'A cloud sandbox keeps its sessions only if CLAWLIKE_SHARE=1 is set in its environment.',
+      ignored && `Git ignores ${VENDOR_FOLDER}. Change your .gitignore, or use "git add --force".`,
       project.repository && created.length > 0 && !dryRun && 'Commit .clawlike/ to share it with your team.',
     ]);
     if (host?.state === 'failed') process.exitCode = 1;
+    if (history.sessions > 0 && !options.json && !dryRun) await offerHistory(history.sessions, history.modelCalls);
   });
 
-async function chooseSettings(project: Project, { sessions }: Options): Promise<void> {
+async function offerHistory(sessions: number, calls: number): Promise<void> {
+  const offer = `"clawlike learn" can read ${count(sessions, 'past session')} of this project, with ${count(calls, 'model call')}.`;
+  if (!canAsk() || !process.stdout.isTTY) print({}, undefined, () => [offer]);
+  else if (await confirm(`${offer} Run it now?`)) await runLearn([], {});
+}
+
+async function chooseSettings(project: Project, { sessions, share }: Options): Promise<void> {
   remove(offSwitch(project));
+  markKnown(project);
+  if (share) writeSetting(project, 'clone', 'share', true);
   if (sessions) writeSetting(project, 'clone', 'git.sessions', sessions);
   // An unsigned commit of ours would block the user's push.
   const signs =
@@ -71,15 +103,20 @@ function describeStorage(project: Project, settings: Settings): string[] {
   const inGit = project.repository !== undefined;
   const lessons =
     settings['git.lessons'] === 'commit' ? 'one commit each, on your branch' : 'left for you to commit (git.lessons: leave)';
-  const sessions = { side: `committed to ${SIDE_REF}, not pushed`, branch: 'committed on your branch', off: 'not committed' }[
-    settings['git.sessions']
-  ];
+  const sessions = {
+    side: `committed to ${SIDE_REF}, ${settings.share ? 'off your branch' : 'which only "git push --mirror" would push'}`,
+    branch: 'committed on your branch',
+    off: 'not committed',
+  }[settings['git.sessions']];
   const model = modelName(settings);
   return [
     `  .clawlike/context/   what is always true; loaded at every session start`,
     `  .clawlike/lessons/   lessons you accept${inGit ? `; ${lessons}` : ''}`,
     `  .clawlike/sessions/  conversations, with secrets redacted${inGit ? `; ${sessions}` : ''}`,
     `  ${`${displayPath(project, project.store)}/`.padEnd(19)}  candidates and personal lessons; never shared`,
+    ...(settings.share && inGit
+      ? ['Sharing is on: new sessions are pushed to a clawlike-sessions/ branch, which everyone with the remote can read.']
+      : []),
     model
       ? `Redacted turns go to ${model} (provider ${settings.provider}), at most ${count(settings.dailyCalls, 'call')} a day. To stop that: clawlike config set provider none`
       : 'No model is called (provider none).',

@@ -8,6 +8,7 @@ import { describeBacktest } from '../lessons/backtest.ts';
 import type { Decision, Request } from '../lessons/decide.ts';
 import { describeTriggers } from '../lessons/describe.ts';
 import { type Lesson, lessonLine } from '../lessons/lesson.ts';
+import type { Score } from '../lessons/scores.ts';
 import { exampleLines } from './backtest-output.ts';
 import { type OutputOptions, print } from './print.ts';
 
@@ -80,4 +81,8 @@ function undoHint(project: Project, { verb, lesson, inline, superseded }: Decisi
   if (lesson.status === 'rejected') return `Undo: clawlike accept ${shellWord(lesson.id)}`;
   if (verb !== 'Learn') return undefined;
   return `Undo: ${[`clawlike forget ${shellWord(lesson.id)}`, ...superseded.map(({ id }) => `clawlike accept ${shellWord(id)}`)].join('; ')}`;
+}
+
+export function scoreJson({ helpful, harmful, score, maturity }: Score): Omit<Score, 'lastHelpful'> {
+  return { helpful, harmful, score: Number(score.toFixed(2)), maturity };
 }

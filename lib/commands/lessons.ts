@@ -2,8 +2,9 @@ import { Command, Option } from 'commander';
 import { displayPath, requireProject } from '../base/project.ts';
 import { loadAllLessons } from '../lessons/find.ts';
 import { isGuard, KINDS, type Kind, lessonLine, SCOPES, type Scope, STATUSES, type Status } from '../lessons/lesson.ts';
+import { loadScores, NO_SCORE, type Score } from '../lessons/scores.ts';
 import { findStale } from '../lessons/stale.ts';
-import { lessonJson } from './lesson-output.ts';
+import { lessonJson, scoreJson } from './lesson-output.ts';
 import { jsonOption, type OutputOptions, print, table, warn } from './print.ts';
 
 interface Options extends OutputOptions {
@@ -29,6 +30,8 @@ export const command = new Command('lessons')
     for (const { path, problems } of all) for (const problem of problems) warn(`${displayPath(project, path)}: ${problem}`);
     const statuses: readonly Status[] = options.status ? [options.status] : options.all ? STATUSES : ['active', 'candidate'];
     const stale = new Map(Object.entries(await findStale(project, all)));
+    const scores = loadScores(project);
+    const scoreOf = (id: string): Score => scores.get(id) ?? NO_SCORE;
     const lessons = all
       .filter(({ id }) => !options.stale || stale.has(id))
       .filter(
@@ -37,18 +40,24 @@ export const command = new Command('lessons')
       )
       .sort((a, b) => Number(b.status === 'candidate') - Number(a.status === 'candidate'));
     const rows = lessons.map((lesson) => {
-      const reach = [lesson.target, isGuard(lesson) && lesson.action].filter(Boolean).join(', ');
+      const { id, status, scope, target, supersedes } = lesson;
+      const reach = [target, isGuard(lesson) && lesson.action].filter(Boolean).join(', ');
+      const notes = [
+        status === 'candidate' && supersedes.length > 0 && `contradicts ${supersedes.join(', ')}`,
+        stale.has(id) && `possibly stale: ${stale.get(id)}`,
+        scoreOf(id).maturity !== 'candidate' && scoreOf(id).maturity,
+      ];
       return [
-        lesson.id,
-        lesson.status,
-        lesson.scope,
+        id,
+        status,
+        scope,
         reach || '-',
-        lessonLine(lesson, 200) + (stale.has(lesson.id) ? ` [possibly stale: ${stale.get(lesson.id)}]` : ''),
+        [lessonLine(lesson, 200), ...notes.flatMap((note) => (note ? `[${note}]` : []))].join(' '),
       ];
     });
     print(
       options,
-      lessons.map((lesson) => ({ ...lessonJson(lesson), stale: stale.get(lesson.id) ?? null })),
+      lessons.map((lesson) => ({ ...lessonJson(lesson), ...scoreJson(scoreOf(lesson.id)), stale: stale.get(lesson.id) ?? null })),
       () =>
         rows.length > 0
           ? table([['ID', 'STATUS', 'SCOPE', 'REACH', 'LESSON'], ...rows])

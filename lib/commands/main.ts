@@ -21,19 +21,27 @@ const GROUPS: Record<string, Record<string, Load>> = {
     reject: () => import('./reject.ts'),
     edit: () => import('./edit.ts'),
     forget: () => import('./forget.ts'),
+    rate: () => import('./rate.ts'),
+  },
+  'Learn:': {
+    learn: () => import('./learn.ts'),
   },
   'Look up:': {
     search: () => import('./search.ts'),
     show: () => import('./show.ts'),
+    recap: () => import('./recap.ts'),
     recall: () => import('./recall.ts'),
     check: () => import('./check.ts'),
     lessons: () => import('./lessons.ts'),
   },
   'Audit:': {
+    log: () => import('./log.ts'),
+    why: () => import('./why.ts'),
     backtest: () => import('./backtest.ts'),
   },
   'Upkeep:': {
     sync: () => import('./sync.ts'),
+    purge: () => import('./purge.ts'),
   },
 };
 

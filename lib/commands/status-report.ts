@@ -1,3 +1,4 @@
+import { activeBackoff } from '../base/backoff.ts';
 import { messageOf } from '../base/errors.ts';
 import { stat } from '../base/files.ts';
 import { type LogEntry, readLog } from '../base/log.ts';
@@ -9,17 +10,23 @@ import { count, timestamp } from '../base/text.ts';
 import { findTarget, loadContext } from '../context/files.ts';
 import { loadEnvelope } from '../context/load-envelope.ts';
 import { git } from '../git/git.ts';
+import { resolveObjects } from '../git/objects.ts';
 import { countOwed } from '../git/owed.ts';
-import { listSideSessions } from '../git/side-ref.ts';
+import { listRefSessions, SHARED_REF, SIDE_REF } from '../git/side-ref.ts';
 import { readBranchState } from '../git/state.ts';
 import { isWorkerRunning } from '../learning/drain.ts';
 import { listJobs } from '../learning/queue.ts';
 import { withPending } from '../lessons/find.ts';
 import type { Lesson } from '../lessons/lesson.ts';
+import { loadScores } from '../lessons/scores.ts';
 import { findStale } from '../lessons/stale.ts';
 import { loadLessons } from '../lessons/store.ts';
 import { modelBackoff, modelName } from '../model/ask.ts';
 import { callsToday } from '../model/budget.ts';
+import { listFlagged } from '../sessions/flags.ts';
+import { sessionMode } from '../sessions/mode.ts';
+import { openRemote } from '../sessions/share.ts';
+import { readShareState } from '../sessions/share-state.ts';
 import { listSessionFiles } from '../sessions/store.ts';
 
 export interface GitReport {
@@ -31,6 +38,17 @@ export interface GitReport {
   sessionsOnRef: number;
   owedCommits: number;
   uncommitted: string[];
+}
+
+export interface SharingReport {
+  remote: string | null;
+  branch: string | null;
+  lastPush: string | null;
+  /** Shared sessions have changed since the last push. */
+  unpushed: boolean;
+  teammatesSessions: number;
+  /** Why pushing or fetching is paused or held back. */
+  trouble: string[];
 }
 
 export interface StatusReport {
@@ -45,6 +63,7 @@ export interface StatusReport {
   budget: { used: number; limit: number };
   queue: { jobs: number; workerRunning: boolean };
   git: GitReport | null;
+  sharing: SharingReport | null;
   activity: LogEntry[];
   errors: LogEntry[];
   warnings: string[];
@@ -62,6 +81,7 @@ export async function gatherStatus(project: Project): Promise<StatusReport> {
   const candidates = lessons.filter(({ status }) => status === 'candidate');
   const stale = await findStale(project, active);
   const envelope = await loadEnvelope(project, settings, 'session');
+  const scores = loadScores(project);
   const names = context.files.map(({ name }) => name);
   const paused = modelBackoff(settings);
   const log = readLog(project);
@@ -75,6 +95,11 @@ export async function gatherStatus(project: Project): Promise<StatusReport> {
     ),
     ...Object.entries(stale).map(
       ([id, reason]) => `${id} is possibly stale: ${reason}. Confirm it with "clawlike accept ${id}", or edit or forget it.`,
+    ),
+    ...active.flatMap(({ id }) =>
+      scores.get(id)?.maturity === 'deprecated'
+        ? `${id} is deprecated: it has misled or been overridden. Edit or forget it.`
+        : [],
     ),
     ...envelope.cuts.map(
       ({ name, lines, lessons: cut }) =>
@@ -105,6 +130,7 @@ export async function gatherStatus(project: Project): Promise<StatusReport> {
     budget: { used: callsToday(), limit: settings.dailyCalls },
     queue: { jobs: listJobs(project).length, workerRunning: isWorkerRunning(project) },
     git: gitReport ?? null,
+    sharing: (gitReport && (await gatherSharing(project, settings))) ?? null,
     activity: log.filter(({ level }) => level === 'info').slice(-RECENT),
     errors: log.filter(({ level }) => level === 'error').slice(-RECENT),
     warnings,
@@ -127,13 +153,32 @@ async function gatherGit(project: Project, settings: Settings): Promise<GitRepor
   return {
     branch: branch?.replace('refs/heads/', '') ?? null,
     obstacle: obstacle ?? null,
-    sessions: settings['git.sessions'],
+    sessions: sessionMode(settings),
     lessons: settings['git.lessons'],
-    sessionsOnRef: (await listSideSessions(repository)).size,
-    owedCommits: countOwed(project),
+    sessionsOnRef: (await listRefSessions(repository, SIDE_REF)).size,
+    owedCommits: countOwed(project) + (sessionMode(settings) === 'branch' ? listFlagged(project, 'unpublished').length : 0),
     uncommitted: changes
       .split('\0')
       .filter(Boolean)
       .map((line) => line.slice(3)),
+  };
+}
+
+async function gatherSharing(project: Project, settings: Settings): Promise<SharingReport | undefined> {
+  const { repository } = project;
+  if (!repository || !settings.share) return undefined;
+  const { clone, pushed, pushedAt, heldBack } = readShareState(project);
+  const [tip] = await resolveObjects(repository.top, [SHARED_REF]);
+  const pauses = ['push', 'fetch'].flatMap((direction) => activeBackoff(project.store, direction) ?? []);
+  return {
+    remote: (await openRemote(repository, settings))?.name ?? null,
+    branch: clone ? `clawlike-sessions/${clone}` : null,
+    lastPush: pushedAt ? timestamp(pushedAt) : null,
+    unpushed: tip !== undefined && !pushed?.endsWith(tip),
+    teammatesSessions: listSessionFiles(project).filter(({ teammates }) => teammates).length,
+    trouble: [
+      ...pauses.map(({ reason, until }) => `${reason} (backing off until ${timestamp(until)})`),
+      ...(heldBack ? [`not pushed: ${heldBack}`] : []),
+    ],
   };
 }

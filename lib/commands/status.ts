@@ -39,6 +39,7 @@ function render(report: StatusReport): string[] {
         ['Model', describeModel(report)],
         ['Budget', `${report.budget.used} of ${count(report.budget.limit, 'call')} used today`],
         ['Git', describeGit(report.git)],
+        ['Sharing', describeSharing(report)],
       ],
       '  ',
     ),
@@ -78,6 +79,18 @@ function describeGit(git: GitReport | null): string {
     git.obstacle,
     git.owedCommits > 0 && `${count(git.owedCommits, 'commit')} waiting`,
     git.uncommitted.length > 0 && `${count(git.uncommitted.length, 'uncommitted file')} in .clawlike`,
+  ];
+  return facts.filter(Boolean).join('; ');
+}
+
+function describeSharing({ sharing }: StatusReport): string {
+  if (!sharing) return 'off';
+  if (!sharing.remote) return 'on, but there is no remote; add one, or set "git.remote"';
+  const facts = [
+    `on, with ${sharing.remote}${sharing.branch ? ` as ${sharing.branch}` : ''}`,
+    sharing.unpushed ? 'sessions are waiting to be pushed' : sharing.lastPush && `last pushed ${sharing.lastPush}`,
+    `${count(sharing.teammatesSessions, 'session')} from teammates`,
+    ...sharing.trouble,
   ];
   return facts.filter(Boolean).join('; ');
 }

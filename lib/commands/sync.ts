@@ -1,28 +1,75 @@
 import { Command } from 'commander';
-import { requireProject } from '../base/project.ts';
+import { usageError } from '../base/errors.ts';
+import { type Project, requireProject } from '../base/project.ts';
 import { loadSettings } from '../base/settings.ts';
+import type { Settings } from '../base/settings-schema.ts';
 import { count } from '../base/text.ts';
+import { hostMode } from '../host/environment.ts';
+import { acceptAutomatically } from '../learning/auto-accept.ts';
 import { finishQueue } from '../learning/drain.ts';
 import { settleOwed } from '../learning/raise.ts';
-import { reconcileSessions } from '../sessions/restore.ts';
+import { pushFromSandbox } from '../sessions/cloud-push.ts';
+import { sessionMode } from '../sessions/mode.ts';
+import { publishSessions } from '../sessions/publish.ts';
+import { reconcileSessions, shareAllSessions } from '../sessions/restore.ts';
+import { type Exchange, exchangeNow, openRemote } from '../sessions/share.ts';
+import { readShareState } from '../sessions/share-state.ts';
 import { jsonOption, type OutputOptions, print, warn } from './print.ts';
 
 export const command = new Command('sync')
-  .summary('finish queued work now')
-  .description('Finish all queued work, waiting for the worker. Commit what is owed, and restore missing session files from git.')
+  .summary('finish queued work, and exchange sessions')
+  .description(
+    `Finish all queued work, waiting for the worker. Commit what is owed, and restore missing session files from git.
+Then, if sharing is on, push your sessions and fetch your teammates'.
+
+  clawlike sync
+  clawlike sync --all`,
+  )
+  .option('--all', 'also share the sessions from before sharing was turned on')
   .addOption(jsonOption())
-  .action(async (options: OutputOptions) => {
+  .action(async (options: OutputOptions & { all?: boolean }) => {
     const project = requireProject();
     const settings = loadSettings(project);
-    const { done, failures } = await finishQueue(project);
-    const waiting = await settleOwed(project, settings);
+    if (options.all && !settings.share)
+      throw usageError('Sharing is off. Turn it on first, with "clawlike config set share true".');
+    const { done, failures: failedJobs, deferred } = await finishQueue(project);
+    await acceptAutomatically(project, settings, 'foreground');
+    const owed = await settleOwed(project, settings);
+    const waiting = (sessionMode(settings) === 'branch' ? await publishSessions(project) : undefined) ?? owed;
     const { restored, committed } = await reconcileSessions(project, settings);
+    if (options.all) {
+      shareAllSessions(project);
+      committed.push(...(await reconcileSessions(project, settings)).committed);
+    }
+    const { pushed, received, failures: failedExchanges } = await exchange(project, settings);
+
+    const failures = [...failedJobs, ...failedExchanges];
     failures.forEach(warn);
-    print(options, { jobs: done, failures, restored, committed, waiting: waiting ?? null }, () => [
-      restored.length > 0 && `Restored ${count(restored.length, 'session file')}.`,
-      committed.length > 0 && `Committed ${count(committed.length, 'session')}.`,
-      waiting && `A commit is still waiting: ${waiting}.`,
-      failures.length > 0 ? `${count(failures.length, 'job')} failed.` : 'All queued work is done.',
-    ]);
+    const hasNoRemote = settings.share && project.repository && !(await openRemote(project.repository, settings));
+    print(
+      options,
+      { jobs: done, failures, deferred: deferred.length, restored, committed, waiting: waiting ?? null, pushed, received },
+      () => [
+        restored.length > 0 && `Restored ${count(restored.length, 'session file')}.`,
+        committed.length > 0 && `Committed ${count(committed.length, 'session')}.`,
+        pushed && 'Pushed your shared sessions.',
+        received > 0 && `Received ${count(received, 'session')} from teammates.`,
+        hasNoRemote && 'Sharing is on, but there is no remote to share with. Add one, or set "git.remote".',
+        waiting && `A commit is still waiting: ${waiting}.`,
+        deferred.length > 0 && `${count(deferred.length, 'digest')} must wait, as ${deferred.at(-1)}.`,
+        failures.length > 0
+          ? 'What failed is kept, and will be tried again.'
+          : !waiting && deferred.length === 0 && 'All queued work is done.',
+      ],
+    );
     if (failures.length > 0) process.exitCode = 1;
   });
+
+async function exchange(project: Project, settings: Settings): Promise<Exchange> {
+  // A purge has to reach the remote even if sharing has been turned off since.
+  const { rewritten, pushed } = readShareState(project);
+  if (!settings.share && !(rewritten && pushed)) return { pushed: false, received: 0, failures: [] };
+  const failure = hostMode() === 'cloud' ? await pushFromSandbox(project, settings, true) : undefined;
+  const result = await exchangeNow(project, settings);
+  return { ...result, failures: [failure ?? [], result.failures].flat() };
+}

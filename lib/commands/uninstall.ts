@@ -3,6 +3,7 @@ import { createOnce, remove } from '../base/files.ts';
 import { requireProject } from '../base/project.ts';
 import { offSwitch } from '../base/store.ts';
 import { SIDE_REF } from '../git/side-ref.ts';
+import { isVendored, unvendor } from '../host/vendor.ts';
 import { unwireHost } from '../host/wiring.ts';
 import { dryRunOption, jsonOption, type OutputOptions, print } from './print.ts';
 
@@ -15,12 +16,14 @@ export const command = new Command('uninstall')
   .addOption(jsonOption())
   .action(async (options: OutputOptions & { dryRun?: boolean }) => {
     const project = requireProject();
+    const vendored = isVendored(project.workFolder);
     if (!options.dryRun) {
       // The plugin may also be installed for the whole user, and a running session keeps its hooks.
       createOnce(offSwitch(project));
       remove(project.cache);
     }
     const host = options.dryRun ? undefined : await unwireHost(project.workFolder);
+    if (vendored && !options.dryRun) unvendor(project.workFolder);
     const kept = [`${project.root}/.clawlike`, ...(project.repository ? [project.store, SIDE_REF] : [])];
     print(options, { root: project.root, host: host ?? null, kept }, () => [
       `${options.dryRun ? 'Would switch clawlike off' : 'clawlike is switched off'} in ${project.root}.`,
@@ -30,6 +33,8 @@ export const command = new Command('uninstall')
             ...host.commands.map((line) => `  ${line}`),
           ]
         : []),
+      vendored &&
+        `The vendored runtime ${options.dryRun ? 'would be' : 'is'} taken out of .claude/. Committing that removes it for the team; "git restore .claude" keeps it for them.`,
       `The memory stays: ${kept.join(', ')}.`,
     ]);
   });

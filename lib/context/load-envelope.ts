@@ -8,6 +8,7 @@ import { citedFiles, findStale, HOOK_TIME_MS } from '../lessons/stale.ts';
 import { listLessonFiles, loadLessons, stampOf } from '../lessons/store.ts';
 import { type Audience, type Envelope, renderEnvelope } from './envelope.ts';
 import { listContextNames, loadContext } from './files.ts';
+import { recapSlot } from './recap-part.ts';
 
 interface Cached {
   stamp: string;
@@ -47,7 +48,8 @@ export async function loadEnvelope(
     envelope = renderEnvelope({ context, lessons, stale, folder, maxTokens, audience });
     if (complete) writeCache(project, name, { stamp, cited, envelope } satisfies Cached);
   }
+  const slots = audience === 'session' ? Math.max(envelope.mostParts, recapSlot(envelope)) : envelope.mostParts;
   // Tells hooks/slots.sh how many slots have work. It trusts the number while the memory is older than this file.
-  writeCacheText(project, `${name}.slots`, `${envelope.mostParts}\n`, asOf);
+  writeCacheText(project, `${name}.slots`, `${slots}\n`, asOf);
   return envelope;
 }

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { messageOf } from '../base/errors.ts';
+import { failure, messageOf } from '../base/errors.ts';
 import { remove } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
 import type { Repository } from '../base/project.ts';
 import { waitUntil } from '../base/wait.ts';
 import { git, tryGit } from './git.ts';
-import { operationInProgress, readBranchState } from './state.ts';
+import { isPassing, operationInProgress, readBranchState } from './state.ts';
 
 export type CommitResult = { state: 'committed'; commit: string } | { state: 'unchanged' } | { state: 'left'; reason: string };
 
@@ -19,7 +19,7 @@ export function commitPaths(repository: Repository, paths: string[], message: st
   return withLock(join(repository.commonDir, 'clawlike/locks/branch'), async () => {
     let reason = '';
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      await waitUntil(() => !operationInProgress(repository)?.includes('index.lock'), 300);
+      await waitUntil(() => !isPassing(operationInProgress(repository)), 300, 50);
       const { head, obstacle } = await readBranchState(repository);
       if (obstacle || !head) return { state: 'left', reason: obstacle ?? '' };
       try {
@@ -48,6 +48,8 @@ async function commitOnto(repository: Repository, head: string, paths: string[],
   }
   if (tree === (await git(top, ['rev-parse', `${head}^{tree}`])).trim()) return { state: 'unchanged' };
   const commit = (await git(top, ['commit-tree', '--no-gpg-sign', '-p', head, tree], { input: message })).trim();
+  const obstacle = operationInProgress(repository);
+  if (obstacle) throw failure(obstacle);
   // The index goes first: were the branch moved first, a commit by the user in between would delete these files.
   await git(top, stage);
   try {

@@ -96,3 +96,10 @@ export async function gitAuthor(cwd: string): Promise<string | undefined> {
   const name = await askGit(cwd, ['config', '--get', 'user.name']);
   return oneLine(process.env.GIT_AUTHOR_NAME || name || '') || undefined;
 }
+
+/** Those of the untracked `paths` that git ignores. */
+export async function findIgnored(cwd: string, paths: string[]): Promise<string[]> {
+  // check-ignore refuses the setting that makes paths literal, and takes them literally anyway.
+  const options = { input: `${paths.join('\0')}\0`, env: { GIT_LITERAL_PATHSPECS: '0' } };
+  return (await tryGit(cwd, ['check-ignore', '-z', '--stdin'], options)).stdout.toString('utf8').split('\0').filter(Boolean);
+}

@@ -23,11 +23,13 @@ export async function readBlobs(cwd: string, names: string[]): Promise<(Buffer |
   });
 }
 
-/** Every regular file under a tree, by path, with its object id. */
-export async function listTree(cwd: string, tree: string): Promise<Map<string, string>> {
-  const output = await git(cwd, ['ls-tree', '-r', '-z', '--full-tree', tree]);
+/** Every regular file under a tree, by path, with its object id, or with `''` if it is larger than `maxBytes`. */
+export async function listTree(cwd: string, tree: string, maxBytes?: number): Promise<Map<string, string>> {
+  const output = await git(cwd, ['ls-tree', '-r', '-z', '--full-tree', ...(maxBytes ? ['--long'] : []), tree]);
   const files = new Map<string, string>();
-  for (const [, id = '', path = ''] of output.matchAll(/(?<=^|\0)100\d{3} blob (\w+)\t([^\0]+)/g)) files.set(path, id);
+  for (const [, id = '', size, path = ''] of output.matchAll(/(?<=^|\0)100\d{3} blob (\w+)(?: +(\d+))?\t([^\0]+)/g)) {
+    files.set(path, maxBytes && Number(size) > maxBytes ? '' : id);
+  }
   return files;
 }
 

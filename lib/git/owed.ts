@@ -6,7 +6,8 @@ import type { Settings } from '../base/settings-schema.ts';
 import { storePath } from '../base/store.ts';
 import { fingerprint, unique } from '../base/text.ts';
 import { commitPaths } from './branch-commit.ts';
-import { git, tryGit } from './git.ts';
+import { findIgnored, git } from './git.ts';
+import { worktreeName } from './worktrees.ts';
 
 // Changes to the user's branch are written down before they are committed. One that cannot be committed now stays owed,
 // and a later Stop or `sync` commits it, provided that the files are still as clawlike left them.
@@ -95,10 +96,7 @@ function standingRefusal(project: Project, settings: Settings): string | undefin
 async function findBarred(repository: Repository, paths: string[], owed: Owed[]): Promise<Map<string, string>> {
   const [status, ignored] = await Promise.all([
     git(repository.top, ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--', ...paths]),
-    tryGit(repository.top, ['check-ignore', '-z', '--stdin'], {
-      input: `${paths.join('\0')}\0`,
-      env: { GIT_LITERAL_PATHSPECS: '0' },
-    }),
+    findIgnored(repository.top, paths),
   ]);
   const isOwn = (path: string): boolean => owed.some(({ files }) => files[path] === printOf(repository, path));
   const edited = status
@@ -107,10 +105,7 @@ async function findBarred(repository: Repository, paths: string[], owed: Owed[])
     .filter((path) => path !== '' && !isOwn(path));
   return new Map([
     ...edited.map((path) => [path, `you have uncommitted edits in ${path}`] as const),
-    ...ignored.stdout
-      .toString()
-      .split('\0')
-      .map((path) => [path, `git ignores ${path}`] as const),
+    ...ignored.map((path) => [path, `git ignores ${path}`] as const),
   ]);
 }
 
@@ -119,9 +114,8 @@ function printOf(repository: Repository, path: string): string {
   return stat(file) ? fingerprint(readOwn(file) ?? '') : 'deleted';
 }
 
-/** One list for each worktree, named in a way that survives moving the repository. */
 function owedFile(project: Project, repository: Repository): string {
-  return storePath(project, 'owed', `${fingerprint(relative(repository.commonDir, repository.gitDir))}.json`);
+  return storePath(project, 'owed', `${worktreeName(repository)}.json`);
 }
 
 function readOwed(project: Project, repository: Repository): Owed[] {

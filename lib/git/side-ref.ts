@@ -6,61 +6,71 @@ import { waitUntil } from '../base/wait.ts';
 import { COMMITTER, git } from './git.ts';
 import { isBlobOf, listTree, readBlobs, resolveObjects } from './objects.ts';
 
+/** The record of every session in this clone. */
 export const SIDE_REF = 'refs/clawlike/sessions';
+/** The sessions that may be pushed, in a history of their own, so that no push can carry another along. */
+export const SHARED_REF = 'refs/clawlike/shared';
 
 export function sidePath(session: string): string {
   return `sessions/${session.slice(0, 2)}/${session}.md`;
 }
 
+export function withRefsLock<T>(repository: Repository, work: () => Promise<T>): Promise<T> {
+  return withLock(join(repository.commonDir, 'clawlike/locks/side-ref'), work);
+}
+
 /** Commits the sessions that differ from the ref, without touching the index or the worktree. Returns their ids. */
-export function commitSessions(repository: Repository, sessions: Map<string, Buffer>): Promise<string[]> {
-  return withLock(join(repository.commonDir, 'clawlike/locks/side-ref'), async () => {
-    const ids = [...sessions.keys()];
-    const [tip, ...blobs] = await resolveObjects(repository.top, [SIDE_REF, ...ids.map((id) => `${SIDE_REF}:${sidePath(id)}`)]);
+export function commitSessions(repository: Repository, ref: string, sessions: Map<string, Buffer>): Promise<string[]> {
+  return withRefsLock(repository, async () => {
+    const [tip, ...blobs] = await resolveObjects(repository.top, [
+      ref,
+      ...[...sessions.keys()].map((id) => `${ref}:${sidePath(id)}`),
+    ]);
     const changed = [...sessions].filter(([, content], index) => !isBlobOf(blobs[index], content));
     if (changed.length === 0) return [];
-    await clearDeadRefLock(repository);
     const subject = changed.length === 1 ? `Save session ${changed[0]?.[0]}` : `Save ${changed.length} sessions`;
-    const script = [
-      `commit ${SIDE_REF}\ncommitter ${COMMITTER.name} <${COMMITTER.email}> ${Math.floor(Date.now() / 1000)} +0000\n`,
-      ...data(Buffer.from(`${subject} [skip ci]\n`)),
+    await importCommits(repository, ref, [
+      commitHeader(ref, `${subject} [skip ci]`),
       tip ? `from ${tip}\n` : '',
-      ...changed.flatMap(([id, content]) => [`M 100644 inline ${sidePath(id)}\n`, ...data(content)]),
-      'done\n',
-    ];
-    // fast-import writes the blob, the trees, the commit and the ref in one process, and only ever fast-forwards.
-    await git(repository.top, ['fast-import', '--quiet', '--done'], {
-      input: Buffer.concat(script.map((part) => Buffer.from(part))),
-    });
+      ...changed.flatMap(([id, content]) => [`M 100644 inline ${sidePath(id)}\ndata ${content.length}\n`, content, '\n']),
+    ]);
     return changed.map(([id]) => id);
   });
 }
 
-/** The blob id of every session on the ref. */
-export async function listSideSessions(repository: Repository): Promise<Map<string, string>> {
-  const [tip] = await resolveObjects(repository.top, [SIDE_REF]);
-  const files = tip ? [...(await listTree(repository.top, tip))] : [];
-  return new Map(
-    files.flatMap(
-      ([path, blob]) =>
-        /^sessions\/[^/]+\/(\w[\w.-]*)\.md$/
-          .exec(path)
-          ?.slice(1)
-          .map((id) => [id, blob] as const) ?? [],
-    ),
-  );
+/** The blob id of every session on a ref. */
+export async function listRefSessions(repository: Repository, ref: string, maxBytes?: number): Promise<Map<string, string>> {
+  const [tip] = await resolveObjects(repository.top, [ref]);
+  const sessions = new Map<string, string>();
+  for (const [path, blob] of tip ? await listTree(repository.top, tip, maxBytes) : []) {
+    const id = /^sessions\/[^/]+\/(\w[\w.-]{0,150})\.md$/.exec(path)?.[1];
+    if (id) sessions.set(id, blob);
+  }
+  return sessions;
 }
 
 export async function readSideSession(repository: Repository, session: string): Promise<Buffer | undefined> {
   return (await readBlobs(repository.top, [`${SIDE_REF}:${sidePath(session)}`]))[0];
 }
 
-function data(content: Buffer): (string | Buffer)[] {
-  return [`data ${content.length}\n`, content, '\n'];
+export function commitHeader(ref: string, subject: string, seconds: number = Math.floor(Date.now() / 1000)): string {
+  return `commit ${ref}\ncommitter ${COMMITTER.name} <${COMMITTER.email}> ${seconds} +0000\ndata ${Buffer.byteLength(subject) + 1}\n${subject}\n\n`;
 }
 
-/** Only clawlike writes this ref, and the caller holds its lock, so a lock file that lingers was left by a killed git. */
-async function clearDeadRefLock(repository: Repository): Promise<void> {
-  const lock = join(repository.commonDir, `${SIDE_REF}.lock`);
+/** fast-import writes the blobs, the trees, the commit and the ref in one process. The caller holds the refs lock. */
+export async function importCommits(
+  repository: Repository,
+  ref: string,
+  script: (string | Buffer)[],
+  flags: string[] = [],
+): Promise<void> {
+  await clearDeadRefLock(repository, ref);
+  const input = Buffer.concat([...script, 'done\n'].map((part) => Buffer.from(part)));
+  await git(repository.top, ['fast-import', '--quiet', '--done', ...flags], { input });
+}
+
+/** Only clawlike writes its refs, one process at a time, so a lock file that lingers was left by a killed git. */
+export async function clearDeadRefLock(repository: Repository, ref: string): Promise<void> {
+  const lock = join(repository.commonDir, `${ref}.lock`);
   if (!(await waitUntil(() => !stat(lock), 1_000))) remove(lock);
 }

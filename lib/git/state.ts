@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { stat } from '../base/files.ts';
+import { listFolder, readOwn, realPath, stat } from '../base/files.ts';
 import type { Repository } from '../base/project.ts';
 import { askGit } from './git.ts';
 
@@ -11,6 +11,9 @@ export interface BranchState {
   obstacle: string | undefined;
 }
 
+const LOCKED = 'another git process holds index.lock';
+const COMMITTING = 'a commit of yours is in progress';
+
 const OPERATIONS: [file: string, description: string][] = [
   ['rebase-merge', 'a rebase is in progress'],
   ['rebase-apply', 'a rebase is in progress'],
@@ -19,7 +22,7 @@ const OPERATIONS: [file: string, description: string][] = [
   ['REVERT_HEAD', 'a revert is in progress'],
   ['sequencer', 'a cherry-pick or revert is in progress'],
   ['BISECT_LOG', 'a bisect is in progress'],
-  ['index.lock', 'another git process holds index.lock'],
+  ['index.lock', LOCKED],
 ];
 
 export async function readBranchState(repository: Repository): Promise<BranchState> {
@@ -31,7 +34,28 @@ export async function readBranchState(repository: Repository): Promise<BranchSta
 }
 
 export function operationInProgress(repository: Repository): string | undefined {
-  return OPERATIONS.find(([file]) => stat(join(repository.gitDir, file)))?.[1];
+  const byFile = OPERATIONS.find(([file]) => stat(join(repository.gitDir, file)))?.[1];
+  return byFile ?? (isCommitting(repository) ? COMMITTING : undefined);
+}
+
+/** Whether the obstacle is one that usually passes within a moment. */
+export function isPassing(obstacle: string | undefined): boolean {
+  return obstacle === LOCKED || obstacle === COMMITTING;
+}
+
+/**
+ * While `git commit` waits for an editor or a hook it holds no lock, and it fails if the branch has moved by then.
+ * Only Linux shows its processes this cheaply.
+ */
+function isCommitting({ top }: Repository): boolean {
+  return listFolder('/proc').some(
+    (pid) =>
+      /^\d+$/.test(pid) &&
+      /^(?:[^\0]*\/)?git\0(?:-[cC]\0[^\0]*\0|-[^\0]*\0)*(?:commit|merge|pull|rebase)\0/.test(
+        readOwn(`/proc/${pid}/cmdline`) ?? '',
+      ) &&
+      realPath(`/proc/${pid}/cwd`) === top,
+  );
 }
 
 function headObstacle(branch: string | undefined, head: string | undefined): string | undefined {

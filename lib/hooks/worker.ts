@@ -7,6 +7,7 @@ import { drainQueue, findInStore } from '../learning/drain.ts';
 import type { HandOff } from '../learning/hand-off.ts';
 import { readJob, writeJob } from '../learning/queue.ts';
 import { saveFlushedTurn } from '../learning/run-job.ts';
+import { exchangeInBackground } from '../sessions/share.ts';
 
 // Started detached by a hook. It first saves the turn that it was handed, so that no turn waits behind a model call.
 // Then it becomes the repository's worker if there is none, and exits when the queue is empty.
@@ -19,7 +20,9 @@ async function work(project: Project, { job: name, reply }: HandOff): Promise<vo
     );
     writeJob(project, { ...queued, job: { ...queued.job, holder: undefined } });
   }
-  await drainQueue(project);
+  await drainQueue(project, name === undefined);
+  // Outside the worker's lock, so that a slow remote never holds up a turn.
+  await exchangeInBackground(project, loadSettings(project));
 }
 
 const handOff: HandOff = JSON.parse(readFileSync(0, 'utf8'));

@@ -48,3 +48,7 @@ export function listOpen(project: Project): OpenSession[] {
     (name) => readOpen(project, name.slice(0, -'.json'.length)) ?? [],
   );
 }
+
+export function resetMarks(project: Project, session: string): void {
+  remove(storePath(project, 'marks', `${session}.json`));
+}

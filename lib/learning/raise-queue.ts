@@ -11,7 +11,7 @@ export function offerToRaise(project: Project, id: string, session: string): voi
 
 /** The candidates that this session may raise: its own first, then those of sessions that have ended. */
 export function listRaisable(project: Project, session: string): string[] {
-  const offers = listFolder(storePath(project, 'to-raise')).map((id) => ({
+  const offers = listOffered(project).map((id) => ({
     id,
     from: readOwn(storePath(project, 'to-raise', id)) ?? '',
   }));
@@ -25,4 +25,8 @@ export function claimRaise(project: Project, id: string): boolean {
   const first = createOnce(storePath(project, 'raised', id));
   remove(storePath(project, 'to-raise', id));
   return first;
+}
+
+export function listOffered(project: Project): string[] {
+  return listFolder(storePath(project, 'to-raise'));
 }

@@ -23,7 +23,7 @@ const LOCK_WAIT_MS = 2_000;
 
 /** Raises at most one candidate, and returns what to tell the agent. */
 export async function raiseCandidate(project: Project, settings: Settings, session: string): Promise<string | undefined> {
-  const ids = listRaisable(project, session);
+  const ids = settings['lessons.accept'] === 'review' ? listRaisable(project, session) : [];
   if (ids.length === 0) return undefined;
   const raise = async (): Promise<string | undefined> => {
     const lessons = loadLessons(project);

@@ -44,6 +44,8 @@ const STATEMENTS: [kind: Kind, pattern: RegExp][] = [
     /^I (?:always |generally |really )?prefer (?!(?:the|this|that|option|your|it|if|not|to (?:keep|leave|go|wait|do))\b|[A-D\d]\b)\S/i,
   ],
 ];
+const REPEATED =
+  /^I(?:['’]ve| have)? (?:already |just )?(?:told|asked) you (?:before |already |twice |many times )?(not to|to never|to always|never to) (?=\w+ \S)/i;
 const REMEMBER = /^remember(?: this)?(?::|,| that| -| (?=to (?:always|never)|always|never|we\b))\s*(?:to )?(.{8,})/i;
 const TOOL_CHOICE =
   /^(?:we|this (?:repo(?:sitory)?|project)) (?:(?:don['’]t |do not |now |only )?uses?|(?:have )?(?:moved|switched|migrated) (?:from \S+ )?to) `?([\w-]+)/i;
@@ -58,7 +60,10 @@ const BANNED =
 /** The rules that a message states outright. */
 export function extractRules(message: string): LessonContent[] {
   return ownSentences(message).flatMap((sentence) => {
-    const statement = sentence.replace(LEAD_IN, '').replace(/^we['’]ve/i, 'We have');
+    const statement = sentence
+      .replace(LEAD_IN, '')
+      .replace(REPEATED, (_, order: string) => (/always/i.test(order) ? 'Always ' : 'Never '))
+      .replace(/^we['’]ve/i, 'We have');
     const remembered = REMEMBER.exec(statement)?.[1];
     const text = remembered ?? statement;
     const kind = kindOf(text) ?? (remembered ? 'fact' : undefined);

@@ -5,17 +5,23 @@ import type { Project } from '../base/project.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { waitUntil } from '../base/wait.ts';
 import { forgetShown } from '../lessons/shown.ts';
+import type { ModelFailure } from '../model/provider.ts';
+import { hasFlag } from '../sessions/flags.ts';
 import { commitSession } from '../sessions/save.ts';
+import type { Session } from '../sessions/session-file.ts';
 import { findSessionFile, readSession } from '../sessions/store.ts';
 import type { LastReply } from '../sessions/transcribe.ts';
 import { learnFromTurns } from './learn-turn.ts';
+import { markLearned } from './ledger.ts';
 import { markClosed } from './marks.ts';
 import type { Job } from './queue.ts';
 import { saveTurn } from './save-turn.ts';
-import { needsSummary, summarise } from './summary.ts';
+import { summarise } from './summarise.ts';
 
 /** An interactive host writes the last reply some 80 ms after Stop has started. */
 const FLUSH_WAIT_MS = 1_500;
+/** The share of the day's budget that a backlog may use. The rest is kept for live sessions. */
+const BACKLOG_SHARE = 0.8;
 
 /** Saves a turn at once, and again when the host has flushed its reply. */
 export async function saveFlushedTurn(
@@ -34,20 +40,33 @@ export async function saveFlushedTurn(
   await commitSession(project, settings, session);
 }
 
-/** Every step can be repeated, so a job that was cut short is simply run again. */
-export async function runJob(project: Project, settings: Settings, job: Job): Promise<void> {
+/** Every step can be repeated, so a job that was cut short is simply run again. Returns why its digest is still owed. */
+export async function runJob(project: Project, settings: Settings, job: Job): Promise<ModelFailure | undefined> {
+  const size = stat(job.transcript)?.size;
   const saved = await saveTurn(project, job.session, job.transcript);
-  const file = saved ? undefined : findSessionFile(project, job.session);
-  const session = saved?.session ?? (file && readSession(file));
-  if (session) {
-    // A broken git must not stop learning. The commit at the end fails the job, so that it is tried again.
-    await commitSession(project, settings, session.id).catch((error) => logError(project, 'git', messageOf(error)));
-    await learnFromTurns(project, settings, session, job.kind === 'end');
-    if (job.kind === 'end' && needsSummary(session)) await summarise(project, settings, session);
-    await commitSession(project, settings, session.id);
-  }
+  const file = saved || hasFlag(project, 'purged', job.session) ? undefined : findSessionFile(project, job.session);
+  const session = saved?.session ?? (file && !file.teammates ? readSession(file) : undefined);
+  const owed = session && (await learnFromSession(project, settings, job, session));
+  if (job.kind === 'end' || job.kind === 'past') markLearned(project, job.session, size);
   if (job.kind === 'end') {
     markClosed(project, job.session);
     forgetShown(project, job.session);
   }
+  return owed;
+}
+
+async function learnFromSession(
+  project: Project,
+  settings: Settings,
+  { kind, force }: Job,
+  session: Session,
+): Promise<ModelFailure | undefined> {
+  // A broken git must not stop learning. The commit at the end fails the job, so that it is tried again.
+  if (kind !== 'past')
+    await commitSession(project, settings, session.id).catch((error) => logError(project, 'git', messageOf(error)));
+  await learnFromTurns(project, settings, session, kind === 'turn' || kind === 'past' ? kind : 'last');
+  const dailyCalls = kind === 'past' ? Math.ceil(settings.dailyCalls * BACKLOG_SHARE) : settings.dailyCalls;
+  const owed = kind === 'turn' ? undefined : await summarise(project, { ...settings, dailyCalls }, session, force ?? false);
+  await commitSession(project, settings, session.id);
+  return owed;
 }

@@ -3,7 +3,7 @@ import type { LessonContent } from './lesson.ts';
 
 export type Verb = 'Propose' | 'Learn' | 'Edit' | 'Reject' | 'Forget';
 
-export function commitMessage(verb: Verb, id: string, lesson: LessonContent): string {
+export function commitMessage(verb: Verb, id: string, lesson: LessonContent, decidedBy?: string): string {
   const { session, author, quote } = lesson.source;
   const text = inert(lesson.text);
   const subject = clip(`${verb}: ${text}`, 72);
@@ -11,6 +11,7 @@ export function commitMessage(verb: Verb, id: string, lesson: LessonContent): st
     ['Lesson', id],
     ['Session', session],
     ['Taught-by', author],
+    ['Decided-by', decidedBy === author && verb === 'Learn' ? undefined : decidedBy],
     ...lesson.supersedes.map((old) => ['Supersedes', old]),
   ];
   const paragraphs = [

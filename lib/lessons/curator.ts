@@ -8,7 +8,7 @@ import { contradicts, DUPLICATE, type Meaning, meaningOf, repeats, similarity } 
 
 export type Verdict = { lesson: LessonContent } & (
   | { outcome: 'candidate'; id: string }
-  | { outcome: 'known'; as: string; lessonId?: string }
+  | { outcome: 'known'; as: string; original?: Pick<Lesson, 'id' | 'source'> }
   | { outcome: 'refused'; reason: string }
 );
 
@@ -57,7 +57,7 @@ export function curate(proposals: LessonContent[], { lessons, files }: Memory): 
     const twin = known.find(
       (other, index) => other.status !== 'rejected' && other.status !== 'archived' && isSame(other, index, DUPLICATE),
     );
-    if (twin) return { outcome: 'known', lesson, as: twin.id, lessonId: twin.id };
+    if (twin) return { outcome: 'known', lesson, as: twin.id, original: twin };
     const rejected = known.find((other, index) => other.status === 'rejected' && isSame(other, index, LIKE_REJECTED));
     if (rejected) return refuse(`it was rejected before, as ${rejected.id}`);
     const line = lines.find((other) => repeats(meaning, other.meaning));

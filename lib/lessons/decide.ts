@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { failure } from '../base/errors.ts';
-import { assertNoSymlink, remove } from '../base/files.ts';
+import { assertNoSymlink, isInside, remove } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
 import type { Project } from '../base/project.ts';
 import type { Settings } from '../base/settings-schema.ts';
@@ -9,8 +9,11 @@ import { timestamp } from '../base/text.ts';
 import { editTextFile } from '../base/text-file.ts';
 import { loadContext, MEMORY, requireTarget } from '../context/files.ts';
 import { addBullet, readPending, removePending } from '../context/pending.ts';
+import { gitAuthor } from '../git/git.ts';
 import { type CommitOutcome, commitChange } from '../git/owed.ts';
+import { markKnown } from './arrivals.ts';
 import type { Backtest } from './backtest.ts';
+import { carryDecision } from './carried.ts';
 import { commitMessage, type Verb } from './commit-message.ts';
 import { contradictedBy, DEFAULT_TARGET } from './curator.ts';
 import { findLesson, isPendingOnly, loadAllLessons } from './find.ts';
@@ -21,6 +24,7 @@ import {
   lessonLine,
   newLesson,
   renderLesson,
+  SCOPES,
   type Scope,
   withChanges,
 } from './lesson.ts';
@@ -87,7 +91,10 @@ export function remember(request: Request, text: string, changes: Changes): Prom
 export function accept(request: Request, id: string, changes: Changes, inline: boolean = false): Promise<Decision> {
   return decide(request, (lessons) => {
     const before = current(request.project, findLesson(lessons, id));
-    const undecided = before.status === 'candidate' || before.status === 'rejected';
+    const undecided =
+      before.status === 'candidate' ||
+      before.status === 'rejected' ||
+      (before.status === 'archived' && before.scope === 'personal');
     const scope =
       changes.scope ?? (!undecided ? before.scope : (changes.kind ?? before.kind) === 'preference' ? 'personal' : 'team');
     // Taking an archived lesson back retires the one that replaced it.
@@ -118,8 +125,9 @@ export function edit(request: Request, id: string, changes: Changes): Promise<De
 export function discard(request: Request, id: string): Promise<Decision> {
   return decide(request, (lessons) => {
     const before = current(request.project, findLesson(lessons, id));
-    const after = place(request.project, before.id, before, { scope: 'personal', status: 'rejected' });
-    return { verb: before.status === 'candidate' || before.status === 'rejected' ? 'Reject' : 'Forget', before, after };
+    const forgotten = before.status === 'candidate' || before.status === 'rejected' ? undefined : timestamp();
+    const after = place(request.project, before.id, before, { scope: 'personal', status: 'rejected', forgotten });
+    return { verb: forgotten ? 'Forget' : 'Reject', before, after };
   });
 }
 
@@ -134,9 +142,9 @@ function decide(request: Request, makePlan: (lessons: Lesson[]) => Plan): Promis
       after.supersedes.includes(old.id) &&
       (old.status === 'active' || old.status === 'candidate');
     const superseded = lessons.filter(replaces);
-    // A global lesson still holds in other repositories, so only another global one archives it.
+    // A lesson of a wider scope still holds for other people or repositories, so here it is only hidden.
     const archived = superseded.filter(
-      (old) => (old.scope !== 'global' || after.scope === 'global') && !isPendingOnly(project, old),
+      (old) => SCOPES.indexOf(old.scope) <= SCOPES.indexOf(after.scope) && !isPendingOnly(project, old),
     );
     const settled = [after.id, ...superseded.map((old) => old.id)];
     const memory = loadContext(project).files.find(({ name }) => name === MEMORY);
@@ -151,14 +159,18 @@ function decide(request: Request, makePlan: (lessons: Lesson[]) => Plan): Promis
     if (hasLine && memory) assertNoSymlink(memory.path);
     if (unchanged || dryRun) return decision;
 
-    const paths = [after, ...leftBehind, ...archived].filter(({ scope }) => scope === 'team').map(({ path }) => path);
+    const paths = [after, ...leftBehind, ...archived]
+      .filter(({ scope, path }) => scope === 'team' && !isInside(project.store, path))
+      .map(({ path }) => path);
     const incidental = hasLine && memory ? [memory.path] : [];
     // A personal lesson's words stay out of the team's history, even when its pending line has to be taken out of it.
     const published = paths.length > 0 || verb === 'Reject' ? after : newLesson({ text: 'a personal lesson' });
+    const decidedBy = paths.length + incidental.length > 0 && project.repository ? await gitAuthor(project.root) : undefined;
+    markKnown(project, after.scope === 'team' ? [after.id] : []);
     const commit = await commitChange(
       project,
       settings,
-      { paths, incidental, message: commitMessage(verb, after.id, published) },
+      { paths, incidental, message: commitMessage(verb, published === after ? after.id : '', published, decidedBy) },
       () => {
         // The new home is written first, so that a crash leaves a lesson twice rather than nowhere.
         if (inline) editTextFile(after.path, (text) => addBullet(text, lessonLine(after)));
@@ -169,6 +181,7 @@ function decide(request: Request, makePlan: (lessons: Lesson[]) => Plan): Promis
         if (after.scope !== 'personal') removeOutdatedRecord(project, after.id);
       },
     );
+    for (const { id } of [after, ...archived.filter(({ path }) => !isInside(project.store, path))]) carryDecision(project, id);
     return { ...decision, commit };
   });
 }

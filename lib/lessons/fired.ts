@@ -60,3 +60,24 @@ export function firedIn(fields: Fields): Fired[] {
       : [];
   });
 }
+
+/** An entry of a session file's `feedback` list: a verdict of the digest's, or the user saying the lesson again. */
+export interface Feedback {
+  lesson: string;
+  verdict: 'helpful' | 'harmful';
+  from: string;
+}
+
+export function feedbackIn(fields: Fields): Feedback[] {
+  return (Array.isArray(fields.feedback) ? fields.feedback.filter(isRecord) : []).flatMap(
+    ({ lesson, verdict, from }): Feedback[] => {
+      const id = textField(lesson);
+      return id && (verdict === 'helpful' || verdict === 'harmful') ? [{ lesson: id, verdict, from: textField(from) ?? '' }] : [];
+    },
+  );
+}
+
+export function withFeedback(fields: Fields, added: Feedback[]): Fields {
+  const all = new Map([...feedbackIn(fields), ...added].map((entry) => [`${entry.from} ${entry.lesson}`, entry]));
+  return all.size > 0 ? { ...fields, feedback: [...all.values()] } : fields;
+}

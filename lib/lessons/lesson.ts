@@ -40,6 +40,8 @@ export type LessonContent = Record<(typeof LISTS)[number], string[]> & {
   created?: string;
   /** When a person last confirmed it after it was marked as possibly stale. */
   reviewed?: string;
+  /** When it was forgotten, which tells its record from that of a rejected candidate. */
+  forgotten?: string;
   format: number;
   /** Fields that this release does not know. They survive a rewrite. */
   unknown: Fields;
@@ -62,6 +64,7 @@ const KNOWN_FIELDS = new Set<string>([
   'source',
   'created',
   'reviewed',
+  'forgotten',
   ...LISTS,
 ]);
 
@@ -112,6 +115,7 @@ export function parseLesson(markdown: string): LessonContent & { problems: strin
     },
     created: textField(fields.created),
     reviewed: textField(fields.reviewed),
+    forgotten: textField(fields.forgotten),
     format: Number(fields.format) || LESSON_FORMAT,
     unknown: Object.fromEntries(
       Object.entries(fields).filter(([key, value]) => !KNOWN_FIELDS.has(key) || (key === 'source' && value && !isRecord(value))),
@@ -158,6 +162,7 @@ export function renderLesson(lesson: LessonContent): string {
     source: Object.values(source).some(Boolean) ? source : undefined,
     created,
     reviewed: lesson.reviewed,
+    forgotten: status === 'rejected' ? lesson.forgotten : undefined,
     ...lesson.unknown,
   };
   return renderDocument(fields, `${lesson.text.trim()}\n`);

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { BUILD, scanTime, writeCacheText } from '../base/cache.ts';
 import { readOwn, signature, stat } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
+import { carriedFolder } from './carried.ts';
 import { compileIndex, keysOf, type LessonIndex, openIndex } from './index-file.ts';
 import { SCOPES } from './lesson.ts';
 import { lessonsFolder, listLessonFiles, loadLessons, stampOf } from './store.ts';
@@ -15,7 +16,7 @@ const NAME = 'lesson-index';
  */
 export function loadIndex(project: Project, check: 'quick' | 'full'): LessonIndex {
   const asOf = scanTime();
-  const paths = SCOPES.map((scope) => lessonsFolder(project, scope));
+  const paths = [...SCOPES.map((scope) => lessonsFolder(project, scope)), carriedFolder(project)];
   const folders = paths.map(signature).join();
   let index = readIndex(project);
   if (index?.header.build !== BUILD || index.header.folders !== folders) index = undefined;

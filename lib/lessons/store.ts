@@ -6,6 +6,7 @@ import { configHome, type Project } from '../base/project.ts';
 import { storePath } from '../base/store.ts';
 import { fingerprint } from '../base/text.ts';
 import { editTextFile, MEGABYTE, readTextFile } from '../base/text-file.ts';
+import { listCarriedHere } from './carried.ts';
 import {
   LESSON_FORMAT,
   type Lesson,
@@ -38,7 +39,7 @@ export function lessonPath(project: Project, scope: Scope, id: string): string {
 }
 
 export function listLessonFiles(project: Project): LessonFile[] {
-  return SCOPES.flatMap((scope) => {
+  const own = SCOPES.flatMap((scope) => {
     const folder = lessonsFolder(project, scope);
     const names = listFolder(folder, '.md').filter((name) => name.toLowerCase() !== 'readme.md');
     return names.map((name) => ({
@@ -48,6 +49,10 @@ export function listLessonFiles(project: Project): LessonFile[] {
       signature: signature(`${folder}/${name}`),
     }));
   });
+  const carried = listCarriedHere(project).map(
+    ({ id, path }): LessonFile => ({ id, scope: 'team', path, signature: signature(path) }),
+  );
+  return own.concat(carried);
 }
 
 /** Changes whenever any lesson does. */

@@ -5,9 +5,10 @@ import type { Project } from '../base/project.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { git } from '../git/git.ts';
 import { isBlobOf, readBlobs } from '../git/objects.ts';
-import { listSideSessions } from '../git/side-ref.ts';
-import { commitSession, sessionLock } from './save.ts';
-import { findSessionFile, listSessionFiles, writeToFolder } from './store.ts';
+import { listRefSessions, SHARED_REF, SIDE_REF } from '../git/side-ref.ts';
+import { clearFlag, removedSessions, setFlag } from './flags.ts';
+import { commitSession, refsFor, sessionLock } from './save.ts';
+import { listSessionFiles, writeToFolder } from './store.ts';
 
 const BATCH = 100;
 
@@ -21,15 +22,15 @@ export async function reconcileSessions(project: Project, settings: Settings): P
   const result: Reconciliation = { restored: [], committed: [] };
   const { repository } = project;
   if (!repository) return result;
-  const recorded = await listSideSessions(repository);
+  const recorded = await listRefSessions(repository, SIDE_REF);
   const tracked = new Set(
     (await git(repository.mainTop, ['ls-files', '-z', '--', project.sessions]))
       .split('\0')
       .map((path) => `${repository.mainTop}/${path}`),
   );
-  const files = listSessionFiles(project);
+  const files = listSessionFiles(project).filter(({ teammates }) => !teammates);
 
-  const present = new Set(files.map(({ id }) => id));
+  const present = new Set([...files.map(({ id }) => id), ...removedSessions(project)]);
   const missing = [...recorded].filter(([id]) => !present.has(id) && !tracked.has(`${project.sessions}/${id}.md`));
   for (let start = 0; start < missing.length; start += BATCH) {
     const batch = missing.slice(start, start + BATCH);
@@ -40,17 +41,31 @@ export async function reconcileSessions(project: Project, settings: Settings): P
     for (const [index, [id]] of batch.entries()) {
       await withLock(sessionLock(project, id), () => {
         const content = blobs[index];
-        if (content && !findSessionFile(project, id)) writeToFolder(project.sessions, id, content);
+        if (content && !stat(`${project.sessions}/${id}.md`)) writeToFolder(project.sessions, id, content);
       });
       result.restored.push(id);
     }
   }
 
-  for (const { id, path } of settings['git.sessions'] === 'side' ? files : []) {
+  const onRef = new Map([
+    [SIDE_REF, recorded],
+    [SHARED_REF, await listRefSessions(repository, SHARED_REF)],
+  ]);
+  for (const { id, path } of files) {
+    const refs = refsFor(project, settings, id);
     const own = /^\w[\w.-]*$/.test(id) && !tracked.has(path) && realPath(path) === path && stat(path)?.isFile();
-    if (!own || isBlobOf(recorded.get(id), readFileSync(path))) continue;
+    if (!own || refs.every((ref) => isBlobOf(onRef.get(ref)?.get(id), readFileSync(path)))) continue;
     await commitSession(project, settings, id);
     result.committed.push(id);
   }
   return result;
+}
+
+/** Marks every session of this clone for sharing. `reconcileSessions` then commits them for it. */
+export function shareAllSessions(project: Project): void {
+  for (const { id, teammates } of listSessionFiles(project)) {
+    if (teammates) continue;
+    clearFlag(project, 'unshared', id);
+    setFlag(project, 'shared', id);
+  }
 }

@@ -1,20 +1,24 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { failure, messageOf } from '../base/errors.ts';
-import { stat, writeAtomic } from '../base/files.ts';
+import { assertNoSymlink, stat, writeAtomic } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
 import { logError } from '../base/log.ts';
 import type { Project } from '../base/project.ts';
+import { loadSettings } from '../base/settings.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { storePath } from '../base/store.ts';
 import { unique } from '../base/text.ts';
 import { decodeText } from '../base/text-file.ts';
 import { gitAuthor } from '../git/git.ts';
 import { resolveObjects } from '../git/objects.ts';
-import { commitSessions, readSideSession } from '../git/side-ref.ts';
+import { commitSessions, readSideSession, SHARED_REF, SIDE_REF } from '../git/side-ref.ts';
+import { hostMode } from '../host/environment.ts';
 import { readCursor, writeCursor } from './cursor.ts';
-import { isNewerFormat, parseSession, renderSession, type Session } from './session-file.ts';
-import { draftsFolder, findSessionFile, readSessionText, trackedPath, writeToFolder } from './store.ts';
+import { clearFlag, hasFlag, setFlag } from './flags.ts';
+import { sessionMode } from './mode.ts';
+import { emptySession, isNewerFormat, parseSession, renderSession, type Session } from './session-file.ts';
+import { draftsFolder, findSessionFile, readSessionText, type SessionFile, trackedPath, writeToFolder } from './store.ts';
 import { type LastReply, type Transcription, transcribe } from './transcribe.ts';
 
 /** Brings the session file up to date with the transcript. Returns nothing if there is no conversation to save. */
@@ -50,7 +54,8 @@ export function updateSession(
   whenWritten?: () => void,
 ): Promise<Session> {
   return withLock(sessionLock(project, id), async () => {
-    const file = findSessionFile(project, id);
+    if (hasFlag(project, 'purged', id)) return emptySession(id);
+    const file = findOwnFile(project, id);
     const before = file ? readSessionText(file) : await recover(project, id);
     const stored = parseSession(id, before);
     if (isNewerFormat(stored))
@@ -64,21 +69,39 @@ export function updateSession(
   });
 }
 
-/** Commits the session as its file now stands. */
+/** Commits the session, as its file now stands, to the refs that it belongs on. The branch is `publishSessions`' to change. */
 export async function commitSession(project: Project, settings: Settings, id: string): Promise<void> {
   const { repository } = project;
-  if (!repository || settings['git.sessions'] !== 'side') return;
+  const refs = refsFor(project, settings, id);
+  if (!repository || refs.length === 0) return;
   await withLock(sessionLock(project, id), async () => {
-    const file = findSessionFile(project, id);
-    if (file) await commitSessions(repository, new Map([[id, readFileSync(file.path)]]));
+    const file = findOwnFile(project, id);
+    if (!file) return;
+    assertNoSymlink(file.path);
+    const content = new Map([[id, readFileSync(file.path)]]);
+    for (const ref of refs) await commitSessions(repository, ref, content);
   });
+}
+
+export function refsFor(project: Project, settings: Settings, id: string): string[] {
+  const mode = sessionMode(settings);
+  const isShared = settings.share && mode !== 'off' && hostMode() !== 'cloud' && hasFlag(project, 'shared', id);
+  return [...(mode === 'side' ? [SIDE_REF] : []), ...(isShared ? [SHARED_REF] : [])];
+}
+
+function findOwnFile(project: Project, id: string): SessionFile | undefined {
+  const file = findSessionFile(project, id);
+  return file?.teammates ? undefined : file;
 }
 
 export const sessionLock = (project: Project, id: string): string => storePath(project, 'locks', `session-${id}`);
 
 async function write(project: Project, id: string, text: string): Promise<void> {
   const draft = join(draftsFolder(project), `${id}.md`);
-  if (stat(draft) || (await isTracked(project, id))) return writeAtomic(draft, text);
+  const onBranch = project.repository !== undefined && sessionMode(loadSettings(project)) === 'branch';
+  clearFlag(project, 'cleaned', id);
+  if (onBranch) setFlag(project, 'unpublished', id, project.root);
+  if (onBranch || stat(draft) || (await isTracked(project, id))) return writeAtomic(draft, text);
   try {
     writeToFolder(project.sessions, id, text);
   } catch (error) {

@@ -6,11 +6,14 @@ import type { Project } from '../base/project.ts';
 import { storePath } from '../base/store.ts';
 import { unique } from '../base/text.ts';
 import { MEGABYTE, readTextFile } from '../base/text-file.ts';
+import { hasFlag, listFlagged } from './flags.ts';
 import { parseSession, type Session } from './session-file.ts';
 
 export interface SessionFile {
   id: string;
   path: string;
+  /** It was fetched from another clone, and is read but never learned from or changed. */
+  teammates?: boolean;
 }
 
 export const MAX_SESSION_BYTES = 128 * MEGABYTE;
@@ -18,27 +21,31 @@ export const MAX_SESSION_BYTES = 128 * MEGABYTE;
 /** Where a session goes on when its file in the folder is tracked, and so must not be changed in the background. */
 export const draftsFolder = (project: Project): string => storePath(project, 'sessions');
 
+export const teamFolder = (project: Project): string => join(project.sessions, 'team');
+
 /** The most current copy comes first. */
-function folders(project: Project): string[] {
-  return unique([draftsFolder(project), project.sessions, join(project.root, '.clawlike/sessions')]);
+export function sessionFolders(project: Project): string[] {
+  return unique([draftsFolder(project), project.sessions, join(project.root, '.clawlike/sessions'), teamFolder(project)]);
 }
 
+/** A purged session is left out even where a pull or a checkout has brought its file back. */
 export function listSessionFiles(project: Project): SessionFile[] {
-  const files = new Map<string, SessionFile>();
-  for (const folder of folders(project)) {
+  const files: SessionFile[] = [];
+  const taken = new Set(listFlagged(project, 'purged'));
+  for (const folder of sessionFolders(project)) {
+    const origin = folder === teamFolder(project) && { teammates: true };
     for (const name of listFolder(folder, '.md')) {
       const id = name.slice(0, -'.md'.length);
-      if (!files.has(id)) files.set(id, { id, path: join(folder, name) });
+      if (!taken.has(id)) files.push({ id, path: `${folder}/${name}`, ...origin });
+      taken.add(id);
     }
   }
-  return [...files.values()];
+  return files;
 }
 
 export function findSessionFile(project: Project, id: string): SessionFile | undefined {
-  const path = folders(project)
-    .map((folder) => join(folder, `${id}.md`))
-    .find(stat);
-  return path === undefined ? undefined : { id, path };
+  const folder = hasFlag(project, 'purged', id) ? undefined : sessionFolders(project).find((one) => stat(join(one, `${id}.md`)));
+  return folder === undefined ? undefined : { id, path: join(folder, `${id}.md`), teammates: folder === teamFolder(project) };
 }
 
 export function readSessionText({ path }: SessionFile): string {
@@ -54,12 +61,15 @@ export function readSession(file: SessionFile): Session {
   return parseSession(file.id, readSessionText(file));
 }
 
-/** Writes into the folder, which ignores itself, so that `git add -A` never picks up a conversation. */
-export function writeToFolder(folder: string, id: string, content: string | Buffer): string {
+/** The folder ignores itself, so that `git add -A` never picks up a conversation. */
+export function prepareFolder(folder: string): void {
   assertNoSymlink(folder);
   createOnce(join(folder, '.gitignore'), '*\n');
+}
+
+export function writeToFolder(folder: string, id: string, content: string | Buffer): void {
+  prepareFolder(folder);
   writeAtomic(join(folder, `${id}.md`), content);
-  return join(folder, `${id}.md`);
 }
 
 /** A session's path in the main checkout, as git names it. */

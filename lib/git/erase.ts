@@ -1,0 +1,83 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { listFolder, remove, stat } from '../base/files.ts';
+import type { Repository } from '../base/project.ts';
+import { askGit, git } from './git.ts';
+import { resolveObjects } from './objects.ts';
+import { packFile, readPacking, writePack, writePacking } from './pack.ts';
+import { commitHeader, importCommits, sidePath, withRefsLock } from './side-ref.ts';
+
+/** Every version of a session in a ref's history. */
+export async function sessionVersions({ top }: Repository, ref: string, session: string): Promise<string[]> {
+  const log =
+    (await askGit(top, ['log', '--root', '--raw', '--no-abbrev', '--no-renames', '--format=', ref, '--', sidePath(session)])) ??
+    '';
+  return Array.from(log.matchAll(/^:\d+ 100\d+ \w+ (\w+) /gm), (match) => match[1] as string);
+}
+
+/** Writes the history of one of clawlike's refs again, as if the session had never been saved. */
+export function rewriteWithout(repository: Repository, ref: string, session: string): Promise<void> {
+  return withRefsLock(repository, async () => {
+    const log = await git(repository.top, [
+      'log',
+      '--reverse',
+      '--root',
+      '--raw',
+      '--no-abbrev',
+      '--no-renames',
+      '--format=%x00%ct %s',
+      ref,
+      '--',
+    ]);
+    const commits = log.split('\0').flatMap((entry) => {
+      const [, seconds, subject = ''] = /^(\d+) (.*)/.exec(entry) ?? [];
+      const changes = [...entry.matchAll(/^:\d+ (\d+) \w+ (\w+) (\w)\t(.+)$/gm)]
+        .filter(([, , , , path]) => path !== sidePath(session))
+        .map(([, mode, blob, status, path]) => (status === 'D' ? `D ${path}\n` : `M ${mode} ${blob} ${path}\n`));
+      return changes.length > 0 ? commitHeader(ref, subject, Number(seconds)) + changes.join('') : [];
+    });
+    await importCommits(repository, ref, commits.length > 0 ? commits : [commitHeader(ref, 'Start [skip ci]')], ['--force']);
+  });
+}
+
+/**
+ * Deletes blobs that nothing refers to any more, wherever that touches no object of the user's, and returns the rest.
+ * `git gc --prune=now` would do it all, and would also take every commit that the user might still want to recover.
+ */
+export function eraseBlobs(repository: Repository, blobs: string[]): Promise<string[]> {
+  return withRefsLock(repository, async () => {
+    const { top, commonDir } = repository;
+    const everything = [
+      'rev-list',
+      '--objects',
+      '--no-object-names',
+      '--missing=allow-any',
+      '--all',
+      '--reflog',
+      '--indexed-objects',
+    ];
+    const reachable = await git(top, everything).catch(() => undefined);
+    if (reachable === undefined) return blobs;
+    const doomed = new Set(blobs);
+    for (const [id] of reachable.matchAll(/\w+/g)) doomed.delete(id);
+
+    for (const blob of doomed) remove(join(commonDir, 'objects', blob.slice(0, 2), blob.slice(2)));
+    // A multi-pack index names the packs, which then have to stay.
+    if (!stat(join(commonDir, 'objects/pack/multi-pack-index'))) await repackWithout(repository, doomed);
+    return (await resolveObjects(top, blobs)).filter((blob) => blob !== undefined);
+  });
+}
+
+async function repackWithout(repository: Repository, doomed: Set<string>): Promise<void> {
+  const packing = readPacking(repository);
+  for (const name of packing.packs) {
+    const listing = await git(repository.top, ['show-index'], { input: readFileSync(`${packFile(repository, name)}.idx`) });
+    const objects = Array.from(listing.matchAll(/^\d+ (\w+)/gm), (match) => match[1] as string);
+    const kept = objects.filter((id) => !doomed.has(id));
+    if (kept.length === objects.length) continue;
+    const replacements = kept.length > 0 ? await writePack(repository, [], `${kept.join('\n')}\n`) : [];
+    writePacking(repository, { ...packing, packs: [...readPacking(repository).packs, ...replacements] });
+    const folder = join(repository.commonDir, 'objects/pack');
+    for (const file of listFolder(folder).filter((other) => other.startsWith(`pack-${name}.`))) remove(join(folder, file));
+  }
+}

@@ -1,0 +1,51 @@
+import { timestamp } from '../base/text.ts';
+import { tryGit } from './git.ts';
+
+export interface Commit {
+  id: string;
+  at: string;
+  author: string;
+  subject: string;
+  body: string;
+  /** A blob id is `undefined` on the side where the file does not exist. Paths are from the top. */
+  changes: { path: string; before: string | undefined; after: string | undefined }[];
+}
+
+/** Commits with the files that they change, newest first. None in a repository with no commit yet. */
+export async function readCommits(cwd: string, args: string[]): Promise<Commit[]> {
+  const format = '--format=%x00%x00%H%n%at%n%aN%n%s%n%b';
+  const { stdout } = await tryGit(cwd, [
+    'log',
+    '--root',
+    '--raw',
+    '-z',
+    '--no-abbrev',
+    '--no-renames',
+    '--no-relative',
+    '--no-follow',
+    format,
+    ...args,
+  ]);
+  return stdout
+    .toString('utf8')
+    .split(/\0\0(?=[\da-f]{40,64}\n)/)
+    .slice(1)
+    .map((entry) => {
+      const [message = '', ...fields] = entry.split('\0');
+      const [id = '', seconds, author = '', subject = '', ...body] = message.split('\n');
+      const changes = fields.flatMap((field, index) => {
+        const [, before, after] = /^\n?:\d+ \d+ (\w+) (\w+) \w+$/.exec(field) ?? [];
+        return before && after ? { path: fields[index + 1] ?? '', before: existing(before), after: existing(after) } : [];
+      });
+      return { id, at: timestamp(Number(seconds) * 1000), author, subject, body: body.join('\n').trim(), changes };
+    });
+}
+
+export function trailerOf({ body }: Commit, name: string): string | undefined {
+  return body
+    .split('\n')
+    .findLast((line) => line.startsWith(`${name}: `))
+    ?.slice(name.length + 2);
+}
+
+const existing = (blob: string): string | undefined => (/^0+$/.test(blob) ? undefined : blob);

@@ -1,0 +1,46 @@
+import { messageOf } from '../base/errors.ts';
+import { leaveNotice } from '../base/notices.ts';
+import type { Project } from '../base/project.ts';
+import type { Settings } from '../base/settings-schema.ts';
+import { shellWord } from '../base/text.ts';
+import { prepareForHooks } from '../context/prepare.ts';
+import { accept } from '../lessons/decide.ts';
+import { lessonLine } from '../lessons/lesson.ts';
+import { loadLessons } from '../lessons/store.ts';
+import { claimRaise, listOffered } from './raise-queue.ts';
+
+/**
+ * With `lessons.accept: auto`, accepts the candidates that would have been raised, and leaves a notice for each.
+ * Only the foreground may do so for the team, since that commits on the user's branch.
+ */
+export async function acceptAutomatically(
+  project: Project,
+  settings: Settings,
+  from: 'foreground' | 'background',
+): Promise<void> {
+  const chosen = settings['lessons.acceptScope'];
+  const offered =
+    settings['lessons.accept'] === 'auto' && (from === 'foreground' || chosen === 'personal') ? listOffered(project) : [];
+  if (offered.length === 0) return;
+  const lessons = loadLessons(project);
+  for (const id of offered) {
+    const candidate = lessons.find((lesson) => lesson.id === id && lesson.status === 'candidate');
+    if (!claimRaise(project, id) || !candidate) continue;
+    const scope = candidate.kind === 'preference' ? 'personal' : chosen;
+    // Stopping the agent's work takes a person's decision.
+    const softened = candidate.action === 'deny';
+    try {
+      const { superseded } = await accept({ project, settings }, id, { scope, action: softened ? 'warn' : candidate.action });
+      const notes = [
+        `Learned automatically (${scope}): ${lessonLine(candidate, 200)}`,
+        ...superseded.map((old) => `It replaces ${old.id}.`),
+        softened && `It only warns; "clawlike edit ${shellWord(id)} --action deny" makes it stop the call.`,
+        `Undo: clawlike forget ${shellWord(id)}`,
+      ];
+      leaveNotice(project, notes.filter(Boolean).join(' '));
+    } catch (error) {
+      leaveNotice(project, `${id} was not accepted automatically, and waits as a candidate. ${messageOf(error)}`);
+    }
+  }
+  await prepareForHooks(project, settings);
+}

@@ -1,0 +1,18 @@
+import { join } from 'node:path';
+import { remove } from '../base/files.ts';
+import type { Project } from '../base/project.ts';
+import { storePath } from '../base/store.ts';
+import { dropFromIndex } from '../search/index/update.ts';
+import { finishJob, listJobs } from './queue.ts';
+
+/** Drops all that was derived from, or queued for, sessions whose files have been removed. */
+export async function forgetSessions(project: Project, ids: string[]): Promise<void> {
+  for (const { name, job } of listJobs(project)) if (ids.includes(job.session)) finishJob(project, name);
+  for (const id of ids) {
+    for (const folder of ['cursors', 'glances', 'windows', 'look-again']) remove(join(project.cache, folder, id));
+    for (const name of [`open/${id}.json`, `marks/${id}.json`, `injected/${id}.jsonl`, `shown/${id}`])
+      remove(storePath(project, name));
+  }
+  for (const name of ['catalog', 'recap']) remove(join(project.cache, name));
+  await dropFromIndex(project, ids);
+}

@@ -1,0 +1,87 @@
+import { messageOf } from '../base/errors.ts';
+import { withLock } from '../base/lock.ts';
+import { logError, logInfo } from '../base/log.ts';
+import { leaveNoticeOnce } from '../base/notices.ts';
+import type { Project } from '../base/project.ts';
+import type { Settings } from '../base/settings-schema.ts';
+import { count, shellWord } from '../base/text.ts';
+import { prepareForHooks } from '../context/prepare.ts';
+import { packSessions, sweepCrashReports } from '../git/pack.ts';
+import { loadHistory, RECENT_SESSIONS } from '../lessons/backtest.ts';
+import { settleCarried } from '../lessons/carried.ts';
+import { lessonsLock } from '../lessons/decide.ts';
+import { loadScores, recallWeight, type Scores } from '../lessons/scores.ts';
+import { loadLessons, readLesson, writeLesson } from '../lessons/store.ts';
+import { writeWeights } from '../lessons/weights.ts';
+import { updateIndex } from '../search/index/update.ts';
+import { loadCatalog } from '../sessions/catalog.ts';
+import { cacheRecap } from '../sessions/recap.ts';
+import { acceptAutomatically } from './auto-accept.ts';
+import { findHabits } from './habits.ts';
+import { DAY_MS } from './history.ts';
+import { submitProposals } from './submit.ts';
+
+/** What follows the queue. `thorough` adds the chores that read every session, which are not worth doing for each turn. */
+export async function upkeep(project: Project, settings: Settings, thorough: boolean): Promise<void> {
+  const { repository } = project;
+  const chores: [name: string, wanted: boolean, run: () => unknown][] = [
+    ['worktrees', true, () => settleCarried(project)],
+    ['habits', thorough && settings['learn.habits'], () => learnHabits(project, settings)],
+    ['curator', true, () => acceptAutomatically(project, settings, 'background')],
+    ['scores', thorough, () => reviewLessons(project, settings)],
+    ['recap', thorough, () => cacheRecap(project)],
+    ['cache', true, () => prepareForHooks(project, settings)],
+    ['git', true, () => repository && packSessions(repository)],
+    ['git', thorough, () => repository && sweepCrashReports(repository)],
+    ['search', thorough, () => updateIndex(project)],
+  ];
+  for (const [name, wanted, run] of chores) {
+    try {
+      if (wanted) await run();
+    } catch (error) {
+      logError(project, name, messageOf(error));
+    }
+  }
+}
+
+export async function learnHabits(project: Project, settings: Settings): Promise<void> {
+  const own = new Set(loadCatalog(project).flatMap(({ id, teammates }) => (teammates ? [] : id)));
+  const calls = loadHistory(project, RECENT_SESSIONS).calls.filter(({ session }) => own.has(session));
+  const settled = new Set(loadLessons(project).map(({ text }) => text));
+  await submitProposals(
+    project,
+    findHabits(calls, settings['learn.habitRuns']).filter(({ text }) => !settled.has(text)),
+  );
+}
+
+/** Lets the scores steer recall, proposes to retire what does harm, and expires candidates that nobody confirmed. */
+export async function reviewLessons(project: Project, settings: Settings): Promise<void> {
+  const scores = loadScores(project);
+  const lessons = loadLessons(project);
+  writeWeights(
+    project,
+    lessons.flatMap((lesson): [string, number][] => (scores.has(lesson.id) ? [[lesson.id, recallWeight(lesson, scores)]] : [])),
+  );
+  for (const { id, scope, status } of lessons) {
+    const score = scores.get(id);
+    if (status !== 'active' || score?.maturity !== 'deprecated') continue;
+    const effect =
+      scope === 'team' ? "It is the team's, so it stays in use until somebody retires it" : 'It is no longer recalled';
+    const advice = `"clawlike forget ${shellWord(id)}" retires it, and "clawlike edit" can fix it.`;
+    leaveNoticeOnce(
+      project,
+      `deprecated ${id}`,
+      `The lesson ${id} misled or was overridden in ${count(score.harmful, 'session')}. ${effect}: ${advice}`,
+    );
+  }
+  await withLock(lessonsLock(project), () => expireCandidates(project, settings['lessons.expireDays'], scores));
+}
+
+function expireCandidates(project: Project, days: number, scores: Scores): void {
+  for (const candidate of loadLessons(project).filter(({ scope, status }) => scope === 'personal' && status === 'candidate')) {
+    const lastSeen = Math.max(Date.parse(candidate.created ?? ''), scores.get(candidate.id)?.lastHelpful ?? 0);
+    if (!(Date.now() - lastSeen > days * DAY_MS)) continue;
+    writeLesson(candidate.path, { ...readLesson(project, candidate), status: 'archived' });
+    logInfo(project, 'curator', `${candidate.id} expired after ${count(days, 'day')}; "clawlike accept" can still take it`);
+  }
+}

@@ -1,0 +1,72 @@
+import type { Project } from '../base/project.ts';
+import { clipMiddle, oneLine } from '../base/text.ts';
+import { fold } from '../base/tokens.ts';
+import type { Role } from '../sessions/session-file.ts';
+import { findSessionFile, readSessions } from '../sessions/store.ts';
+import { proseOf } from '../sessions/turn-body.ts';
+import type { MemoryEvent } from './history.ts';
+
+/** Where a lesson or a line of a context file came from. */
+export interface Provenance {
+  id: string | null;
+  text: string;
+  /** The event that brought it into the memory. */
+  origin: MemoryEvent;
+  /** Oldest first. */
+  events: MemoryEvent[];
+  /** The turn in which it was said and its neighbours, if the session is at hand. */
+  turns: { role: Role; at: string; text: string }[];
+  sessionPath: string | null;
+}
+
+const MAX_MATCHES = 5;
+const MAX_TURN = 600;
+
+/** The lessons whose id starts with `typed`. An exact id stands alone. */
+export function traceId(project: Project, history: MemoryEvent[], typed: string): Provenance[] {
+  const ids = [...new Set(history.flatMap(({ id }) => (id?.startsWith(typed) ? id : [])))];
+  return (ids.includes(typed) ? [typed] : ids).slice(0, MAX_MATCHES).map((id) => traceLesson(project, history, id));
+}
+
+/** The lessons, and the lines ever added to a context file, that hold `typed`. */
+export function traceText(project: Project, history: MemoryEvent[], typed: string): Provenance[] {
+  const wanted = comparable(typed);
+  const holds = (text: string | null): boolean => wanted !== '' && comparable(text ?? '').includes(wanted);
+  const found = new Map<string, () => Provenance>();
+  for (const event of history) {
+    const { id } = event;
+    if (id && (holds(event.text) || holds(event.quote))) found.set(id, () => traceLesson(project, history, id));
+    for (const line of id ? [] : event.added.filter(holds)) {
+      const events = history
+        .filter(({ file, added, removed }) => file === event.file && [...added, ...removed].includes(line))
+        .reverse();
+      if (!found.has(line)) found.set(line, () => trace(project, null, oneLine(line), event, events));
+    }
+  }
+  return [...found.values()].slice(0, MAX_MATCHES).map((make) => make());
+}
+
+function traceLesson(project: Project, history: MemoryEvent[], id: string): Provenance {
+  const events = history.filter((event) => event.id === id).reverse();
+  const origin = events.find(({ event }) => event === 'accepted') ?? (events[0] as MemoryEvent);
+  const proposal = events.find(({ quote }) => quote);
+  const whole = { ...origin, quote: origin.quote ?? proposal?.quote ?? null, teacher: proposal?.teacher ?? origin.teacher };
+  return trace(project, id, events.at(-1)?.text ?? '', whole, events);
+}
+
+function trace(project: Project, id: string | null, text: string, origin: MemoryEvent, events: MemoryEvent[]): Provenance {
+  const file = origin.session && /^\w[\w.-]*$/.test(origin.session) ? findSessionFile(project, origin.session) : undefined;
+  const [session] = file ? readSessions(project, [file]) : [];
+  const all = session?.turns ?? [];
+  const quote = comparable(origin.quote ?? '').replace(/…$/, '');
+  const holdsQuote = (role: Role): number =>
+    quote ? all.findIndex((turn) => turn.role === role && comparable(proseOf(turn)).includes(quote)) : -1;
+  // A lesson made with `remember` has no quote, and the last prompt before it is what asked for it.
+  const lastPrompt = all.findLastIndex(({ role, at }) => role === 'user' && at <= origin.at);
+  const place = [holdsQuote('user'), holdsQuote('assistant'), lastPrompt].find((index) => index !== -1);
+  const around = place === undefined ? [] : all.slice(Math.max(0, place - 1), place + 2);
+  const turns = around.map((turn) => ({ role: turn.role, at: turn.at, text: clipMiddle(proseOf(turn) || turn.body, MAX_TURN) }));
+  return { id, text, origin, events, turns, sessionPath: file?.path ?? null };
+}
+
+const comparable = (text: string): string => fold(oneLine(text)).replace(/^[-*] |[`"'‘’“”]|[.!]$/g, '');

@@ -1,0 +1,76 @@
+import { join, relative } from 'node:path';
+import { realPath, remove } from '../base/files.ts';
+import { withLock } from '../base/lock.ts';
+import type { Project, Repository } from '../base/project.ts';
+import { commitPaths } from '../git/branch-commit.ts';
+import { eraseBlobs, rewriteWithout, sessionVersions } from '../git/erase.ts';
+import { askGit, git } from '../git/git.ts';
+import { resolveObjects } from '../git/objects.ts';
+import { SHARED_REF, SIDE_REF } from '../git/side-ref.ts';
+import { clearFlag, setFlag } from './flags.ts';
+import { sessionLock } from './save.ts';
+import { readShareState, shareLock, updateShareState } from './share-state.ts';
+import { sessionFolders } from './store.ts';
+
+export interface Erasure {
+  /** The refs whose history was rewritten. */
+  refs: string[];
+  /** It had been committed for sharing, so the remote's branch has to be replaced. */
+  shared: boolean;
+  /** Commits on the user's branches hold it, and those are never rewritten. */
+  onBranch: boolean;
+  /** Why its deletion from the current branch is left for the user to commit. */
+  uncommitted?: string;
+  /** Versions that are still in git's object store. */
+  objectsLeft: number;
+}
+
+/** Takes a session out of the files and out of both of clawlike's histories, and keeps it from coming back. */
+export async function eraseSession(project: Project, id: string): Promise<Erasure> {
+  await withLock(sessionLock(project, id), () => {
+    setFlag(project, 'purged', id);
+    for (const flag of ['shared', 'unshared', 'unpublished', 'published', 'copied'] as const) clearFlag(project, flag, id);
+    for (const folder of sessionFolders(project)) if (realPath(folder) === folder) remove(join(folder, `${id}.md`));
+  });
+  const { repository } = project;
+  if (!repository) return { refs: [], shared: false, onBranch: false, objectsLeft: 0 };
+  const branch = await eraseFromBranch(project, repository, id);
+  return { ...branch, ...(await withLock(shareLock(project), () => eraseFromRefs(project, repository, id), 180_000)) };
+}
+
+async function eraseFromRefs(project: Project, repository: Repository, id: string): Promise<Omit<Erasure, 'onBranch'>> {
+  const refs: string[] = [];
+  const versions = new Set<string>();
+  for (const ref of [SIDE_REF, SHARED_REF]) {
+    const found = await sessionVersions(repository, ref, id);
+    if (found.length === 0) continue;
+    if (ref === SHARED_REF) await forgetPushes(project, repository);
+    await rewriteWithout(repository, ref, id);
+    refs.push(ref);
+    for (const blob of found) versions.add(blob);
+  }
+  const left = versions.size > 0 ? await eraseBlobs(repository, [...versions]) : [];
+  return { refs, shared: refs.includes(SHARED_REF), objectsLeft: left.length };
+}
+
+/** Git keeps a remote-tracking ref for this clone's own branch, which would hold on to the old history. */
+async function forgetPushes(project: Project, { top }: Repository): Promise<void> {
+  updateShareState(project, { rewritten: true });
+  const { clone } = readShareState(project);
+  const tracking =
+    clone && (await askGit(top, ['for-each-ref', '--format=%(refname)', `refs/remotes/*/clawlike-sessions/${clone}`]));
+  for (const ref of tracking ? tracking.split('\n') : []) await git(top, ['update-ref', '-d', ref]);
+}
+
+async function eraseFromBranch(
+  project: Project,
+  repository: Repository,
+  id: string,
+): Promise<Pick<Erasure, 'onBranch' | 'uncommitted'>> {
+  const path = relative(repository.top, join(project.workFolder, '.clawlike/sessions', `${id}.md`));
+  const onBranch =
+    (await askGit(repository.top, ['rev-list', '--max-count=1', '--branches', '--remotes', '--', path])) !== undefined;
+  const [tracked] = await resolveObjects(repository.top, [`HEAD:${path}`]);
+  const result = tracked ? await commitPaths(repository, [path], `Remove session ${id}\n`) : undefined;
+  return { onBranch, uncommitted: result?.state === 'left' ? result.reason : undefined };
+}

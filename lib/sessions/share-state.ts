@@ -1,0 +1,29 @@
+import { readState, writeState } from '../base/files.ts';
+import type { Project } from '../base/project.ts';
+import { storePath } from '../base/store.ts';
+
+export interface ShareState {
+  /** This clone's name, which ends its remote branch's. */
+  clone?: string;
+  /** The remote and commit of the last push. */
+  pushed?: string;
+  pushedAt?: number;
+  fetchedAt?: number;
+  /** A purge has rewritten the history, so the next push must replace the remote's. */
+  rewritten?: boolean;
+  /** Why the working branch of a cloud sandbox was last not pushed. */
+  heldBack?: string;
+}
+
+export const REMOTE_PREFIX = 'refs/heads/clawlike-sessions/';
+export const PEERS_PREFIX = 'refs/clawlike/peers/';
+
+export const shareLock = (project: Project): string => storePath(project, 'locks', 'share');
+
+export function readShareState(project: Project): ShareState {
+  return readState<ShareState>(storePath(project, 'share.json')) ?? {};
+}
+
+export function updateShareState(project: Project, changes: ShareState): void {
+  writeState(storePath(project, 'share.json'), { ...readShareState(project), ...changes });
+}
