@@ -12,9 +12,9 @@ slot_has_work() {
     [ -n "$(exec find -L "$context" "${lesson_folders[@]:?}" -maxdepth 1 -cnewer "$note" 2>/dev/null)" ] || return 1
   fi
 
-  # The memory has changed, so go by its size, with room for markup and half-filled parts.
+  # The memory has changed, so go by its size, with room for markup, half-filled parts and the recap.
   bytes=$(export LC_ALL=C && memory_text "$context" 2>/dev/null | wc -c)
-  [ $((($2 - 1) * 9000)) -lt $((3 * bytes + 8000)) ]
+  [ $((($2 - 1) * 9000)) -lt $((3 * bytes + 13000)) ]
 }
 
 # Prints about as many bytes as the envelope can hold for this memory.

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { type ChildResult, runChild } from '../base/child.ts';
+import { stat } from '../base/files.ts';
 import { packageRoot } from '../base/project.ts';
 import { clip, oneLine, shellWord } from '../base/text.ts';
 import { findClaude } from './executable.ts';
@@ -18,21 +19,26 @@ const Marketplaces = z.array(z.object({ name: z.string(), source: z.string(), pa
 const Plugins = z.array(z.object({ id: z.string(), scope: z.string(), enabled: z.boolean() }));
 
 const HERE = ['--scope', 'local'];
+const INSTALL = ['plugin', 'install', PLUGIN, ...HERE];
 const ENABLE = ['plugin', 'enable', PLUGIN, ...HERE];
 
 /** Switches the plugin on for this repository alone, with its subfolders and worktrees. */
 export async function wireHost(root: string): Promise<Wiring> {
-  const marketplace = await findMarketplace(root);
+  const marketplaces = await listMarketplaces(root);
+  const marketplace = marketplaces?.find(({ name }) => name === MARKETPLACE);
   // A user has one marketplace of a name, so adding ours would take the place of the one that brings their updates.
   if (marketplace ? marketplace.source !== 'directory' : isInPluginCache()) {
     const plugins = await list(root, ['plugin'], Plugins);
-    if (plugins.some(({ id, scope, enabled }) => id === PLUGIN && scope === 'user' && enabled)) {
+    if (plugins?.some(({ id, scope, enabled }) => id === PLUGIN && scope === 'user' && enabled)) {
       return { state: 'already', commands: [] };
     }
-    return runAll(root, [['plugin', 'install', PLUGIN, ...HERE], ENABLE], /already enabled/i);
+    return runAll(root, [INSTALL, ENABLE], /already enabled/i);
   }
-  // The host runs a directory's plugin in place. `plugin install` would add a copy of the whole folder that it never reads.
-  return runAll(root, [['plugin', 'marketplace', 'add', packageRoot(), ...HERE], ENABLE], /already enabled/i);
+  // `plugin install` copies the whole folder, though the host runs it in place. In a checkout with its test tools that is
+  // 800 MB, so there the plugin is only enabled, which is enough for a host that lists its marketplaces.
+  const spareCopy = marketplaces !== undefined && stat(`${packageRoot()}/test/node_modules`) !== undefined;
+  const add = ['plugin', 'marketplace', 'add', packageRoot(), ...HERE];
+  return runAll(root, spareCopy ? [add, ENABLE] : [add, INSTALL, ENABLE], /already enabled/i);
 }
 
 /** The marketplace stays: removing it, even with `--scope local`, takes the plugin from every other repository too. */
@@ -42,7 +48,11 @@ export function unwireHost(root: string): Promise<Wiring> {
 
 /** Where the host gets the plugin from: a `directory` with its `path`, or a git source. */
 export async function findMarketplace(root: string): Promise<z.infer<typeof Marketplaces>[number] | undefined> {
-  return (await list(root, ['plugin', 'marketplace'], Marketplaces)).find(({ name }) => name === MARKETPLACE);
+  return (await listMarketplaces(root))?.find(({ name }) => name === MARKETPLACE);
+}
+
+function listMarketplaces(root: string): Promise<z.infer<typeof Marketplaces> | undefined> {
+  return list(root, ['plugin', 'marketplace'], Marketplaces);
 }
 
 /** Such a copy's path changes with every update, so it cannot serve as a marketplace. */
@@ -50,15 +60,15 @@ function isInPluginCache(): boolean {
   return /\/plugins\/cache\/[^/]+\/clawlike-code\//.test(packageRoot());
 }
 
-/** Empty if the host cannot say. The commands that follow then report what is wrong with it. */
-async function list<T>(cwd: string, subject: string[], schema: z.ZodMiniType<T[]>): Promise<T[]> {
+/** Nothing if the host cannot say. The commands that follow then report what is wrong with it. */
+async function list<T>(cwd: string, subject: string[], schema: z.ZodMiniType<T[]>): Promise<T[] | undefined> {
   const claude = findClaude();
-  if (!claude) return [];
+  if (!claude) return undefined;
   const { stdout } = await runClaude(claude, [...subject, 'list', '--json'], cwd);
   try {
     return schema.parse(JSON.parse(stdout));
   } catch {
-    return [];
+    return undefined;
   }
 }
 
