@@ -14,6 +14,7 @@ const folder = resolve(process.argv[2] ?? join(root, 'dist'));
 /** Large libraries get a file each, which a program reads only when it comes to need one. */
 const LIBRARIES: Record<string, { imported: string; from: string }> = {
   'lib-gray-matter': { imported: 'gray-matter', from: 'gray-matter' },
+  'lib-marked': { imported: 'marked', from: 'marked' },
   'lib-re2js': { imported: 're2js', from: 're2js' },
   'lib-secretlint': { imported: './secretlint.ts', from: './lib/base/secretlint.ts' },
   'lib-simple-git': { imported: 'simple-git', from: 'simple-git' },
