@@ -29,6 +29,7 @@ import {
   withChanges,
 } from './lesson.ts';
 import { assertRewritable, lessonPath, readLesson, writeLesson } from './store.ts';
+import { type Receipt, restore, snapshot } from './undo.ts';
 import { vetGuard } from './vet.ts';
 
 /** What a person or the agent asks to be different about a lesson. An empty `target` removes it. */
@@ -53,6 +54,8 @@ export interface Decision {
   /** Set when a guard becomes active or changes. */
   backtest?: Backtest;
   commit: CommitOutcome;
+  /** Set when something was written. */
+  receipt?: Receipt;
 }
 
 interface Plan {
@@ -131,6 +134,11 @@ export function discard(request: Request, id: string): Promise<Decision> {
   });
 }
 
+/** Takes a decision back, byte for byte, unless one of its files has changed since. */
+export function undo({ project, settings }: Request, receipt: Receipt): Promise<CommitOutcome> {
+  return withLock(lessonsLock(project), () => restore(project, settings, receipt));
+}
+
 function decide(request: Request, makePlan: (lessons: Lesson[]) => Plan): Promise<Decision> {
   const { project, settings, dryRun } = request;
   return withLock(lessonsLock(project), async () => {
@@ -167,22 +175,23 @@ function decide(request: Request, makePlan: (lessons: Lesson[]) => Plan): Promis
     const published = paths.length > 0 || verb === 'Reject' ? after : newLesson({ text: 'a personal lesson' });
     const decidedBy = paths.length + incidental.length > 0 && project.repository ? await gitAuthor(project.root) : undefined;
     markKnown(project, after.scope === 'team' ? [after.id] : []);
-    const commit = await commitChange(
-      project,
-      settings,
-      { paths, incidental, message: commitMessage(verb, published === after ? after.id : '', published, decidedBy) },
-      () => {
-        // The new home is written first, so that a crash leaves a lesson twice rather than nowhere.
-        if (inline) editTextFile(after.path, (text) => addBullet(text, lessonLine(after)));
-        else writeLesson(after.path, after);
-        for (const old of archived) writeLesson(old.path, { ...current(project, old), status: 'archived' });
-        for (const path of incidental) editTextFile(path, (text) => removePending(text, settled, lessonId));
-        for (const old of leftBehind) remove(old.path);
-        if (after.scope !== 'personal') removeOutdatedRecord(project, after.id);
-      },
-    );
-    for (const { id } of [after, ...archived.filter(({ path }) => !isInside(project.store, path))]) carryDecision(project, id);
-    return { ...decision, commit };
+    const change = { paths, incidental, message: commitMessage(verb, published === after ? after.id : '', published, decidedBy) };
+    const written = [after, ...leftBehind, ...archived].map(({ path }) => path);
+    const earlier = snapshot([...written, ...incidental, lessonPath(project, 'personal', after.id)]);
+    const commit = await commitChange(project, settings, change, () => {
+      // The new home is written first, so that a crash leaves a lesson twice rather than nowhere.
+      if (inline) editTextFile(after.path, (text) => addBullet(text, lessonLine(after)));
+      else writeLesson(after.path, after);
+      for (const old of archived) writeLesson(old.path, { ...current(project, old), status: 'archived' });
+      for (const path of incidental) editTextFile(path, (text) => removePending(text, settled, lessonId));
+      for (const old of leftBehind) remove(old.path);
+      if (after.scope !== 'personal') removeOutdatedRecord(project, after.id);
+    });
+    const ids = [after, ...archived.filter(({ path }) => !isInside(project.store, path))].map(({ id }) => id);
+    for (const id of ids) carryDecision(project, id);
+    const isInGit = commit.state === 'committed' || (commit.state === 'left' && commit.retried);
+    const receipt = { before: earlier, after: snapshot(earlier.keys()), ids, change: isInGit ? change : undefined };
+    return { ...decision, commit, receipt };
   });
 }
 
