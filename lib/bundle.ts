@@ -20,16 +20,37 @@ const LIBRARIES: Record<string, { imported: string; from: string }> = {
   'lib-simple-git': { imported: 'simple-git', from: 'simple-git' },
   'lib-unbash': { imported: 'unbash', from: 'unbash' },
   'lib-undici': { imported: 'undici', from: 'undici' },
+  'review-launch': { imported: './review/launch.ts', from: './lib/commands/review/launch.ts' },
 };
 
 const linkLibraries: Plugin = {
   name: 'link-libraries',
   setup(builder) {
     builder.onResolve({ filter: /./ }, ({ path, kind }) => {
+      if (path === './console.ts') return { path: './review.mjs', external: true };
       const name = Object.keys(LIBRARIES).find((key) => LIBRARIES[key]?.imported === path);
       return name && kind !== 'entry-point' ? { path: `./${name}.cjs`, external: true } : undefined;
     });
   },
+};
+
+/** With DEV=true in the user's environment, Ink would look for React's developer tools. */
+const withoutDevtools: Plugin = {
+  name: 'without-devtools',
+  setup(builder) {
+    builder.onLoad({ filter: /\/ink\/build\/(utils|devtools)\.js$/ }, () => ({ contents: 'export const isDev = () => false;' }));
+  },
+};
+
+/** The review console is an ES module, because Ink awaits its layout engine while it loads. */
+const CONSOLE: BuildOptions = {
+  entryPoints: { review: './lib/commands/review/console.ts' },
+  outExtension: { '.js': '.mjs' },
+  format: 'esm',
+  jsx: 'automatic',
+  banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
+  define: { 'process.env.NODE_ENV': '"production"' },
+  plugins: [linkLibraries, withoutDevtools],
 };
 
 async function bundle(): Promise<void> {
@@ -63,11 +84,12 @@ async function bundle(): Promise<void> {
     write: false,
     logLevel: 'error',
   };
-  const { outputFiles = [], metafile } = await build(options);
+  const builds = await Promise.all([build(options), build({ ...options, ...CONSOLE })]);
+  const outputFiles = builds.flatMap((built) => built.outputFiles ?? []);
   mkdirSync(folder, { recursive: true });
   // Each file is replaced whole, and the stamp comes last, so a running hook never meets half a build.
   for (const { path, contents } of outputFiles) writeAtomic(path, Buffer.from(contents));
-  writeAtomic(join(folder, 'LICENSES.txt'), licencesOf(Object.keys(metafile?.inputs ?? {})));
+  writeAtomic(join(folder, 'LICENSES.txt'), licencesOf(builds.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}))));
   writeAtomic(join(folder, 'stamp'), '');
   utimesSync(join(folder, 'stamp'), started, started);
 }

@@ -14,6 +14,7 @@ const GROUPS: Record<string, Record<string, Load>> = {
     uninstall: () => import('./uninstall.ts'),
     config: () => import('./config.ts'),
     status: () => import('./status.ts'),
+    completion: () => import('./completion.ts'),
   },
   'Teach:': {
     remember: () => import('./remember.ts'),
@@ -22,6 +23,7 @@ const GROUPS: Record<string, Record<string, Load>> = {
     edit: () => import('./edit.ts'),
     forget: () => import('./forget.ts'),
     rate: () => import('./rate.ts'),
+    review: () => import('./review.ts'),
   },
   'Learn:': {
     learn: () => import('./learn.ts'),
@@ -49,13 +51,16 @@ async function main(): Promise<void> {
   const program = new Command('clawlike')
     .description('Memory for Claude Code, kept as markdown in your git repository.')
     .version(JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')).version)
+    .addHelpText('after', '\nStart with "clawlike init". "clawlike COMMAND --help" gives flags and examples.')
+    .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage().replace('[options]', '').trim()}`.trim() })
     .enablePositionalOptions()
     .showHelpAfterError('(add --help for usage)')
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2));
   const all = Object.entries(GROUPS).flatMap(([group, commands]) =>
     Object.entries(commands).map(([name, load]) => ({ group, name, load })),
   );
-  const asked = all.filter(({ name }) => name === process.argv[2]);
+  // Completion reads the declarations of all the others.
+  const asked = all.filter(({ name }) => name === process.argv[2] && name !== 'completion');
   for (const { group, load } of asked.length > 0 ? asked : all) {
     program.addCommand((await load()).command.copyInheritedSettings(program).helpGroup(group));
   }

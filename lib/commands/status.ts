@@ -10,7 +10,9 @@ const LISTED = 10;
 
 export const command = new Command('status')
   .summary('show what is remembered, and what is wrong')
-  .description('Show the context files, candidates, model use, git state and the last errors.')
+  .description(
+    'Show the context files, candidates, model use, git state and the last errors.\n\n  clawlike status\n  clawlike status --json',
+  )
   .addOption(jsonOption())
   .action(async (options: OutputOptions) => {
     const report = await gatherStatus(requireProject());

@@ -10,7 +10,7 @@ import { dryRunOption, jsonOption, type OutputOptions, print } from './print.ts'
 export const command = new Command('uninstall')
   .summary('switch the plugin off here, and keep the memory')
   .description(
-    'Take the plugin out of Claude Code for this repository. The memory stays, and "clawlike init" switches it on again.',
+    'Take the plugin out of Claude Code for this repository. The memory stays, and "clawlike init" switches it on again.\n\n  clawlike uninstall --dry-run',
   )
   .addOption(dryRunOption())
   .addOption(jsonOption())
