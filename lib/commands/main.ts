@@ -43,6 +43,7 @@ const GROUPS: Record<string, Record<string, Load>> = {
   },
   'Upkeep:': {
     sync: () => import('./sync.ts'),
+    clean: () => import('./clean.ts'),
     purge: () => import('./purge.ts'),
   },
 };

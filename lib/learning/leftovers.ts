@@ -1,0 +1,65 @@
+import { type Dirent, lstatSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { DAY } from '../base/dates.ts';
+import { realPath, stat } from '../base/files.ts';
+import { cacheHome, type Project } from '../base/project.ts';
+import { storePath } from '../base/store.ts';
+
+export interface Leftover {
+  path: string;
+  bytes: number;
+}
+
+/** The folders that hold a file for each session. */
+const IN_CACHE = ['cursors', 'glances', 'windows', 'look-again'];
+const IN_STORE = ['marks', 'injected', 'shown'];
+/** What `writeAtomic` leaves when its process is killed. */
+const DRAFT = /^\.\d+-[a-z\d]*\.tmp$/;
+
+/** What nothing will read again: traces of sessions that have no file, half-written files, and the caches of deleted projects. */
+export function findLeftovers(project: Project, sessions: Set<string>, before: number): Leftover[] {
+  const isOrphan = (name: string): boolean => !sessions.has(name.replace(/\.jsonl?$/, ''));
+  const perSession = [...IN_CACHE.map((name) => join(project.cache, name)), ...IN_STORE.map((name) => storePath(project, name))];
+  const orphans = perSession.flatMap((folder) =>
+    entries(folder).flatMap(({ name }) => (isOrphan(name) && !DRAFT.test(name) ? join(folder, name) : [])),
+  );
+  // A session that has only just started has traces and no file yet.
+  const settled = Date.now() - DAY;
+  const untouchedSince = (time: number) => (path: string) => (stat(path)?.mtimeMs ?? time) < Math.min(time, settled);
+  return [
+    ...[...orphans, join(project.cache, 'log.jsonl.1')].filter(untouchedSince(before)),
+    ...[project.cache, project.store, project.sessions].flatMap(draftsIn).filter(untouchedSince(settled)),
+    ...abandonedCaches(join(realPath(cacheHome()), 'projects'), '/').filter(untouchedSince(before)),
+  ].map((path) => ({ path, bytes: sizeOf(path) }));
+}
+
+function draftsIn(folder: string): string[] {
+  return entries(folder).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    return entry.isDirectory() ? draftsIn(path) : DRAFT.test(entry.name) ? path : [];
+  });
+}
+
+/** The cache mirrors each project's path, and keeps its files in a folder named `@` there. */
+function abandonedCaches(mirror: string, root: string): string[] {
+  return entries(mirror)
+    .filter((entry) => entry.isDirectory())
+    .flatMap(({ name }) => {
+      if (name !== '@') return abandonedCaches(join(mirror, name), join(root, name));
+      return stat(join(root, '.clawlike')) ? [] : join(mirror, name);
+    });
+}
+
+function sizeOf(path: string): number {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return stats?.isDirectory() ? entries(path).reduce((sum, { name }) => sum + sizeOf(join(path, name)), 0) : (stats?.size ?? 0);
+}
+
+/** A symlink counts as empty, so that nothing is removed through one. */
+function entries(folder: string): Dirent[] {
+  try {
+    return lstatSync(folder).isDirectory() ? readdirSync(folder, { withFileTypes: true }) : [];
+  } catch {
+    return [];
+  }
+}
