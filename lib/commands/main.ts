@@ -27,6 +27,8 @@ const GROUPS: Record<string, Record<string, Load>> = {
   },
   'Learn:': {
     learn: () => import('./learn.ts'),
+    import: () => import('./import.ts'),
+    export: () => import('./export.ts'),
   },
   'Look up:': {
     search: () => import('./search.ts'),

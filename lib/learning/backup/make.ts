@@ -1,0 +1,105 @@
+import { join } from 'node:path';
+import type * as z from 'zod/mini';
+import { failure, messageOf } from '../../base/errors.ts';
+import { listFolder } from '../../base/files.ts';
+import { displayPath, type Project } from '../../base/project.ts';
+import { redact } from '../../base/redact.ts';
+import { printable, timestamp } from '../../base/text.ts';
+import { decodeText, MEGABYTE, readTextFile } from '../../base/text-file.ts';
+import { readBlobs } from '../../git/objects.ts';
+import { listRefSessions, SIDE_REF } from '../../git/side-ref.ts';
+import { parseLesson } from '../../lessons/lesson.ts';
+import { listLessonFiles } from '../../lessons/store.ts';
+import { removedSessions } from '../../sessions/flags.ts';
+import { listSessionFiles, readSessionText } from '../../sessions/store.ts';
+import { referenceFolder } from '../import/copies.ts';
+import { BACKUP_FORMAT, BACKUP_TYPE, ContextEntry, LessonEntry, RatingEntry, SessionEntry } from './format.ts';
+import { readRatings } from './ratings.ts';
+
+type Tell = (message: string) => void;
+
+/** A file that goes into the backup. */
+interface Item {
+  path: string;
+  names: Record<string, string>;
+  read: () => string | Promise<string>;
+}
+
+/** The backup as JSON, one entry at a time, so that memory stays bounded. `tell` hears of all that is left out or redacted. */
+export async function* backupText(project: Project, withSessions: boolean, tell: Tell): AsyncGenerator<string> {
+  const entries = (items: Item[], schema: z.ZodMiniType): AsyncGenerator<object> => readEntries(project, items, schema, tell);
+  const lists = {
+    lessons: entries(lessonItems(project), LessonEntry),
+    context: entries(folderItems(project, project.context), ContextEntry),
+    imported: entries(folderItems(project, referenceFolder(project)), ContextEntry),
+    ratings: readRatings(project).flatMap((rating) => RatingEntry.safeParse(rating).data ?? []),
+    sessions: entries(withSessions ? await sessionItems(project) : [], SessionEntry),
+  };
+  yield `{"type":"${BACKUP_TYPE}","format":${BACKUP_FORMAT},"created":"${timestamp()}"`;
+  for (const [name, list] of Object.entries(lists)) {
+    yield `,\n"${name}":[`;
+    let separator = '\n';
+    for await (const entry of list) {
+      yield separator + JSON.stringify(entry);
+      separator = ',\n';
+    }
+    yield ']';
+  }
+  yield '}\n';
+}
+
+async function* readEntries(project: Project, items: Item[], schema: z.ZodMiniType, tell: Tell): AsyncGenerator<object> {
+  for (const { path, names, read } of items) {
+    try {
+      const text = await read();
+      const markdown = redact(text);
+      if (!schema.safeParse({ ...names, markdown }).success) throw failure('its name could not be restored; rename it');
+      if (markdown !== printable(text))
+        tell(`${displayPath(project, path)} is in the backup without its secrets or private text.`);
+      yield { ...names, ...(schema === LessonEntry && forReaders(markdown)), markdown };
+    } catch (error) {
+      tell(`${displayPath(project, path)} is not in the backup: ${messageOf(error)}`);
+    }
+  }
+}
+
+/** For programs that would rather not parse front matter. A restore goes by the markdown alone. */
+function forReaders(markdown: string): object {
+  const { status, text } = parseLesson(markdown);
+  return { status, text };
+}
+
+/** This branch's lesson comes before another worktree's copy of it. */
+function lessonItems(project: Project): Item[] {
+  const files = new Map(
+    listLessonFiles(project)
+      .reverse()
+      .map((file) => [`${file.scope}/${file.id}`, file]),
+  );
+  return [...files.values()].reverse().map(({ id, scope, path }) => ({
+    path,
+    names: { id, scope },
+    read: () => readTextFile(path, MEGABYTE, scope === 'team' ? project.boundary : undefined),
+  }));
+}
+
+function folderItems(project: Project, folder: string): Item[] {
+  return listFolder(folder, '.md').map((name) => {
+    const path = join(folder, name);
+    return { path, names: { name }, read: () => readTextFile(path, 8 * MEGABYTE, project.boundary) };
+  });
+}
+
+/** The folder is only a view of the side ref, and may be empty after a `git clean`. */
+async function sessionItems(project: Project): Promise<Item[]> {
+  const { repository } = project;
+  const files = listSessionFiles(project).filter(({ teammates }) => !teammates);
+  const items = files.map((file): Item => ({ path: file.path, names: { id: file.id }, read: () => readSessionText(file) }));
+  if (!repository) return items;
+  const accountedFor = new Set([...files.map(({ id }) => id), ...removedSessions(project)]);
+  for (const [id, blob] of await listRefSessions(repository, SIDE_REF)) {
+    const read = async (): Promise<string> => decodeText((await readBlobs(repository.top, [blob]))[0] ?? Buffer.alloc(0));
+    if (!accountedFor.has(id)) items.push({ path: join(project.sessions, `${id}.md`), names: { id }, read });
+  }
+  return items;
+}
