@@ -120,6 +120,17 @@ test('a guard that is too broad is refused, and taken only with A', async (t) =>
   await step('A', 'Accepted "Edit nothing."');
 });
 
+test('an edit that is refused is still there when the editor opens again', async (t) => {
+  const { sandbox, review } = await workplace(t);
+  writeLesson(sandbox, TEAM, 'locks', 'Leave the lockfile.', { paths: ['first'], action: 'deny' });
+  const editor = join(sandbox.dir, 'editor');
+  sandbox.write(editor, `sed -i.old 's/"[*]"/yarn.lock/; s/first/"*"/' "$1"\n`);
+  const step = stepper(await review({ EDITOR: `sh ${editor}` }));
+
+  await step('e', /Nothing was changed/);
+  await step('e', 'deny edits to `yarn.lock`');
+});
+
 test('a prompt shows what it would recall, and pasted letters are never taken for keys', async (t) => {
   const { sandbox, review } = await filled(t);
   const before = everything(sandbox);

@@ -32,7 +32,7 @@ export async function runConsole(memory: Memory): Promise<number> {
       if (!effect) continue;
       if (effect.act === 'quit') return 0;
       show({ ...state, notice: { text: 'Working…' } });
-      state = await perform(state, effect, memory, terminal).catch((error) => afterFailure(next, error, memory));
+      state = await perform(state, effect, memory, terminal).catch((error) => afterFailure(next, effect, error, memory));
     }
   } finally {
     terminal.close();
@@ -64,7 +64,8 @@ async function perform(state: State, effect: Effect, memory: Memory, terminal: T
 }
 
 /** The cause may be a change made elsewhere, so the lessons are read again. */
-async function afterFailure(state: State, error: unknown, memory: Memory): Promise<State> {
-  const text = messageOf(error).replace(/Narrow the pattern, .* --force\./, 'Press e to narrow it, or A to take it as it is.');
+async function afterFailure(state: State, effect: Effect, error: unknown, memory: Memory): Promise<State> {
+  const wayOut = `Press e to narrow it${effect.act === 'edit' ? '' : ', or A to take it as it is'}.`;
+  const text = messageOf(error).replace(/Narrow the pattern, .* --force\./, wayOut);
   return refilter({ ...state, ...(await memory.load()), notice: { text, failed: true } });
 }

@@ -5,7 +5,7 @@ import { prepareForHooks } from '../../context/prepare.ts';
 import type { CommitOutcome } from '../../git/owed.ts';
 import { backtest, describeBacktest, type History, loadHistory, RECENT_SESSIONS } from '../../lessons/backtest.ts';
 import { accept, type Changes, type Decision, discard, edit, type Request, undo } from '../../lessons/decide.ts';
-import { isGuard, type Lesson, lessonLine } from '../../lessons/lesson.ts';
+import { isGuard, type Lesson, lessonLine, withChanges } from '../../lessons/lesson.ts';
 import { loadIndex } from '../../lessons/load-index.ts';
 import { surface } from '../../lessons/surface.ts';
 import type { Receipt } from '../../lessons/undo.ts';
@@ -19,6 +19,8 @@ export class Memory {
   readonly #request: Request;
   readonly #done: { id: string; headline: string; receipt: Receipt }[] = [];
   readonly #backtests = new WeakMap<Lesson, string[]>();
+  /** What was typed in the editor and then refused. It is opened again, so that no typing is lost. */
+  readonly #drafts = new Map<string, Changes>();
   #history?: History;
 
   constructor(request: Request) {
@@ -61,6 +63,7 @@ export class Memory {
   async decide(verdict: Verdict): Promise<string> {
     const { lesson } = verdict.entry;
     const [done, decision] = await this.#carryOut(verdict);
+    this.#drafts.delete(lesson.id);
     if (!decision.receipt) return 'Nothing changed.';
     const headline = `${done}: ${lessonLine(decision.lesson, 200)}`;
     this.#done.push({ id: lesson.id, headline, receipt: decision.receipt });
@@ -100,7 +103,8 @@ export class Memory {
       case 'move':
         return ['Moved', await change(verdict.to)];
       case 'edit': {
-        const changes = editInEditor(lesson);
+        const changes = editInEditor(withChanges(lesson, this.#drafts.get(lesson.id) ?? {}));
+        this.#drafts.set(lesson.id, changes);
         const accepts = lesson.status === 'candidate' && changes.status === 'active';
         return accepts ? ['Accepted', await accept(request, lesson.id, changes)] : ['Changed', await change(changes)];
       }
