@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { Lexer, type Token, walkTokens } from 'marked';
 import { isInside, realPath, stat } from '../base/files.ts';
+import { withBoundedNesting } from '../base/nesting.ts';
 import type { Project } from '../base/project.ts';
 import { MEGABYTE, readTextFile } from '../base/text-file.ts';
 import { expandHome } from './auto-memory.ts';
@@ -46,7 +47,7 @@ export function importsIn(markdown: string): string[] {
     if (token.type !== 'text' || token.tokens) return;
     for (const [, path = ''] of token.raw.matchAll(IMPORT)) paths.push(path.replaceAll('\\ ', ' '));
   };
-  if (markdown.includes('@')) walkTokens(Lexer.lex(markdown, { gfm: false }), visit);
+  if (markdown.includes('@')) walkTokens(Lexer.lex(withBoundedNesting(markdown), { gfm: false }), visit);
   return paths;
 }
 

@@ -111,3 +111,17 @@ test('the cutoff is an age or a date, and one that is unclear is refused', async
   ])
     assert.equal((await box.clawlike(['clean', ...flags])).code, 2);
 });
+
+test("a teammate's old session goes from this clone only, and sync does not fetch it again", async (t) => {
+  const [mine, theirs] = [await memory(t, '--share'), await memory(t, '--share')];
+  const remote = join(mine.dir, 'remote.git');
+  mine.git(['init', '-q', '--bare', remote]);
+  for (const box of [mine, theirs]) box.git(['remote', 'add', 'origin', remote]);
+  saveSession(theirs, 'old', 40);
+  await theirs.clawlike(['sync', '--all']);
+  await mine.clawlike(['sync']);
+  assert.match((await mine.clawlike(['clean'])).stdout, /teammates' branches keep 1 session/);
+  await mine.clawlike(['sync']);
+  assert.deepEqual(readdirSync(join(mine.repo, '.clawlike/sessions/team')), []);
+  assert.deepEqual(sessionFiles(theirs), ['old.md']);
+});

@@ -149,3 +149,15 @@ test('a plain ban on a command becomes a warning on it', () => {
   const [{ commands, action }] = converted('AGENTS.md', '- Never run `git stash`.').proposals;
   assert.deepEqual([commands, action], [['git stash'], 'warn']);
 });
+
+test('bullets pasted with no-break spaces are still bullets', () => {
+  const { proposals } = converted('AGENTS.md', '-\u00a0Store money as cents\n-\u00a0Keep all times in UTC');
+  assert.deepEqual(
+    proposals.map(({ text }) => text),
+    ['Store money as cents', 'Keep all times in UTC'],
+  );
+});
+
+test('quotes nested without end do not overflow the stack', () => {
+  assert.deepEqual(texts(`${'>'.repeat(100_000)} Store money as cents`), ['Store money as cents']);
+});

@@ -39,8 +39,8 @@ export function parseBackup(text: string): Backup {
   const value = parseJson(text);
   if (!isRecord(value) || value.type !== BACKUP_TYPE)
     throw failure('it is JSON, but not a backup. "clawlike export --json" makes one, and "clawlike learn" reads transcripts');
-  if (value.format !== BACKUP_FORMAT)
-    throw failure(`it has format ${JSON.stringify(value.format)}, and this clawlike reads ${BACKUP_FORMAT}. Update clawlike`);
+  if (Number(value.format) > BACKUP_FORMAT)
+    throw failure(`it has format ${Number(value.format)}, and this clawlike reads ${BACKUP_FORMAT}. Update clawlike`);
   const result = Backup.safeParse(value);
   if (result.success) return result.data;
   const [issue] = result.error.issues;

@@ -58,7 +58,7 @@ function planFound(found: Found, survey: Survey): SourcePlan {
   try {
     return { ...empty, ...planFile(found.file, found.named, survey) };
   } catch (error) {
-    return { ...empty, fault: error instanceof RangeError ? 'it is nested too deeply to read' : messageOf(error) };
+    return { ...empty, fault: messageOf(error) };
   }
 }
 

@@ -91,7 +91,8 @@ export function readSource(file: SourceFile): Source {
   return {
     format,
     name,
-    body: withoutComments(body)
+    // Text copied from a web page has no-break spaces, after which a dash starts no list.
+    body: withoutComments(body.replaceAll('\u00a0', ' '))
       .replace(/^\s*\n/, '')
       .trimEnd(),
     description: oneLine(listField(fields.description).join(', ')) || undefined,

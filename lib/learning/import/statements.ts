@@ -1,4 +1,5 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import { withBoundedNesting } from '../../base/nesting.ts';
 import { oneLine } from '../../base/text.ts';
 
 /** One thing that a rule file says, in words that stand without their surroundings. */
@@ -28,7 +29,7 @@ const CODE_LINES = 3;
 
 /** Only blocks are parsed: the words keep their inline markup. */
 export function blocksOf(markdown: string): MarkedToken[] {
-  return new Lexer({ gfm: true }).blockTokens(markdown) as MarkedToken[];
+  return new Lexer({ gfm: true }).blockTokens(withBoundedNesting(markdown)) as MarkedToken[];
 }
 
 export function readStatements(markdown: string): Statement[] {
