@@ -7,42 +7,20 @@ package=${0%/*}
 [[ $package == /* ]] || package=$PWD/$package
 package=${package%/*}
 unset CDPATH
+# Text is handled as bytes, which is several times faster.
+LC_ALL=C
 
 # `read` costs a system call for each byte and `cat` a process, so `cat` gets only what is left of a long payload.
 read_payload() {
-  local LC_ALL=C
   payload=''
   if IFS= read -r -d '' -n 2048 payload; then payload+=$(cat); fi
 }
 
 # Sets $value to a string field near the start of the payload, if it has no escapes.
 payload_field() {
-  local LC_ALL=C pattern="\"$1\": *\"([^\"\\\\]*)\""
+  local pattern="\"$1\": *\"([^\"\\\\]*)\""
   value=''
   [[ ${payload:0:4096} =~ $pattern ]] && value=${BASH_REMATCH[1]}
-}
-
-# Hands the payload to a bundled program. Whatever happens, the session goes on.
-run() {
-  local program=$1
-  shift
-  if ! find_node; then
-    tell_once 'clawlike: Node.js 20 or later was not found, so memory is off. Install it, or set CLAWLIKE_NODE to its path.'
-  elif ! find_dist "${freshness:-}"; then
-    tell_once 'clawlike: its programs could not be built, so memory is off. Run clawlike status to see why.'
-  else
-    # With extra certificates Node takes 80 ms longer to start, and no hook opens a connection.
-    export CLAWLIKE_PACKAGE=$package CLAWLIKE_HELD_CA_CERTS=${NODE_EXTRA_CA_CERTS:-}
-    unset NODE_EXTRA_CA_CERTS
-    printf %s "$payload" | "$node" "$dist/$program.cjs" "$@"
-  fi
-  exit 0
-}
-
-tell_once() {
-  payload_field session_id
-  local mark=$cache/told/${value//[^A-Za-z0-9-]/_}.session
-  mkdir -p "$cache/told" 2>/dev/null && mkdir "$mark" 2>/dev/null && printf '{"systemMessage":"%s"}\n' "$1"
 }
 
 # Where a repository brings its own copy of these hooks, the installed ones stand back.
@@ -62,12 +40,24 @@ payload_field cwd
 find_project "$value" || exit 0
 [ -e "$store/off" ] && exit 0
 
-# shellcheck source=hooks/runtime.sh
-. "$package/hooks/runtime.sh"
+# shellcheck source=hooks/homes.sh
+. "$package/hooks/homes.sh"
 cache=$cache_home/projects$root/@
-case ${XDG_CONFIG_HOME:-} in
-  /*) config_home=$XDG_CONFIG_HOME/clawlike-code ;;
-  *) config_home=${HOME:-}/.config/clawlike-code ;;
-esac
-# shellcheck disable=SC2034 # read by the hooks that source this file
 lesson_folders=("$store/lessons" "$store/carried" "$root/.clawlike/lessons" "$config_home/lessons")
+
+# changed_since FILE PATH...
+# An edit in place leaves the folder's time alone, and `cp -p` the file's, so each file's change time is checked.
+changed_since() {
+  [ ! -f "$1" ] || ! hash find 2>/dev/null || [ -n "$(exec find -L "${@:2}" -maxdepth 1 -cnewer "$1" 2>/dev/null)" ]
+}
+
+# Spares the program from looking at every lesson file.
+check_lessons() {
+  changed_since "$cache/lessons.stamp" "${lesson_folders[@]}" || export CLAWLIKE_LESSONS_UNCHANGED=$cache/lessons.stamp
+}
+
+run() {
+  # shellcheck source=hooks/run.sh
+  . "$package/hooks/run.sh"
+  start "$@"
+}

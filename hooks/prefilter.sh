@@ -4,7 +4,7 @@
 
 # may_match LIST TOOL
 may_match() {
-  local LC_ALL=C list=${cache:?}/prefilter-$1 folder mark='' reach='' tools='' text=${payload:?}
+  local list=${cache:?}/prefilter-$1 folder mark='' reach='' tools='' text=${payload:?}
   for folder in "${lesson_folders[@]:?}" "${root:?}/.clawlike"; do
     [ "$list" -nt "$folder" ] || return 0
   done
@@ -26,7 +26,7 @@ may_match() {
   fi
   # Quotes can split a word, as in n""pm. bash takes quadratic time to remove them from a long text.
   if [ ${#text} -lt 2048 ]; then
-    printf '%s\n' "${text//[\\\"\'\$]/}" | LC_ALL=C grep -qFf "$list"
+    LC_ALL=C grep -qFf "$list" <<<"${text//[\\\"\'\$]/}"
   else
     printf '%s\n' "$text" | LC_ALL=C tr -d "\\\\\"'\$" | LC_ALL=C grep -qFf "$list"
   fi 2>/dev/null

@@ -30,9 +30,10 @@ find_memory() {
   [ -n "$root" ]
 }
 
-# Sets $root and $store for a session that is now in $1, or fails if it has no memory.
+# Sets $root, $store and $borrowed for a session that is now in $1, or fails if it has no memory.
 find_project() {
   local home=${CLAUDE_PROJECT_DIR:-$1} home_common home_path
+  borrowed=''
   find_repository "$home" || return
   if [ "$1" != "$home" ]; then
     home_common=$common home_path=$here
@@ -42,6 +43,8 @@ find_project() {
   if ! find_memory "$here" "$top"; then
     [[ $common == */.git && $common != "$top/.git" ]] || return
     find_memory "${common%/.git}${here#"$top"}" "${common%/.git}" || return
+    # shellcheck disable=SC2034 # read by slots.sh
+    borrowed=1
   fi
   cd -- "$here" || return
   store=${common:+$common/clawlike}

@@ -1,31 +1,36 @@
 # shellcheck shell=bash
-# Finds Node and the bundled programs. The caller sets $package. Sourced by the launcher and the hooks.
-
-case ${XDG_CACHE_HOME:-} in
-  /*) cache_home=$XDG_CACHE_HOME/clawlike-code ;;
-  *) cache_home=${HOME:-}/.cache/clawlike-code ;;
-esac
+# Finds Node and the bundled programs. The caller sets $package and $cache_home. Sourced by the launcher and the hooks.
 
 # Sets $node. A host started from a dock or an IDE does not have the PATH of a login shell.
 find_node() {
-  local home=${HOME:-} candidate
   node=${CLAWLIKE_NODE:-}
   [ -x "$node" ] && return
   hash node 2>/dev/null && node=node && return
+  find_other_node
+}
+
+is_new_enough() {
+  [[ $("$1" --version 2>/dev/null) == v[2-9][0-9].* ]]
+}
+
+# Looks where version managers keep it. The later places come first.
+find_other_node() {
+  local home=${HOME:-} candidate
+  node=''
   for candidate in \
     "${VOLTA_HOME:-$home/.volta}"/bin/node \
     {/opt/homebrew,/usr/local,/home/linuxbrew/.linuxbrew,"${HOMEBREW_PREFIX:-$home/.linuxbrew}"}/{,opt/node*/}bin/node \
     "${NVM_DIR:-$home/.nvm}"/versions/node/v[2-9][0-9].*/bin/node \
     {"${FNM_DIR:-$home/.fnm}","${XDG_DATA_HOME:-$home/.local/share}/fnm","$home/Library/Application Support/fnm"}/node-versions/v[2-9][0-9].*/installation/bin/node \
     {"$home/.asdf/installs/nodejs","${XDG_DATA_HOME:-$home/.local/share}/mise/installs/node"}/[2-9][0-9].*/bin/node; do
-    [ -x "$candidate" ] && node=$candidate
+    [ -x "$candidate" ] && { [[ $candidate == */[v2-9][0-9]*.* ]] || is_new_enough "$candidate"; } && node=$candidate
   done
   [ -x "$node" ]
 }
 
 # Sets $dist, and bundles if it is missing. With "fresh", also if a source is newer, which costs a process to check.
 find_dist() {
-  local cached=$cache_home/dist${package:?}
+  local cached=${cache_home:?}/dist${package:?}
   for dist in "$package/dist" "$cached"; do
     is_built "$@" && return
   done
@@ -42,7 +47,8 @@ is_built() {
 
 # Hooks start in parallel, so one builds and the others wait. Two builds at once are only wasteful, never harmful.
 bundle() {
-  local waited=0 status
+  local waited=0 status found=$node
+  is_new_enough "$node" || find_other_node || node=$found
   mkdir -p "${dist%/*}" || return
   until mkdir "$dist.lock" 2>/dev/null || [ $((waited += 1)) -gt 100 ]; do
     sleep 0.1

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# The envelope is delivered by numbered hook commands that run in parallel. Those with no part to give exit here.
+# The envelope is delivered by numbered hook commands that run in parallel. Only the first needs Node: the others print
+# the part that it left in the cache, or have none. lib/context/load-envelope.ts writes what is read here.
 
 # slot_has_work AUDIENCE NUMBER
 slot_has_work() {
@@ -8,13 +9,22 @@ slot_has_work() {
   [ -f "$note" ] && read -r used <"$note"
   if [[ $used =~ ^[0-9]{1,3}$ ]]; then
     [ "$2" -le "$used" ] && return
-    # An edit in place leaves the folder's time alone, and `cp -p` the file's, so each file's change time is checked.
-    [ -n "$(exec find -L "$context" "${lesson_folders[@]:?}" -maxdepth 1 -cnewer "$note" 2>/dev/null)" ] || return 1
+    changed_since "$note" "$context" "${lesson_folders[@]:?}" || return 1
   fi
 
   # The memory has changed, so go by its size, with room for markup, half-filled parts and the recap.
   bytes=$(export LC_ALL=C && memory_text "$context" 2>/dev/null | wc -c)
   [ $((($2 - 1) * 9000)) -lt $((3 * bytes + 13000)) ]
+}
+
+# print_cached_part AUDIENCE NUMBER: fails unless the part was made from this memory with these settings.
+print_cached_part() {
+  local file=$cache/envelope-$1.$2 made_for output
+  [ -f "$file" ] && [ -z "${borrowed:-}" ] || return
+  { read -r made_for && IFS= read -r output; } <"$file" || return
+  [ "$made_for" = "${#output}:${CLAWLIKE_MAX_TOKENS:-}" ] || return
+  changed_since "$file" "$root"/.clawlike/{context,config.json} "${lesson_folders[@]}" "${store:?}/config.json" "${config_home:?}" && return 1
+  printf '%s\n' "$output"
 }
 
 # Prints about as many bytes as the envelope can hold for this memory.

@@ -2,4 +2,5 @@
 # shellcheck source=hooks/common.sh
 . "${0%/*}/common.sh"
 
+check_lessons
 run user-prompt-submit

@@ -61,11 +61,19 @@ async function bundle(): Promise<void> {
   // The same sources give the same files, so that vendoring them again changes nothing.
   const identity = fingerprint(sources.map(readOwn).join());
   const hooks = listFolder(join(root, 'lib/hooks'), '.ts').filter((name) => name !== 'run.ts');
+  const programs = [
+    ['clawlike', './lib/commands/main.ts'],
+    ...hooks.map((name) => [name.replace('.ts', ''), `./lib/hooks/${name}`]),
+  ];
   const options: BuildOptions = {
     absWorkingDir: root,
     entryPoints: {
-      clawlike: './lib/commands/main.ts',
-      ...Object.fromEntries(hooks.map((name) => [name.replace('.ts', ''), `./lib/hooks/${name}`])),
+      ...Object.fromEntries(
+        programs.flatMap(([name, source]) => [
+          [name, './lib/start.ts'],
+          [`main-${name}`, source],
+        ]),
+      ),
       ...Object.fromEntries(Object.entries(LIBRARIES).map(([name, { from }]) => [name, from])),
     },
     outdir: folder,

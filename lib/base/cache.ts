@@ -1,5 +1,6 @@
+import { utimesSync } from 'node:fs';
 import { messageOf } from './errors.ts';
-import { readOwn, writeAtomic } from './files.ts';
+import { readOwn, stat, writeAtomic } from './files.ts';
 import { logError } from './log.ts';
 import type { Project } from './project.ts';
 import { fingerprint } from './text.ts';
@@ -27,7 +28,10 @@ export function writeCache(project: Project, name: string, value: unknown): void
 /** Everything works without the cache, only slower, so a failed write is logged and nothing more. */
 export function writeCacheText(project: Project, name: string, text: string | Buffer, time?: Date): void {
   try {
-    writeAtomic(`${project.cache}/${name}`, text, { mode: 0o600, time });
+    const path = `${project.cache}/${name}`;
+    // Replacing a file makes some file systems flush it, which takes a millisecond.
+    if (time && stat(path)?.isFile() && readOwn(path) === text) utimesSync(path, time, time);
+    else writeAtomic(path, text, { mode: 0o600, time });
   } catch (error) {
     logError(project, 'cache', `cannot write to the cache: ${messageOf(error)}`);
   }
@@ -35,10 +39,11 @@ export function writeCacheText(project: Project, name: string, text: string | Bu
 
 /** A time that is before any change which a scan starting now could miss. File times come from a coarser clock. */
 export function scanTime(): Date {
-  return new Date(Date.now() - 10);
+  // Elsewhere than on Linux, `find` may compare whole seconds.
+  return new Date(Date.now() - (process.platform === 'linux' ? 10 : 1_010));
 }
 
 function seal(json: string): string {
   // Sampling both ends catches a cut or overwritten file without hashing megabytes in a hook.
-  return `${BUILD} ${json.length} ${fingerprint(json.slice(0, 2048) + json.slice(-2048))}`;
+  return `${BUILD} ${json.length} ${fingerprint(json.slice(0, 128) + json.slice(-128))}`;
 }

@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { accessSync, constants } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { stat } from './files.ts';
@@ -24,6 +23,8 @@ const WITH_WATCHDOG = '(sleep "$0"; kill -9 0) </dev/null >/dev/null 2>&1 & exec
 
 /** Runs a program with no terminal to prompt on. Neither it nor anything it forks outlives the deadline. */
 export function runChild(program: string, args: string[], options: ChildOptions): Promise<ChildResult> {
+  // Loaded on first use, which most hooks never come to.
+  const { spawn }: typeof import('node:child_process') = require('node:child_process');
   const { cwd, env, input = '', timeoutMs } = options;
   const grace = String(Math.ceil(timeoutMs / 1000) + 1);
   const child = spawn('/bin/sh', ['-c', WITH_WATCHDOG, grace, program, ...args], { cwd, env, detached: true });

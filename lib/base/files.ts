@@ -1,4 +1,6 @@
 import {
+  existsSync,
+  lstatSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -7,6 +9,7 @@ import {
   rmSync,
   type Stats,
   statSync,
+  unlinkSync,
   utimesSync,
   writeFileSync,
 } from 'node:fs';
@@ -46,7 +49,25 @@ export function createOnce(path: string, content: string = ''): boolean {
 }
 
 export function remove(path: string): void {
-  rmSync(path, { force: true, recursive: true });
+  // `rmSync` loads a module of its own, which a missing or plain file does not need.
+  const stats = lstatOrNothing(path);
+  if (stats?.isDirectory()) rmSync(path, { force: true, recursive: true });
+  else if (stats) {
+    try {
+      unlinkSync(path);
+    } catch (error) {
+      if (codeOf(error) !== 'ENOENT') throw error;
+    }
+  }
+}
+
+function lstatOrNothing(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if (codeOf(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
 }
 
 export function stat(path: string): Stats | undefined {
@@ -65,6 +86,7 @@ export function signature(path: string): string {
 
 /** The sorted names in a folder that end in `suffix`, without hidden ones. A missing folder is empty. */
 export function listFolder(folder: string, suffix: string = ''): string[] {
+  if (!existsSync(folder)) return [];
   try {
     return readdirSync(folder)
       .filter((name) => !name.startsWith('.') && name.toLowerCase().endsWith(suffix))
@@ -78,7 +100,8 @@ export function listFolder(folder: string, suffix: string = ''): string[] {
 /** One of the plugin's own small files, or `undefined` when it cannot be read. */
 export function readOwn(path: string): string | undefined {
   try {
-    return readFileSync(path, 'utf8');
+    // Looking first is quicker than the error for a missing file.
+    return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
   } catch {
     return undefined;
   }
@@ -106,10 +129,11 @@ export function isInside(folder: string, path: string): boolean {
 /** Resolves the symlinks in a path whose end need not exist yet. */
 export function realPath(path: string): string {
   try {
-    return realpathSync.native(path);
+    if (existsSync(path)) return realpathSync.native(path);
   } catch {
-    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+    // It went away just now.
   }
+  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
 }
 
 /** A cloned repository can hold a symlink to anywhere, so nothing in it is written through one. */

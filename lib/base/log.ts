@@ -4,7 +4,7 @@ import { isRecord } from './errors.ts';
 import { readOwn, stat } from './files.ts';
 import type { Project } from './project.ts';
 import { storePath } from './store.ts';
-import { clip, oneLine, timestamp } from './text.ts';
+import { clip, compareText, oneLine, timestamp } from './text.ts';
 
 export interface LogEntry {
   at: string;
@@ -31,7 +31,7 @@ export function readLog(project: Project): LogEntry[] {
     .flatMap((folder) => [join(folder, `${NAME}.1`), join(folder, NAME)])
     .flatMap((path) => (stat(path)?.isFile() ? (readOwn(path) ?? '') : '').split('\n'))
     .flatMap(parseEntry)
-    .sort((a, b) => a.at.localeCompare(b.at));
+    .sort((a, b) => compareText(a.at, b.at));
 }
 
 function append(project: Project, level: LogEntry['level'], area: string, message: string): void {

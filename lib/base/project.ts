@@ -1,6 +1,7 @@
-import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { failure } from './errors.ts';
 import { isInside, readOwn, realPath, stat } from './files.ts';
+import { cacheHome } from './homes.ts';
 
 export interface Repository {
   /** The top of this worktree. */
@@ -29,16 +30,7 @@ export interface Project {
   cache: string;
 }
 
-const APP = 'clawlike-code';
-
-function xdg(variable: string, fallback: string): string {
-  const value = process.env[variable];
-  if (value && isAbsolute(value)) return join(value, APP);
-  return join(process.env.HOME || require('node:os').homedir(), fallback, APP);
-}
-
-export const cacheHome = (): string => xdg('XDG_CACHE_HOME', '.cache');
-export const configHome = (): string => xdg('XDG_CONFIG_HOME', '.config');
+export { cacheHome, configHome } from './homes.ts';
 
 /** Where the package is. The launcher says, since the bundles may have been built into the cache. */
 export function packageRoot(): string {

@@ -3,17 +3,18 @@ import { assertNoSymlink, realPath } from './files.ts';
 import { editJsonFile, readJsonFile } from './json-file.ts';
 import type { Project } from './project.ts';
 import { claimStore, type SettingsScope, settingsFile } from './settings.ts';
+import { checkValue } from './settings-check.ts';
 import { describeSetting, type SettingKey } from './settings-schema.ts';
 import { storePath } from './store.ts';
 
 /** The value that `typed` stands for, if it may be set in that scope. */
 export function parseSetting(key: SettingKey, typed: unknown, scope: SettingsScope): unknown {
-  const { schema, expects, personal } = describeSetting(key);
+  const { shape, expects, personal } = describeSetting(key);
   if (personal && scope === 'repo')
     throw usageError(`"${key}" is never read from the repository's file. Use --scope clone or --scope user.`);
-  const parsed = schema.safeParse(typed);
-  if (!parsed.success) throw usageError(`"${key}" cannot be ${JSON.stringify(typed)}. It takes ${expects}.`);
-  return parsed.data;
+  const value = checkValue(shape, typed);
+  if (value === undefined) throw usageError(`"${key}" cannot be ${JSON.stringify(typed)}. It takes ${expects}.`);
+  return value;
 }
 
 /** Sets a value, or with `undefined` removes it. */

@@ -1,7 +1,13 @@
-import * as z from 'zod/mini';
+/** settings-check.ts makes a zod schema of it. */
+export type Shape =
+  | { type: 'choice'; values: string[] }
+  | { type: 'whole'; least: number; most: number }
+  | { type: 'flag' }
+  | { type: 'percentages' }
+  | { type: 'text'; pattern: RegExp };
 
 export interface Setting<T> {
-  schema: z.ZodMiniType<T>;
+  shape: Shape;
   /** The allowed values, in words. */
   expects: string;
   fallback: T;
@@ -11,48 +17,27 @@ export interface Setting<T> {
   personal?: true;
 }
 
-type Kind<T> = Pick<Setting<T>, 'schema' | 'expects' | 'fallback'>;
-
-const tidy = (value: unknown): unknown => (typeof value === 'string' ? value.trim() : value);
-const coerced = <T>(convert: (value: unknown) => unknown, schema: z.ZodMiniType<T>): z.ZodMiniType<T> =>
-  z.pipe(
-    z.transform((value: unknown) => convert(tidy(value))),
-    schema as z.ZodMiniType<T, unknown>,
-  );
+type Kind<T> = Pick<Setting<T>, 'shape' | 'expects' | 'fallback'>;
 
 function oneOf<const T extends string>(fallback: T, ...others: T[]): Kind<T> {
   const values = [fallback, ...others];
-  const lower = (value: unknown): unknown => (typeof value === 'string' ? value.toLowerCase() : value);
-  return { schema: coerced(lower, z.literal(values)), expects: values.join(', '), fallback };
+  return { shape: { type: 'choice', values }, expects: values.join(', '), fallback };
 }
 
 function whole(fallback: number, least: number, most: number): Kind<number> {
-  const toNumber = (value: unknown): unknown => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value);
-  return { schema: coerced(toNumber, z.int().check(z.gte(least), z.lte(most))), expects: `${least} to ${most}`, fallback };
+  return { shape: { type: 'whole', least, most }, expects: `${least} to ${most}`, fallback };
 }
 
 function flag(fallback: boolean): Kind<boolean> {
-  const toBoolean = (value: unknown): unknown =>
-    /^(1|true|yes|on)$/i.test(String(value)) || (/^(0|false|no|off)$/i.test(String(value)) ? false : value);
-  return { schema: coerced(toBoolean, z.boolean()), expects: 'true, false', fallback };
+  return { shape: { type: 'flag' }, expects: 'true, false', fallback };
 }
 
 function percentages(fallback: number[]): Kind<number[]> {
-  const toList = (value: unknown): unknown => {
-    if (/^(?:off|none|\[\])$/i.test(String(value))) return [];
-    const items: unknown[] = Array.isArray(value)
-      ? value
-      : String(value)
-          .split(/[\s,%[\]]+/)
-          .filter(Boolean);
-    return items.map(Number);
-  };
-  const schema = z.array(z.number().check(z.gte(1), z.lte(100))).check(z.maxLength(10));
-  return { schema: coerced(toList, schema), expects: 'up to 10 percentages such as 30,52,70, or off', fallback };
+  return { shape: { type: 'percentages' }, expects: 'up to 10 percentages such as 30,52,70, or off', fallback };
 }
 
 function text(pattern: RegExp, expects: string): Kind<string> {
-  return { schema: coerced((value) => value, z.string().check(z.regex(pattern))), expects, fallback: '' };
+  return { shape: { type: 'text', pattern }, expects, fallback: '' };
 }
 
 /** Every setting. Validation, `clawlike config` and the table in docs/settings.md all come from here. */

@@ -30,38 +30,61 @@ export function settingsFile(project: Project | undefined, scope: SettingsScope)
   return scope === 'clone' ? join(project.store, 'config.json') : join(project.root, '.clawlike/config.json');
 }
 
+/** A value is validated when it is first read, so that a hook which reads none that is set never loads zod. */
 export function loadSettings(project: Project | undefined): Settings {
-  return explainSettings(project).settings;
+  const layers = readLayers(project, []);
+  const settings = {};
+  for (const key of SETTING_KEYS) {
+    let value: unknown;
+    const get = (): unknown => {
+      value ??= resolve(key, layers, []).value;
+      return value;
+    };
+    Object.defineProperty(settings, key, { get, enumerable: true });
+  }
+  return settings as Settings;
 }
 
-/** A bad value never stops a hook: the next layer's value stands, and `status` names the problem. */
 export function explainSettings(project: Project | undefined): LoadedSettings {
   const problems: string[] = [];
+  const layers = readLayers(project, problems);
+  const resolved = SETTING_KEYS.map((key) => ({ key, ...resolve(key, layers, problems) }));
+  const settings = Object.fromEntries(resolved.map(({ key, value }) => [key, value])) as Settings;
+  return {
+    settings,
+    origins: Object.fromEntries(resolved.map(({ key, origin }) => [key, origin])) as LoadedSettings['origins'],
+    problems,
+  };
+}
+
+/** The first comes first. */
+function readLayers(project: Project | undefined, problems: string[]): Layer[] {
   const fromFile = (scope: SettingsScope, trusted: boolean, within?: string): Layer => {
     const path = settingsFile(project, scope);
     return { values: readLayer(path, within, problems), origin: () => path, trusted };
   };
-  const layers = [
+  return [
     fromVariables(process.env, ''),
     ...(project ? [fromFile('clone', isOwnStore(project)), fromFile('repo', false, project.boundary)] : []),
     fromFile('user', true),
     fromVariables(readDotEnv(problems), ` in ${dotEnvFile()}`),
   ];
-  const settings: Record<string, unknown> = {};
-  const origins: Record<string, string> = {};
-  for (const key of SETTING_KEYS) {
-    const { schema, expects, fallback, personal } = describeSetting(key);
-    [settings[key], origins[key]] = [fallback, 'default'];
-    for (const { values, origin, trusted } of layers.toReversed()) {
-      if (values[key] === undefined || values[key] === null || values[key] === '') continue;
-      const parsed = schema.safeParse(values[key]);
-      if (personal && !trusted) {
-        problems.push(`${origin(key)}: "${key}" is ignored, since each person sets it. Use "clawlike config set ${key} VALUE".`);
-      } else if (parsed.success) [settings[key], origins[key]] = [parsed.data, origin(key)];
-      else problems.push(`${origin(key)}: ${clip(JSON.stringify(values[key]), 60)} is ignored; "${key}" takes ${expects}.`);
-    }
+}
+
+/** A bad value never stops a hook: the next layer's value stands, and `status` names the problem. */
+function resolve(key: SettingKey, layers: Layer[], problems: string[]): { value: unknown; origin: string } {
+  const { shape, expects, fallback, personal } = describeSetting(key);
+  let resolved = { value: fallback, origin: 'default' };
+  for (const { values, origin, trusted } of layers.toReversed()) {
+    if (values[key] === undefined || values[key] === null || values[key] === '') continue;
+    const { checkValue }: typeof import('./settings-check.ts') = require('./settings-check.ts');
+    const value = checkValue(shape, values[key]);
+    if (personal && !trusted) {
+      problems.push(`${origin(key)}: "${key}" is ignored, since each person sets it. Use "clawlike config set ${key} VALUE".`);
+    } else if (value !== undefined) resolved = { value, origin: origin(key) };
+    else problems.push(`${origin(key)}: ${clip(JSON.stringify(values[key]), 60)} is ignored; "${key}" takes ${expects}.`);
   }
-  return { settings: settings as Settings, origins: origins as LoadedSettings['origins'], problems };
+  return resolved;
 }
 
 /** An API key, from the environment or the user's `.env`. A repository's files are never read for one. */

@@ -28,6 +28,8 @@ export function readTextFile(path: string, limit: number, within?: string): stri
 }
 
 export function decodeText(bytes: Buffer): string {
+  const isPlain = bytes[0] !== 0xef && !bytes.includes(0) && isUtf8(bytes);
+  if (isPlain && !bytes.includes('\r')) return bytes.toString('utf8');
   const { encoding, raw } = unwrap(bytes);
   return (encoding === 'utf8' ? decodeBytes(raw) : raw).replace(/\r\n?/g, '\n');
 }

@@ -35,6 +35,7 @@ export function estimateTokens(text: string): number {
 
 /** About four ASCII characters to a token, and a token for each other character. Unrounded, so that lines add up. */
 export function tokenWeight(text: string): number {
+  if (Buffer.byteLength(text) === text.length) return text.length / 4;
   let wide = 0;
   for (let index = 0; index < text.length; index++) if (text.charCodeAt(index) > 127) wide++;
   return (text.length - wide) / 4 + wide;
@@ -68,4 +69,9 @@ export function shellWord(word: string): string {
 
 export function unique<T>(values: Iterable<T>): T[] {
   return [...new Set(values)];
+}
+
+/** Orders ids and ISO times. The first `localeCompare` in a process takes 10 ms. */
+export function compareText(one: string, other: string): number {
+  return one < other ? -1 : Number(one > other);
 }

@@ -1,5 +1,5 @@
 import { redact } from '../base/redact.ts';
-import { clip, count, estimateTokens, head, oneLine } from '../base/text.ts';
+import { clip, compareText, count, estimateTokens, head, oneLine } from '../base/text.ts';
 import { type Lesson, lessonLine, MAX_LESSON_LENGTH } from '../lessons/lesson.ts';
 import type { Staleness } from '../lessons/stale.ts';
 import { type Context, findTarget, MEMORY, visibleLines } from './files.ts';
@@ -20,6 +20,8 @@ export interface EnvelopeInput {
   folder: string;
   maxTokens: number;
   audience: Audience;
+  /** Characters that the first part leaves free. */
+  reserved?: number;
 }
 
 export interface Envelope {
@@ -59,7 +61,8 @@ export function renderEnvelope(input: EnvelopeInput): Envelope {
     .filter(Boolean)
     .join('\n\n');
 
-  const pack = (some: Layer[]): string[] => (some.length > 0 || audience === 'session' ? packParts(introduction, some) : []);
+  const pack = (some: Layer[]): string[] =>
+    some.length > 0 || audience === 'session' ? packParts(introduction, some, input.reserved) : [];
   const tokensOf = (parts: string[]): number => estimateTokens(labelParts(parts).join(''));
   const within = (budget: number): { parts: string[]; cuts: Cut[] } => {
     const fitted = fitLayers(layers, budget);
@@ -99,7 +102,7 @@ function buildLayers({ context, lessons, stale = {}, folder, audience }: Envelop
   const bullet = (lesson: Lesson): string => inertText(`- ${redactedLine(lesson)}${staleNote(lesson)} (${oneLine(lesson.id)})`);
   const targeted = lessons
     .filter(({ status, target }) => status === 'active' && target !== undefined)
-    .sort((a, b) => (a.created ?? '').localeCompare(b.created ?? ''))
+    .sort((a, b) => compareText(a.created ?? '', b.created ?? ''))
     .map((lesson) => ({ home: findTarget(names, lesson.target ?? ''), line: bullet(lesson) }));
   const linesFor = (name: string | undefined): string[] => targeted.filter(({ home }) => home === name).map(({ line }) => line);
   const pending = audience === 'session' ? safe(pendingLines(lessons)) : [];
@@ -144,7 +147,7 @@ function redactedLine(lesson: Lesson, length?: number): string {
 function pendingLines(lessons: Lesson[]): string[] {
   const waiting = lessons
     .filter(({ status }) => status === 'candidate')
-    .sort((a, b) => (b.created ?? '').localeCompare(a.created ?? ''));
+    .sort((a, b) => compareText(b.created ?? '', a.created ?? ''));
   if (waiting.length === 0) return [];
   const lines = waiting
     .slice(0, LISTED_CANDIDATES)

@@ -13,9 +13,13 @@ export function openingTag({ name, path, contract }: Layer): string {
   return `<layer name="${value(name.replace(/\.md$/i, ''), 500)}" path="${value(path, 1_500)}" contract="${value(contract, 6_000)}"`;
 }
 
-/** Splits the envelope into parts that the host delivers whole. They arrive in any order, so each stands alone. */
-export function packParts(introduction: string, layers: Layer[]): string[] {
+/**
+ * Splits the envelope into parts that the host delivers whole. They arrive in any order, so each stands alone.
+ * The first leaves `reserved` characters free.
+ */
+export function packParts(introduction: string, layers: Layer[], reserved: number = 0): string[] {
   const parts: string[] = [];
+  const room = (): number => (parts.length === 0 ? ROOM - reserved : ROOM);
   let current = `${introduction}\n`;
   const flush = (): void => {
     parts.push(current);
@@ -26,10 +30,10 @@ export function packParts(introduction: string, layers: Layer[]): string[] {
     const continued = `${opening.slice(0, opening.indexOf(' contract="'))} continued="true">\n`;
     const longest = ROOM - continued.length - CLOSE.length - 2;
     const lines = [...layer.body, ...layer.lessons].flatMap((line) => splitLine(line, longest));
-    if (current.length + opening.length + CLOSE.length + 3 > ROOM) flush();
+    if (current.length + opening.length + CLOSE.length + 3 > room()) flush();
     current += `${opening}>${lines.length > 0 ? '\n' : ''}`;
     for (const line of lines) {
-      if (current.length + line.length + CLOSE.length + 2 > ROOM) {
+      if (current.length + line.length + CLOSE.length + 2 > room()) {
         current += `${CLOSE}\n`;
         flush();
         current = continued;

@@ -6,7 +6,7 @@ import type { Settings } from '../base/settings-schema.ts';
 import { estimateTokens } from '../base/text.ts';
 import type { Position } from '../context/refresh.ts';
 import { sessionFolder } from '../host/environment.ts';
-import type { HookOutput } from '../host/output.ts';
+import { type HookOutput, writeOutput } from '../host/output.ts';
 import { type Payload, readPayload } from '../host/payload.ts';
 import { type Injection, logInjection } from '../lessons/fired.ts';
 
@@ -23,8 +23,6 @@ export interface Hook {
 
 /** A hook never fails the session: any fault is logged for `status`, and the exit code stays 0. */
 export async function runHook(event: string, handle: (hook: Hook) => HookOutput | Promise<HookOutput>): Promise<void> {
-  // hooks/common.sh holds this back from the hook itself. The worker needs it.
-  if (process.env.CLAWLIKE_HELD_CA_CERTS) process.env.NODE_EXTRA_CA_CERTS = process.env.CLAWLIKE_HELD_CA_CERTS;
   const payload = readPayload(event);
   const project = payload && findProject(payload.cwd ?? sessionFolder() ?? process.cwd(), sessionFolder());
   if (!payload || !project) return;
@@ -37,7 +35,7 @@ export async function runHook(event: string, handle: (hook: Hook) => HookOutput 
     }
   };
   const session = payload.session_id;
-  const position = { session, transcript: payload.transcript_path, window: payload.context_window?.context_window_size };
+  const position = { session, transcript: payload.transcript_path, window: payload.context_window_size };
   const injected: Hook['injected'] = (how, about, text) => {
     attempt(() =>
       logInjection(project, session, { how, lessons: about.map(({ lesson }) => lesson.id), tokens: estimateTokens(text) }),
@@ -45,5 +43,5 @@ export async function runHook(event: string, handle: (hook: Hook) => HookOutput 
     return text;
   };
   const output = await attempt(() => handle({ payload, project, settings: loadSettings(project), position, injected, attempt }));
-  if (output && Object.keys(output).length > 0) process.stdout.write(`${JSON.stringify(output)}\n`);
+  if (output && Object.keys(output).length > 0) writeOutput(output);
 }

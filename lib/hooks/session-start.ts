@@ -1,6 +1,6 @@
 import { takeNotices } from '../base/notices.ts';
 import { loadEnvelope } from '../context/load-envelope.ts';
-import { recapForSlot } from '../context/recap-part.ts';
+import { recapFor } from '../context/recap-part.ts';
 import { hostMode, hostPid } from '../host/environment.ts';
 import { addContext, tellUser } from '../host/output.ts';
 import { queueCatchUp } from '../learning/catch-up.ts';
@@ -8,7 +8,7 @@ import { handOff } from '../learning/hand-off.ts';
 import { markOpen } from '../learning/marks.ts';
 import { announceArrivals } from '../lessons/arrivals.ts';
 import { listCarriedHere } from '../lessons/carried.ts';
-import { forgetShown, noteEnvelope } from '../lessons/shown.ts';
+import { noteEnvelope } from '../lessons/shown.ts';
 import { noteSharing } from '../sessions/share-choice.ts';
 import { runHook } from './run.ts';
 
@@ -19,14 +19,14 @@ runHook('SessionStart', async ({ payload, project, settings, attempt, injected }
   const isNew = source === 'startup' || source === 'clear';
   const envelope = await attempt(() => loadEnvelope(project, settings, 'session'));
   const part = envelope?.parts[slot - 1];
-  const recap = isNew && envelope ? await attempt(() => recapForSlot(project, settings, envelope, slot, session)) : undefined;
-  const texts = [part && injected('envelope', [], part), recap?.text && injected('recap', [], recap.text)];
-  const context = addContext('SessionStart', texts.filter(Boolean).join('\n'));
-  if (slot > 1) return context;
+  if (slot > 1) return addContext('SessionStart', part);
 
+  // The other slots mostly answer from bash, so this one counts their parts too.
+  injected('envelope', [], envelope?.parts.join('') ?? '');
+  const recap = isNew ? await attempt(() => recapFor(project, settings, session)) : undefined;
+  const context = addContext('SessionStart', [part, recap?.text && injected('recap', [], recap.text)].filter(Boolean).join('\n'));
   await attempt(() => {
-    if (source !== 'resume') forgetShown(project, session);
-    noteEnvelope(project, session, envelope?.ids ?? []);
+    noteEnvelope(project, session, envelope?.ids ?? [], source === 'resume');
     noteSharing(project, settings, session, !isNew);
     if (transcript) markOpen(project, { session, transcript, folder: project.workFolder, pid: hostPid() });
   });

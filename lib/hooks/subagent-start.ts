@@ -5,6 +5,7 @@ import { runHook } from './run.ts';
 const slot = Number(process.argv[2] ?? 1);
 
 runHook('SubagentStart', async ({ project, settings, injected }) => {
-  const part = (await loadEnvelope(project, settings, 'subagent')).parts[slot - 1];
-  return addContext('SubagentStart', part && injected('envelope', [], part));
+  const { parts } = await loadEnvelope(project, settings, 'subagent');
+  if (slot === 1) injected('envelope', [], parts.join(''));
+  return addContext('SubagentStart', parts[slot - 1]);
 });

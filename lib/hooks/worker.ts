@@ -15,6 +15,7 @@ import { exchangeInBackground } from '../sessions/share.ts';
 async function work(project: Project, { job: name, reply }: HandOff): Promise<void> {
   const queued = name === undefined ? undefined : readJob(project, name);
   if (queued) {
+    writeJob(project, { ...queued, job: { ...queued.job, holder: process.pid } });
     await saveFlushedTurn(project, loadSettings(project), queued.job, reply).catch((error) =>
       logError(project, 'worker', messageOf(error)),
     );
@@ -25,6 +26,8 @@ async function work(project: Project, { job: name, reply }: HandOff): Promise<vo
   await exchangeInBackground(project, loadSettings(project));
 }
 
+// Closing the terminal must not lose the session's last turn.
+process.on('SIGHUP', () => {});
 const handOff: HandOff = JSON.parse(readFileSync(0, 'utf8'));
 const project = findInStore(handOff.folders, handOff.store);
 if (project) work(project, handOff).catch((error) => logError(project, 'worker', messageOf(error)));

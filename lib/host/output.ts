@@ -1,3 +1,4 @@
+import { writeSync } from 'node:fs';
 import { isAtLeast } from './version.ts';
 
 /** The host hands the model a file path in place of anything longer. */
@@ -34,4 +35,15 @@ export function stopCall(permissionDecision: 'deny' | 'ask', reason: string, add
   return {
     hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason: reason, additionalContext },
   };
+}
+
+/** Setting up `process.stdout` takes milliseconds, so it is used only for what a full pipe will not take at once. */
+export function writeOutput(output: HookOutput): void {
+  const bytes = Buffer.from(`${JSON.stringify(output)}\n`);
+  let written = 0;
+  try {
+    while (written < bytes.length) written += writeSync(1, bytes, written);
+  } catch {
+    process.stdout.on('error', () => {}).write(bytes.subarray(written));
+  }
 }

@@ -1,38 +1,50 @@
 import { readFileSync } from 'node:fs';
-import * as z from 'zod/mini';
+import { isRecord } from '../base/errors.ts';
 import { fingerprint } from '../base/text.ts';
 
-const optional = <T extends z.ZodMiniType>(schema: T): z.ZodMiniCatch<z.ZodMiniOptional<T>> =>
-  z.catch(z.optional(schema), undefined);
+// Checked by hand, unlike other input: setting zod up would be a quarter of what a hook adds to Node's own start.
+const TEXTS = [
+  'hook_event_name',
+  'cwd',
+  'transcript_path',
+  'source',
+  'agent_id',
+  'prompt',
+  'tool_name',
+  'error',
+  'last_assistant_message',
+] as const;
+const FLAGS = ['is_interrupt', 'stop_hook_active'] as const;
 
 /** Only the session id is required, and a field of the wrong type counts as absent: clients differ. */
-const Payload = z.object({
-  session_id: z.pipe(z.string().check(z.minLength(1)), z.transform(safeSessionId)),
-  hook_event_name: optional(z.string()),
-  cwd: optional(z.string()),
-  transcript_path: optional(z.string()),
-  source: optional(z.string()),
-  agent_id: optional(z.string()),
-  agent_type: optional(z.string()),
-  prompt: optional(z.string()),
-  tool_name: optional(z.string()),
-  tool_input: optional(z.unknown()),
-  error: optional(z.string()),
-  is_interrupt: optional(z.boolean()),
-  context_window: optional(z.object({ context_window_size: z.number() })),
-  stop_hook_active: optional(z.boolean()),
-  last_assistant_message: optional(z.string()),
-});
-
-export type Payload = z.infer<typeof Payload>;
+export type Payload = Partial<Record<(typeof TEXTS)[number], string> & Record<(typeof FLAGS)[number], boolean>> & {
+  session_id: string;
+  tool_input: unknown;
+  context_window_size: number | undefined;
+};
 
 /** The hook's input, or `undefined` if it is not Claude Code's payload for `event`. */
 export function readPayload(event: string): Payload | undefined {
-  try {
-    const payload = Payload.parse(JSON.parse(readFileSync(0, 'utf8')));
-    return (payload.hook_event_name ?? event) === event ? payload : undefined;
-  } catch {
+  const input = readInput();
+  if (typeof input.session_id !== 'string' || input.session_id === '' || (input.hook_event_name ?? event) !== event)
     return undefined;
+  const ofType = (names: readonly string[], type: string): object =>
+    Object.fromEntries(names.filter((name) => typeof input[name] === type).map((name) => [name, input[name]]));
+  return {
+    ...ofType(TEXTS, 'string'),
+    ...ofType(FLAGS, 'boolean'),
+    session_id: safeSessionId(input.session_id),
+    tool_input: input.tool_input,
+    context_window_size: (isRecord(input.context_window) && Number(input.context_window.context_window_size)) || undefined,
+  };
+}
+
+function readInput(): Record<string, unknown> {
+  try {
+    const input: unknown = JSON.parse(readFileSync(0, 'utf8'));
+    return isRecord(input) ? input : {};
+  } catch {
+    return {};
   }
 }
 

@@ -1,12 +1,11 @@
-import { spawn } from 'node:child_process';
-import { dirname, join } from 'node:path';
-import { logError } from '../base/log.ts';
+import { closeSync, writeSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Project } from '../base/project.ts';
 import { waitUntil } from '../base/wait.ts';
 import type { LastReply } from '../sessions/transcribe.ts';
-import { enqueue, type Job, readJob } from './queue.ts';
+import { enqueue, type Job, readJob, STARTING } from './queue.ts';
 
-/** What a hook tells the worker on its standard input, which is the one way to pass a reply without writing it to a file. */
+/** What a hook tells the worker through a pipe, which is the one way to pass a reply without writing it to a file. */
 export interface HandOff {
   /** Where to find the project: the worktree, which the host may be about to remove, and then the main checkout. */
   folders: string[];
@@ -15,22 +14,22 @@ export interface HandOff {
   reply?: LastReply;
 }
 
-/** Queues a job, if one is given, and starts the detached worker. Returns the job's name. */
+/** hooks/common.sh starts the worker on this pipe when a first line arrives. Starting it from here would take 15 ms. */
+const WORKER_PIPE = 3;
+
+/** Queues a job, if one is given, and has the detached worker started. Returns the job's name. A hook calls it once. */
 export function handOff(project: Project, job?: Job, reply?: LastReply): string | undefined {
-  const worker = spawn(process.execPath, [join(__dirname, 'worker.cjs')], {
-    cwd: '/',
-    detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
-  });
-  worker.on('error', (error) => logError(project, 'worker', `could not start: ${error.message}`));
-  const message: HandOff = { folders: [project.workFolder, dirname(dirname(project.sessions))], store: project.store, reply };
-  try {
-    message.job = job && enqueue(project, { ...job, holder: worker.pid });
-  } finally {
-    worker.stdin.on('error', () => {}).end(JSON.stringify(message));
-    worker.unref();
-  }
-  return message.job;
+  const name = job && enqueue(project, { ...job, holder: STARTING });
+  const message: HandOff = {
+    folders: [project.workFolder, dirname(dirname(project.sessions))],
+    store: project.store,
+    job: name,
+    reply,
+  };
+  const bytes = Buffer.from(`start\n${JSON.stringify(message)}`);
+  for (let written = 0; written < bytes.length; ) written += writeSync(WORKER_PIPE, bytes, written);
+  closeSync(WORKER_PIPE);
+  return name;
 }
 
 /** Waits until the worker has finished the job, or has failed at it. */

@@ -30,6 +30,9 @@ export interface QueuedJob {
   job: Job;
 }
 
+/** The holder of a job whose worker has not yet said who it is. */
+export const STARTING = 0;
+const START_MS = 10_000;
 const HOLD_MS = 60_000;
 
 /** Keeps the jobs of one millisecond in order. */
@@ -65,6 +68,7 @@ export function finishJob(project: Project, name: string): void {
 
 export function isHeld(project: Project, { name, job }: QueuedJob): boolean {
   const age = Math.abs(Date.now() - (stat(jobFile(project, name))?.mtimeMs ?? 0));
+  if (job.holder === STARTING) return age < START_MS;
   return job.holder !== undefined && job.holder !== process.pid && age < HOLD_MS && isRunning(job.holder);
 }
 

@@ -1,6 +1,6 @@
 import { stat } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
-import { count } from '../base/text.ts';
+import { compareText, count } from '../base/text.ts';
 import { useOfSubject } from '../host/tools.ts';
 import { listSessionFiles, readSessions } from '../sessions/store.ts';
 import { isGuard, type LessonContent } from './lesson.ts';
@@ -69,7 +69,7 @@ export function backtest(lesson: LessonContent, { sessions, calls }: History): B
   const tools = new Set(caught.map(({ tool }) => tool));
   const ordinary = calls.filter(({ tool, outcome }) => tools.has(tool) && outcome === 'succeeded').length;
   const share = ordinary === 0 ? 0 : caught.filter(({ outcome }) => outcome === 'succeeded').length / ordinary;
-  const distinct = new Map(hits.toSorted((a, b) => a.at.localeCompare(b.at)).map((call) => [call.subject + call.outcome, call]));
+  const distinct = new Map(hits.toSorted((a, b) => compareText(a.at, b.at)).map((call) => [call.subject + call.outcome, call]));
   return {
     sessions,
     calls: calls.length,

@@ -99,13 +99,11 @@ export function keysOf(index: LessonIndex, table: Table): string[] {
   return Array.from(sectionText(index, table).matchAll(/\n([^\t\n]*)\t/g), (match) => match[1] as string);
 }
 
-/** The entries under one key. */
-export function lookUp({ header, body }: LessonIndex, table: Table, key: string): string[] {
+/** The entries under one key, each after a space. */
+export function lookUp({ header, body }: LessonIndex, table: Table, key: string): string {
   const section = body.subarray(...header.sections[table]);
   const start = section.indexOf(`\n${key}\t`);
-  return start === -1
-    ? []
-    : section.toString('latin1', section.indexOf('\t', start) + 1, section.indexOf('\n', start + 1)).split(' ');
+  return start === -1 ? '' : ` ${section.toString('latin1', section.indexOf('\t', start) + 1, section.indexOf('\n', start + 1))}`;
 }
 
 /** The lessons that have a key which occurs in `text`. */

@@ -1,12 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { BUILD, scanTime, writeCacheText } from '../base/cache.ts';
-import { readOwn, signature, stat } from '../base/files.ts';
+import { readOwn, stat } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
-import { carriedFolder } from './carried.ts';
 import { compileIndex, keysOf, type LessonIndex, openIndex } from './index-file.ts';
-import { SCOPES } from './lesson.ts';
-import { lessonsFolder, listLessonFiles, loadLessons, stampOf } from './store.ts';
+import { foldersStamp, lessonFolders, lessonsStamp } from './stamp.ts';
+import { loadLessons } from './store.ts';
 
 const NAME = 'lesson-index';
 
@@ -16,20 +15,18 @@ const NAME = 'lesson-index';
  */
 export function loadIndex(project: Project, check: 'quick' | 'full'): LessonIndex {
   const asOf = scanTime();
-  const paths = [...SCOPES.map((scope) => lessonsFolder(project, scope)), carriedFolder(project)];
-  const folders = paths.map(signature).join();
+  const folders = foldersStamp(project);
   let index = readIndex(project);
   if (index?.header.build !== BUILD || index.header.folders !== folders) index = undefined;
   if (!index || check === 'full') {
-    const files = listLessonFiles(project);
-    const stamp = stampOf(files);
+    const stamp = lessonsStamp(project);
     if (index?.header.stamp !== stamp) {
-      const bytes = compileIndex(loadLessons(project, files), { build: BUILD, stamp, folders });
+      const bytes = compileIndex(loadLessons(project), { build: BUILD, stamp, folders });
       writeCacheText(project, NAME, bytes);
       index = openIndex(bytes) as LessonIndex;
     }
   }
-  publishPrefilter(project, index, [...paths, dirname(project.lessons)], asOf);
+  publishPrefilter(project, index, [...lessonFolders(project), dirname(project.lessons)], asOf);
   return index;
 }
 

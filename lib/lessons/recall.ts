@@ -1,4 +1,4 @@
-import { clipMiddle, unique } from '../base/text.ts';
+import { clipMiddle, compareText, unique } from '../base/text.ts';
 import { terms } from '../base/tokens.ts';
 import { matchingGlob } from './globs.ts';
 import { type LessonIndex, lessonAt, lessonsWithin, lookUp, sectionText } from './index-file.ts';
@@ -20,7 +20,10 @@ export interface RecallOptions {
 }
 
 const MAX_PROMPT = 4_000;
-const MAX_WEIGHED = 60;
+const MAX_CONTENDERS = 150;
+const MAX_WEIGHED = 30;
+/** A term names contenders if few lessons have it, or it weighs this much. */
+const [FEW, TELLING] = [20, 0.3];
 const NAMED_PATH = 4;
 /** One rare term is enough for a short prompt. */
 const LEAST_EVIDENCE = 0.85;
@@ -32,31 +35,9 @@ const SHARE_OF_BEST = 0.4;
 export function rankLessons(index: LessonIndex, prompt: string, { locate, weigh }: RecallOptions): Recalled[] {
   const text = clipMiddle(prompt, MAX_PROMPT);
   const sequence = terms(text);
-  const evidence = new Map<string, Map<string, number>>();
-  const postings = (term: string): string[] => lookUp(index, 'terms', term);
-  const found = new Map(unique([...sequence, ...fileTerms(text)]).map((term) => [term, postings(term)]));
-  for (const pair of unique(pairsOf(sequence))) {
-    if (pair.split('+').every((term) => found.get(term)?.length)) found.set(pair, postings(pair));
-  }
-  const totals = new Map<string, number>();
-  for (const [term, entries] of found) {
-    const rarity = rarityOf(entries.length, index.header.count);
-    const weights = new Map<string, number>();
-    for (const entry of entries) {
-      const colon = entry.indexOf(':');
-      const [at, weight] = [entry.slice(0, colon), (Number(entry.slice(colon + 1)) / 100) * rarity];
-      weights.set(at, weight);
-      totals.set(at, (totals.get(at) ?? 0) + weight);
-    }
-    evidence.set(term, weights);
-  }
-
   const needed = evidenceNeeded(unique(sequence), new Set(sectionText(index, 'common').split(' ')));
-  const strongest = [...totals].filter(([, total]) => total >= needed).sort((a, b) => b[1] - a[1]);
   const ranked = new Map<string, Recalled>();
-  for (const [at, score] of strongest.slice(0, MAX_WEIGHED)) {
-    const shared = [...evidence].filter(([term, weights]) => weights.has(at) && !term.includes('+'));
-    const because = shared.sort((a, b) => (b[1].get(at) ?? 0) - (a[1].get(at) ?? 0)).map(([term]) => term.replace('file:', ''));
+  for (const { at, score, because } of matchTerms(index, sequence, fileTerms(text), needed)) {
     const lesson = lessonAt(index, at);
     ranked.set(lesson.id, { lesson, score, because });
   }
@@ -67,8 +48,48 @@ export function rankLessons(index: LessonIndex, prompt: string, { locate, weigh 
 
   const weighed = [...ranked.values()]
     .map((hit) => ({ ...hit, score: hit.score * weigh(hit.lesson) * (hit.lesson.status === 'candidate' ? CANDIDATE : 1) }))
-    .sort((a, b) => b.score - a.score || a.lesson.id.localeCompare(b.lesson.id));
+    .sort((a, b) => b.score - a.score || compareText(a.lesson.id, b.lesson.id));
   return weighed.filter(({ score }) => score > 0 && score >= SHARE_OF_BEST * (weighed[0]?.score ?? 0));
+}
+
+/** The strongest lessons among those whose shared terms weigh `needed` or more. */
+function matchTerms(
+  index: LessonIndex,
+  sequence: string[],
+  files: string[],
+  needed: number,
+): { at: string; score: number; because: string[] }[] {
+  const lists = new Map<string, { entries: string; amount: number; rarity: number }>();
+  const addList = (term: string): void => {
+    const entries = lookUp(index, 'terms', term);
+    const amount = entries.length - entries.replaceAll(' ', '').length;
+    if (amount > 0) lists.set(term, { entries, amount, rarity: rarityOf(amount, index.header.count) });
+  };
+  unique([...sequence, ...files]).forEach(addList);
+  for (const pair of unique(pairsOf(sequence))) if (pair.split('+').every((term) => lists.has(term))) addList(pair);
+
+  // The rarest terms name the contenders. A term that hundreds of lessons have only adds to their scores.
+  const contenders = new Set<string>();
+  for (const { entries, amount, rarity } of [...lists.values()].sort((a, b) => a.amount - b.amount)) {
+    for (const entry of entries.slice(1).split(' ', MAX_CONTENDERS - contenders.size)) {
+      const [at = '', weight] = entry.split(':');
+      if (amount <= FEW || (Number(weight) / 100) * rarity >= TELLING) contenders.add(at);
+    }
+  }
+  const matches = [...contenders].map((at) => {
+    const shared: [term: string, weight: number][] = [];
+    for (const [term, { entries, rarity }] of lists) {
+      const place = entries.indexOf(` ${at}:`);
+      if (place !== -1)
+        shared.push([term, (Number.parseInt(entries.slice(place + at.length + 2, place + at.length + 7), 10) / 100) * rarity]);
+    }
+    return { at, shared, score: shared.reduce((sum, [, weight]) => sum + weight, 0) };
+  });
+  const strongest = matches.filter(({ score }) => score >= needed).sort((a, b) => b.score - a.score);
+  return strongest.slice(0, MAX_WEIGHED).map(({ at, score, shared }) => {
+    const words = shared.filter(([term]) => !term.includes('+')).sort((a, b) => b[1] - a[1]);
+    return { at, score, because: words.map(([term]) => term.replace('file:', '')) };
+  });
 }
 
 /** 1 for a term that few lessons have, falling as it spreads through the store. */
@@ -84,7 +105,11 @@ function evidenceNeeded(promptTerms: string[], common: Set<string>): number {
 }
 
 function byNamedPath(index: LessonIndex, text: string, locate: (path: string) => string): { lesson: Lesson; path: string }[] {
-  const words = text.split(/[\s"'`()<>,;]+/).map((word) => word.replace(/^@|(?::\d+)*[.:!?]*$/g, ''));
+  if (!text.includes('/')) return [];
+  const words = text
+    .split(/[\s"'`()<>,;]+/)
+    .filter((word) => word.includes('/') && word.length < 400)
+    .map((word) => word.replace(/^@|(?::\d+)*[.:!?]*$/g, ''));
   const paths = unique(words.filter((word) => /^[\w.~/][^:]{0,300}$/.test(word) && word.includes('/')))
     .slice(0, 20)
     .map(locate);

@@ -30,11 +30,13 @@ export function contextTest(project: Project, session: string): (lesson: Lesson)
   return (lesson) => isInEnvelope(lesson) || shown.has(fingerprint(showingKey('recall', lesson)));
 }
 
-export function noteEnvelope(project: Project, session: string, ids: string[]): void {
-  writeAtomic(`${folderOf(project, session)}/envelope`, `\n${ids.join('\n')}\n`);
+/** Unless the session is resumed, its context now holds the envelope and nothing else. */
+export function noteEnvelope(project: Project, session: string, ids: string[], resumed: boolean): void {
+  const [folder, text] = [folderOf(project, session), `\n${ids.join('\n')}\n`];
+  for (const name of resumed ? [] : listFolder(folder)) if (name !== 'envelope') remove(`${folder}/${name}`);
+  if (readOwn(`${folder}/envelope`) !== text) writeAtomic(`${folder}/envelope`, text);
 }
 
-/** After a compaction, or when the session has ended. */
 export function forgetShown(project: Project, session: string): void {
   remove(folderOf(project, session));
 }

@@ -4,7 +4,6 @@ import { failure, messageOf } from '../base/errors.ts';
 import { assertNoSymlink, listFolder, realPath, signature } from '../base/files.ts';
 import { configHome, type Project } from '../base/project.ts';
 import { storePath } from '../base/store.ts';
-import { fingerprint } from '../base/text.ts';
 import { editTextFile, MEGABYTE, readTextFile } from '../base/text-file.ts';
 import { listCarriedHere } from './carried.ts';
 import {
@@ -55,13 +54,9 @@ export function listLessonFiles(project: Project): LessonFile[] {
   return own.concat(carried);
 }
 
-/** Changes whenever any lesson does. */
-export function stampOf(files: LessonFile[]): string {
-  return fingerprint(files.map((file) => file.scope + file.id + file.signature).join());
-}
-
 /** Every lesson, of every status, one for each id. Only files that changed since the last call are parsed. */
-export function loadLessons(project: Project, files: LessonFile[] = listLessonFiles(project)): Lesson[] {
+export function loadLessons(project: Project): Lesson[] {
+  const files = listLessonFiles(project);
   const cached = readCache<Parsed>(project, 'lessons') ?? {};
   const parsed: Parsed = {};
   let changed = files.length !== Object.keys(cached).length;

@@ -2,7 +2,7 @@ import { readCache, writeCache } from '../base/cache.ts';
 import { signature } from '../base/files.ts';
 import { type Fields, listField, textField } from '../base/frontmatter.ts';
 import type { Project } from '../base/project.ts';
-import { clip, fingerprint, oneLine, timestamp } from '../base/text.ts';
+import { clip, compareText, fingerprint, oneLine, timestamp } from '../base/text.ts';
 import type { Session } from './session-file.ts';
 import { listSessionFiles, readSessions, type SessionFile } from './store.ts';
 import { parseSummary } from './summary-text.ts';
@@ -47,7 +47,7 @@ export function describeFiles(project: Project, files: SessionFile[]): SessionEn
 }
 
 export function latestFirst<T extends Pick<SessionEntry, 'id' | 'ended'>>(entries: T[]): T[] {
-  return entries.sort((a, b) => b.ended.localeCompare(a.ended) || a.id.localeCompare(b.id));
+  return entries.sort((a, b) => compareText(b.ended, a.ended) || compareText(a.id, b.id));
 }
 
 function describe(file: SessionFile, { fields, summary, turns }: Session): SessionEntry {

@@ -67,7 +67,8 @@ export function messageId(project: Project, session: string, turn: Turn): string
 }
 
 function printTurns(turns: Turn[]): string {
-  return fingerprint(turns.map(({ role, at, body }) => `${role}${at}${body.length}`).join());
+  const lengths = turns.reduce((sum, { role, at, body }) => (Math.imul(sum, 31) + role.length + at.length + body.length) | 0, 0);
+  return `${turns.length} ${lengths} ${turns[0]?.at} ${turns.at(-1)?.at}`;
 }
 
 /** Samples the start of the file and the bytes before `offset`. */

@@ -1,0 +1,26 @@
+# shellcheck shell=sh disable=SC3013,SC2094 # every sh in use has -nt and -ef, and -nt writes nothing
+# Sourced by the host's own shell, with $slot set, before a later SessionStart slot starts bash. Most slots have no part
+# to give, and starting bash for each of them would double the time that a session takes to start. In any doubt it goes on.
+
+stay_idle() {
+  # A host that writes to a closed pipe sees an error.
+  read -r _
+  exit 0
+}
+
+if cd -P . 2>/dev/null && [ "${CLAUDE_PROJECT_DIR:-}" -ef . ]; then
+  folder=$PWD
+  # A file named .git marks a worktree, which may use the main checkout's memory.
+  while [ -n "$folder" ] && [ ! -e "$folder/.clawlike" ] && [ ! -f "$folder/.git" ]; do folder=${folder%/*}; done
+  [ -n "$folder" ] || stay_idle
+
+  # The number of parts, and then the paths that it depends on. The slot after the last part is left to slots.sh.
+  note=${XDG_CACHE_HOME:-${HOME:-}/.cache}/clawlike-code/projects$PWD/@/envelope-session.slots
+  if [ -f "$note" ] && {
+    read -r used && [ "${slot:-0}" -gt "$used" ] && [ "$slot" -gt $((used + 1)) ] &&
+      while read -r path && [ "$path" != end ] && { [ ! -e "$path" ] || [ "$note" -nt "$path" ]; }; do :; done &&
+      [ "$path" = end ]
+  } <"$note" 2>/dev/null; then
+    stay_idle
+  fi
+fi

@@ -1,0 +1,188 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { Sandbox } from '../support/sandbox.ts';
+import { median, report } from './measure.ts';
+
+// Usage: tsx test/bench/hooks.ts [LESSONS...]
+// Times each event's whole hook commands, started through `sh -c` and all at once as the host does, against `node -e 0`.
+
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 21);
+const ONLY = new RegExp(process.env.BENCH_ONLY ?? '');
+const MEGABYTE = 1024 * 1024;
+
+/** A made-up word for each number, so that lessons share no rare term. */
+const word = (n) =>
+  `${['zor', 'quil', 'vex', 'brom', 'kel'][n % 5]}${n.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit])}ix`;
+
+/** A tenth are always loaded, and of the rest a third each guard a command, guard a path, or are only recalled. */
+function writeLessons(box, amount) {
+  for (let n = 0; n < amount; n++) {
+    const guard = [
+      `commands: ["${['git', 'npm', 'make', 'docker'][n % 4]} ${word(n)}"]\naction: deny`,
+      `paths: ["src/${word(n)}/**"]`,
+      '',
+    ][n % 3];
+    const fields = ['format: 1', `keywords: [${word(n)}, ${word(n % 97)}]`, n % 10 === 9 ? 'target: AGENTS.md' : guard].filter(
+      Boolean,
+    );
+    box.write(
+      `.clawlike/lessons/lesson-${n}.md`,
+      `---\n${fields.join('\n')}\n---\nRun the ${word(n)} check before changing the ${word(n % 97)} service.\n`,
+    );
+  }
+  box.git(['add', '-A']);
+  box.git(['commit', '-qm', 'Add lessons']);
+}
+
+/** As in real ones, nearly all of the bytes are tool output. */
+function growTranscript(transcript, megabytes) {
+  const output = 'src/module.ts:12: const value = compute(input);\n'.repeat(500);
+  do
+    transcript
+      .user('Look into the next module')
+      .tool('Bash', { command: 'grep -rn compute src' }, { output })
+      .assistant('It is fine.');
+  while (statSync(transcript.path).size < megabytes * MEGABYTE);
+  return transcript;
+}
+
+function timeCommands(box, commands, input, env) {
+  const file = join(box.dir, 'payload.json');
+  box.write(file, input);
+  // bash does the starting and the timing, since forking this large process would cost more than a hook does.
+  const script = 'start=$EPOCHREALTIME; for command; do sh -c "$command" <"$0" & done; wait; echo; echo "$start $EPOCHREALTIME"';
+  const { stdout } = spawnSync('bash', ['-c', script, file, ...commands], {
+    cwd: box.repo,
+    env: { ...box.env, ...env },
+    encoding: 'utf8',
+  });
+  const lines = stdout.trimEnd().split('\n');
+  const [start, end] = lines.pop().split(' ').map(Number);
+  return { ms: (end - start) * 1000, output: lines.join('\n').trim() };
+}
+
+function hookRunner(box) {
+  const { hooks } = JSON.parse(readFileSync(join(box.package, 'hooks/hooks.json'), 'utf8'));
+  return (event, transcript, fields = {}, env = {}) => {
+    const payload = {
+      session_id: transcript.session,
+      transcript_path: transcript.path,
+      cwd: box.repo,
+      hook_event_name: event,
+      ...fields,
+    };
+    const commands = hooks[event].flatMap((group) => group.hooks.map(({ command }) => command));
+    return timeCommands(box, commands, JSON.stringify(payload), {
+      CLAUDE_PLUGIN_ROOT: box.package,
+      CLAUDE_PROJECT_DIR: box.repo,
+      ...env,
+    });
+  };
+}
+
+function workersOf(box) {
+  const { stdout } = spawnSync('ps', ['axeww', '-o', 'command='], { encoding: 'utf8', maxBuffer: 1 << 28 });
+  return stdout.split('\n').filter((line) => `${line} `.includes(`HOME=${box.home} `));
+}
+
+async function untilIdle(box) {
+  for (let tries = 0; workersOf(box).length > 0; tries++) {
+    if (tries > 6000) throw new Error('a process is still running after the queue has emptied');
+    await new Promise((resolve) => setTimeout(resolve, 20));
+  }
+}
+
+/** Each round is paired with a `node -e 0`. The last one also records the memory of every Node process. */
+async function measure(box, label, limit, run, expected) {
+  if (!ONLY.test(label)) return;
+  const ratios = [];
+  for (let round = -4; round < ROUNDS; round++) {
+    await untilIdle(box);
+    const floor = timeCommands(box, ['node -e 0'], '', {}).ms;
+    const { ms, output } = run({});
+    if (!expected.test(output)) throw new Error(`${label} printed ${JSON.stringify(output.slice(0, 300))}`);
+    if (round >= 0) ratios.push(ms / floor);
+  }
+  const log = join(box.dir, 'memory.log');
+  box.write(log, '');
+  run({ NODE_OPTIONS: `--require "${join(box.dir, 'memory.cjs')}"` });
+  await untilIdle(box);
+  const peak = Math.max(
+    0,
+    ...box
+      .read(log)
+      .split('\n')
+      .filter((line) => !line.includes('worker'))
+      .map((line) => Number.parseInt(line, 10) / 1024 || 0),
+  );
+  if (limit) report(label, median(ratios), limit, `×  ${peak.toFixed(0).padStart(3)} MB`);
+  else console.log(`${label.padEnd(56)}${median(ratios).toFixed(2).padStart(8)} ×  ${peak.toFixed(0).padStart(3)} MB`);
+  if (peak > 100) report('  its memory', peak, 100, 'MB');
+}
+
+async function benchmark(amount) {
+  const box = new Sandbox();
+  const hook = hookRunner(box);
+  const [usual, tenfold] = [amount <= 1000, amount > 1000];
+  const record = `process.on('exit', () => require('fs').appendFileSync(${JSON.stringify(join(box.dir, 'memory.log'))}, process.resourceUsage().maxRSS + ' ' + process.argv.slice(1, 3).map((word) => word.split('/').pop()) + '\\n'))`;
+  box.write(join(box.dir, 'memory.cjs'), record);
+  const session = box.transcript().user('Hello').assistant('Hello.');
+  const bash = (command) => (env) => hook('PreToolUse', session, { tool_name: 'Bash', tool_input: { command } }, env);
+  console.log(`\n${amount} lessons, as multiples of node -e 0`);
+  await measure(box, 'bash -c :', 0, () => timeCommands(box, ['bash -c :'], '', {}), /^$/);
+  if (usual) {
+    await measure(box, 'never ran init: a tool call', 0.2, bash('ls'), /^$/);
+    await measure(box, 'never ran init: Stop', 0.2, (env) => hook('Stop', session, {}, env), /^$/);
+    await measure(box, 'never ran init: SessionStart, all slots', 0, (env) => hook('SessionStart', session, {}, env), /^$/);
+  }
+
+  await box.init();
+  writeLessons(box, amount);
+  await box.clawlike(['sync']);
+  await measure(
+    box,
+    'SessionStart, all slots',
+    usual && 2.2,
+    (env) => hook('SessionStart', session, { source: 'startup' }, env),
+    /check before/,
+  );
+  let prompts = 0;
+  const prompt = (env) =>
+    hook(
+      'UserPromptSubmit',
+      session,
+      { prompt: `Why does the ${word(100 + 10 * prompts++)} check fail after my last change?` },
+      env,
+    );
+  await measure(box, 'prompt, with a lesson recalled', tenfold ? 3 : 1.8, prompt, /recalled-memory/);
+  await measure(box, 'tool call, no match', tenfold ? 0.5 : 0.25, bash('git status --short && npm test'), /^$/);
+  const edit = (env) =>
+    hook(
+      'PreToolUse',
+      session,
+      { tool_name: 'Edit', tool_input: { file_path: join(box.repo, 'src/a.ts'), new_string: 'x' } },
+      env,
+    );
+  await measure(box, 'tool call, no match, an edit', tenfold ? 0.5 : 0.25, edit, /^$/);
+  await measure(box, 'tool call, match', tenfold ? 2.5 : 1.7, bash(`cd web && git ${word(12)}`), /"deny"/);
+
+  for (const megabytes of usual ? [0.1, 50] : [500]) {
+    if (!ONLY.test('Stop')) break;
+    const long = growTranscript(box.transcript(), megabytes);
+    const stop = (attended) => (env) => {
+      long.user('And the next one').assistant(`It is fine too, at ${long.time}.`);
+      return hook('Stop', long, { last_assistant_message: long.lastReply }, { ...env, CLAUDE_CODE_SESSION_ATTENDED: attended });
+    };
+    await measure(box, `Stop, attended, ${megabytes} MB transcript`, usual && 1.5, stop('1'), /^$/);
+    await measure(box, `Stop, saved and committed inline, ${megabytes} MB transcript`, usual && 5, stop('0'), /^$/);
+  }
+  if (process.env.BENCH_KEEP) console.log(box.dir);
+  else await box.close();
+}
+
+async function main() {
+  for (const amount of process.argv.length > 2 ? process.argv.slice(2) : [1000, 10_000]) await benchmark(Number(amount));
+}
+
+main();
