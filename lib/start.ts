@@ -9,12 +9,14 @@ import { cacheHome } from './base/homes.ts';
 /** V8 compiles a function when it is first called, so the first few runs each add what they met. */
 const LEARNING_RUNS = 3;
 const HEADER = 8;
-const KEPT_DAYS = 14;
+const KEPT_DAYS = 1;
 
 const program = basename(__filename, '.cjs');
 // Each command runs other parts of the command line's bundle.
 const variant = program === 'clawlike' && /^[a-z]{1,20}$/.test(process.argv[2] ?? '') ? `-${process.argv[2]}` : '';
-const folder = join(cacheHome(), 'code', `${process.env.CLAWLIKE_BUILD}-${process.version}-${process.arch}`);
+// Beside the bundles, unless those are vendored into somebody's repository.
+const home = __dirname.endsWith('/.claude/clawlike/dist') ? join(cacheHome(), 'code') : `${__dirname}.code`;
+const folder = join(home, `${process.env.CLAWLIKE_BUILD}-${process.version}-${process.arch}`);
 const loaded = new Map<string, unknown>();
 
 function load(name: string, key: string = name): unknown {
@@ -58,7 +60,7 @@ function writeCode(key: string, code: Buffer, runs: number, sourceLength: number
   header.writeInt32LE(runs, 4);
   const draft = join(folder, `.${process.pid}`);
   try {
-    if (mkdirSync(folder, { recursive: true, mode: 0o700 })) pruneOldBuilds();
+    if (mkdirSync(folder, { recursive: true })) pruneOldBuilds();
     try {
       writeFileSync(draft, Buffer.concat([header, code]));
       renameSync(draft, join(folder, key));
@@ -71,7 +73,7 @@ function writeCode(key: string, code: Buffer, runs: number, sourceLength: number
 }
 
 function pruneOldBuilds(): void {
-  for (const path of readdirSync(join(folder, '..')).map((name) => join(folder, '..', name))) {
+  for (const path of readdirSync(home).map((name) => join(home, name))) {
     if (Date.now() - statSync(path).mtimeMs > KEPT_DAYS * 86_400_000) rmSync(path, { recursive: true, force: true });
   }
 }

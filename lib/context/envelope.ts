@@ -149,7 +149,9 @@ function pendingLines(lessons: Lesson[]): string[] {
     .filter(({ status }) => status === 'candidate')
     .sort((a, b) => compareText(b.created ?? '', a.created ?? ''));
   if (waiting.length === 0) return [];
+  // An import brings dozens at once, which would crowd out what the user said.
   const lines = waiting
+    .filter(({ source }) => source.by !== 'import')
     .slice(0, LISTED_CANDIDATES)
     .map((lesson) => `- Unconfirmed: ${redactedLine(lesson, 160)} (${oneLine(lesson.id)})`);
   const more = waiting.length - lines.length;

@@ -9,10 +9,11 @@ import { finishJob, listJobs } from './queue.ts';
 export async function forgetSessions(project: Project, ids: string[]): Promise<void> {
   for (const { name, job } of listJobs(project)) if (ids.includes(job.session)) finishJob(project, name);
   for (const id of ids) {
-    for (const folder of ['cursors', 'glances', 'windows', 'look-again']) remove(join(project.cache, folder, id));
+    for (const folder of ['cursors', 'glances', 'windows', 'look-again', 'skill-verdicts'])
+      remove(join(project.cache, folder, id));
     for (const name of [`open/${id}.json`, `marks/${id}.json`, `injected/${id}.jsonl`, `shown/${id}`])
       remove(storePath(project, name));
   }
-  for (const name of ['catalog', 'recap']) remove(join(project.cache, name));
+  for (const name of ['catalog', 'recap', 'skill-advice']) remove(join(project.cache, name));
   await dropFromIndex(project, ids);
 }

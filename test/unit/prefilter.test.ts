@@ -14,7 +14,7 @@ import { check } from '../support/property.ts';
 import { memory } from '../support/sandbox.ts';
 
 const some = (...values) => fc.constantFrom(...values);
-const few = (...values) => fc.subarray(values, { maxLength: 2 });
+const few = (...values) => fc.subarray(values, { maxLength: Math.min(2, values.length) });
 
 const guard = fc.oneof(
   fc.record({

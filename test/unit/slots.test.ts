@@ -24,7 +24,7 @@ function makeProject() {
 function slotsAtWork({ root }, slots) {
   const script = `eval "$(sed -n '/^changed_since/,/^}/p' "\${1%/*}/common.sh")"; . "$1"; root=$2 cache=$2/cache lesson_folders=("$2/none" "$2/.clawlike/lessons"); shift 2
     for slot; do slot_has_work session "$slot" && echo true || echo false; done`;
-  const args = ['-c', script, 'bash', join(__dirname, '../../hooks/slots.sh'), root, ...slots.map(String)];
+  const args = ['--norc', '-c', script, 'bash', join(__dirname, '../../hooks/slots.sh'), root, ...slots.map(String)];
   return JSON.parse(
     `[${execFileSync('bash', args, { env: { PATH: process.env.PATH }, encoding: 'utf8' })
       .trim()
@@ -70,7 +70,7 @@ test('with nothing known of a memory, the slot of its last part still runs', () 
 test('a small memory leaves the later slots idle', () => {
   const project = makeProject();
   writeFileSync(join(project.context, 'AGENTS.md'), '- Use pnpm.\n');
-  assert.deepEqual(slotsAtWork(project, [1, 2, SLOTS.session]), [true, false, false]);
+  assert.deepEqual(slotsAtWork(project, [1, 3, SLOTS.session]), [true, false, false]);
 });
 
 test('the noted number of parts holds until a file is edited in place, even if its time is put back', async () => {
