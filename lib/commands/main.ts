@@ -14,6 +14,7 @@ const GROUPS: Record<string, Record<string, Load>> = {
     uninstall: () => import('./uninstall.ts'),
     config: () => import('./config.ts'),
     status: () => import('./status.ts'),
+    doctor: () => import('./doctor.ts'),
     completion: () => import('./completion.ts'),
   },
   'Teach:': {
@@ -27,6 +28,7 @@ const GROUPS: Record<string, Record<string, Load>> = {
   },
   'Learn:': {
     learn: () => import('./learn.ts'),
+    skill: () => import('./skill.ts'),
     import: () => import('./import.ts'),
     export: () => import('./export.ts'),
   },
@@ -42,6 +44,7 @@ const GROUPS: Record<string, Record<string, Load>> = {
     log: () => import('./log.ts'),
     why: () => import('./why.ts'),
     backtest: () => import('./backtest.ts'),
+    stats: () => import('./stats.ts'),
   },
   'Upkeep:': {
     sync: () => import('./sync.ts'),

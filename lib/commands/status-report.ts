@@ -1,14 +1,10 @@
 import { activeBackoff } from '../base/backoff.ts';
 import { messageOf } from '../base/errors.ts';
-import { stat } from '../base/files.ts';
 import { type LogEntry, readLog } from '../base/log.ts';
-import { displayPath, type Project } from '../base/project.ts';
+import type { Project } from '../base/project.ts';
 import { explainSettings } from '../base/settings.ts';
 import type { Settings } from '../base/settings-schema.ts';
-import { offSwitch } from '../base/store.ts';
-import { count, timestamp } from '../base/text.ts';
-import { findTarget, loadContext } from '../context/files.ts';
-import { loadEnvelope } from '../context/load-envelope.ts';
+import { timestamp } from '../base/text.ts';
 import { git } from '../git/git.ts';
 import { resolveObjects } from '../git/objects.ts';
 import { countOwed } from '../git/owed.ts';
@@ -16,11 +12,7 @@ import { listRefSessions, SHARED_REF, SIDE_REF } from '../git/side-ref.ts';
 import { readBranchState } from '../git/state.ts';
 import { isWorkerRunning } from '../learning/drain.ts';
 import { listJobs } from '../learning/queue.ts';
-import { withPending } from '../lessons/find.ts';
 import type { Lesson } from '../lessons/lesson.ts';
-import { loadScores } from '../lessons/scores.ts';
-import { findStale } from '../lessons/stale.ts';
-import { loadLessons } from '../lessons/store.ts';
 import { modelBackoff, modelName } from '../model/ask.ts';
 import { callsToday } from '../model/budget.ts';
 import { listFlagged } from '../sessions/flags.ts';
@@ -28,6 +20,8 @@ import { sessionMode } from '../sessions/mode.ts';
 import { openRemote } from '../sessions/share.ts';
 import { readShareState } from '../sessions/share-state.ts';
 import { listSessionFiles } from '../sessions/store.ts';
+import { switchFindings } from './doctor/host.ts';
+import { contextFindings, envelopeFindings, lessonFindings, loadMemory } from './doctor/memory.ts';
 
 export interface GitReport {
   branch: string | null;
@@ -69,53 +63,23 @@ export interface StatusReport {
   warnings: string[];
 }
 
-/** Every token is paid for in every session, and a model follows a few rules better than many. */
-const ADVISED_TOKENS = 2_500;
 const RECENT = 5;
 
 export async function gatherStatus(project: Project): Promise<StatusReport> {
   const { settings, problems } = explainSettings(project);
-  const context = loadContext(project);
-  const lessons = withPending(project, loadLessons(project), context.files);
-  const active = lessons.filter(({ status }) => status === 'active');
+  const memory = await loadMemory(project, settings);
+  const { context, lessons, active, envelope } = memory;
   const candidates = lessons.filter(({ status }) => status === 'candidate');
-  const stale = await findStale(project, active);
-  const envelope = await loadEnvelope(project, settings, 'session');
-  const scores = loadScores(project);
-  const names = context.files.map(({ name }) => name);
   const paused = modelBackoff(settings);
   const log = readLog(project);
-  const warnings = [
-    ...context.problems.map(({ name, loaded, problem }) => `${name}${loaded ? ':' : ' is not loaded:'} ${problem}.`),
-    ...lessons.flatMap((lesson) => lesson.problems.map((problem) => `${displayPath(project, lesson.path)}: ${problem}.`)),
-    ...active.flatMap(({ id, target }) =>
-      target && !findTarget(names, target)
-        ? `${id} targets ${target}, which is not loaded. Use "clawlike edit ${id} --target FILE".`
-        : [],
-    ),
-    ...Object.entries(stale).map(
-      ([id, reason]) => `${id} is possibly stale: ${reason}. Confirm it with "clawlike accept ${id}", or edit or forget it.`,
-    ),
-    ...active.flatMap(({ id }) =>
-      scores.get(id)?.maturity === 'deprecated'
-        ? `${id} is deprecated: it has misled or been overridden. Edit or forget it.`
-        : [],
-    ),
-    ...envelope.cuts.map(
-      ({ name, lines, lessons: cut }) =>
-        `${name}: ${count(lines + cut, 'line')} cut to fit CLAWLIKE_MAX_TOKENS. Shorten it, or raise the cap.`,
-    ),
-    ...(envelope.tokens > ADVISED_TOKENS
-      ? [`The envelope is over ${count(ADVISED_TOKENS, 'token')}. Less is followed better: trim the largest files.`]
-      : []),
-    ...problems,
-  ];
+  const findings = [...contextFindings(memory), ...lessonFindings(project, memory), ...envelopeFindings(memory)];
+  const warnings = [...findings.map(({ problem, remedy }) => `${problem} ${remedy}`), ...problems];
   const gitReport = await gatherGit(project, settings).catch(
     (error) => void warnings.push(`git does not work here: ${messageOf(error)}`),
   );
   return {
     root: project.root,
-    enabled: !stat(offSwitch(project)) && !/^(?:1|true)$/.test(process.env.CLAWLIKE_DISABLE ?? ''),
+    enabled: switchFindings(project).length === 0,
     files: context.files.map(({ name, path, contract }) => ({ name, path, contract, tokens: envelope.layerTokens[name] ?? 0 })),
     envelope: { tokens: envelope.tokens, maxTokens: settings['envelope.maxTokens'], parts: envelope.parts.length },
     lessons: { active: active.length, candidates: candidates.length },
@@ -137,7 +101,7 @@ export async function gatherStatus(project: Project): Promise<StatusReport> {
   };
 }
 
-async function gatherGit(project: Project, settings: Settings): Promise<GitReport | undefined> {
+export async function gatherGit(project: Project, settings: Settings): Promise<GitReport | undefined> {
   const { repository } = project;
   if (!repository) return undefined;
   const { branch, obstacle } = await readBranchState(repository);
@@ -164,7 +128,7 @@ async function gatherGit(project: Project, settings: Settings): Promise<GitRepor
   };
 }
 
-async function gatherSharing(project: Project, settings: Settings): Promise<SharingReport | undefined> {
+export async function gatherSharing(project: Project, settings: Settings): Promise<SharingReport | undefined> {
   const { repository } = project;
   if (!repository || !settings.share) return undefined;
   const { clone, pushed, pushedAt, heldBack } = readShareState(project);

@@ -1,5 +1,7 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
+import * as z from 'zod/mini';
+import { listFolder, readOwn } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { storePath } from '../base/store.ts';
 import { timestamp } from '../base/text.ts';
@@ -19,4 +21,20 @@ export function recordUsage(project: Project, call: Omit<CallRecord, 'at'>): voi
   const path = storePath(project, 'usage', `${at.slice(0, 7)}.jsonl`);
   mkdirSync(dirname(path), { recursive: true });
   appendFileSync(path, `${JSON.stringify({ at, ...call })}\n`);
+}
+
+/** Every recorded call. A line that a crash cut short is passed over. */
+export function readUsage(project: Project): CallRecord[] {
+  const amount = z.catch(z.optional(z.number().check(z.gte(0))), undefined);
+  const words = { at: z.string(), purpose: z.string(), provider: z.string(), model: z.string() };
+  const Line = z.object({ ...words, ok: z.boolean(), inputTokens: amount, outputTokens: amount, costUsd: amount });
+  return listFolder(storePath(project, 'usage'), '.jsonl')
+    .flatMap((name) => (readOwn(storePath(project, 'usage', name)) ?? '').split('\n'))
+    .flatMap((line) => {
+      try {
+        return Line.parse(JSON.parse(line));
+      } catch {
+        return [];
+      }
+    });
 }

@@ -1,0 +1,61 @@
+import { basename, dirname, join, resolve } from 'node:path';
+import { isInside, listFolder, readState, stat } from '../base/files.ts';
+import { listField } from '../base/frontmatter.ts';
+import type { Project } from '../base/project.ts';
+import { unique } from '../base/text.ts';
+import { claudeConfigFolder } from './history.ts';
+import { readHostSettings } from './host-settings.ts';
+import { folderInPlace, installedPlugins } from './plugins.ts';
+
+export const SKILL_SCOPES = ['project', 'user', 'plugin'] as const;
+
+/** A skill, or a command file, which the host runs in the same way. */
+export interface Skill {
+  /** As it is typed after the slash: `name`, or `plugin:name`. */
+  name: string;
+  scope: (typeof SKILL_SCOPES)[number];
+  path: string;
+}
+
+const SKILL_FILE = 'SKILL.md';
+
+/** In the order of `SKILL_SCOPES`. */
+export function listSkills(project: Project): Skill[] {
+  const user = claudeConfigFolder();
+  const own = unique([project.workFolder, project.repository?.top ?? project.workFolder]).map((top) => join(top, '.claude'));
+  const within = (folder: string): string[] => [join(folder, 'skills'), join(folder, 'commands')].flatMap(filesAt);
+  const plugins = installedPlugins(project);
+  const ids = unique([...plugins.keys(), ...readHostSettings(project).plugins.keys()]);
+  return [
+    ...own.flatMap(within).map((path): Skill => ({ name: nameOf(path), scope: 'project', path })),
+    ...(own.includes(user) ? [] : within(user)).map((path): Skill => ({ name: nameOf(path), scope: 'user', path })),
+    ...ids.flatMap((id) => pluginSkills(id, folderInPlace(id) ?? plugins.get(id))),
+  ];
+}
+
+/** Those with exactly this name or, failing that, the plugins' skills that have it after their colon. */
+export function matchSkills(skills: Skill[], name: string): Skill[] {
+  const exact = skills.filter((skill) => skill.name === name);
+  return exact.length > 0 ? exact : skills.filter((skill) => skill.name.endsWith(`:${name}`));
+}
+
+/** A manifest's `skills` adds to the default folder, and its `commands` replaces it. */
+function pluginSkills(id: string, folder: string | undefined): Skill[] {
+  if (folder === undefined) return [];
+  const manifest = readState<Record<string, unknown>>(join(folder, '.claude-plugin/plugin.json')) ?? {};
+  const places = ['skills', ...listField(manifest.skills), ...listField(manifest.commands ?? 'commands')];
+  const paths = places.map((place) => resolve(folder, place)).filter((path) => isInside(folder, path));
+  return unique(paths.flatMap(filesAt)).map((path) => ({ name: `${id.split('@')[0]}:${nameOf(path)}`, scope: 'plugin', path }));
+}
+
+/** The files that a command file, a skill's folder or a folder of either stands for. */
+function filesAt(place: string): string[] {
+  const fileOf = (path: string): string[] =>
+    [join(path, SKILL_FILE), path].filter((file) => file.endsWith('.md') && stat(file)?.isFile()).slice(0, 1);
+  const own = fileOf(place);
+  if (own.length > 0) return own;
+  const inner = listFolder(place).flatMap((name) => fileOf(join(place, name)));
+  return basename(place) === 'skills' ? inner.filter((path) => basename(path) === SKILL_FILE) : inner;
+}
+
+const nameOf = (path: string): string => (basename(path) === SKILL_FILE ? basename(dirname(path)) : basename(path, '.md'));
