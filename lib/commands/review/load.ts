@@ -1,9 +1,9 @@
 import type { Project } from '../../base/project.ts';
 import { loadAllLessons } from '../../lessons/find.ts';
 import type { Lesson } from '../../lessons/lesson.ts';
+import { findPairs } from '../../lessons/pairs.ts';
 import { loadScores, NO_SCORE } from '../../lessons/scores.ts';
 import { findStale } from '../../lessons/stale.ts';
-import { findContradictions } from './contradictions.ts';
 import { type Entry, NEEDS, needOf } from './entry.ts';
 
 /** Every lesson: first those that need a decision, then the others, each the newest first. */
@@ -30,4 +30,18 @@ export async function loadEntries(project: Project): Promise<Entry[]> {
       }),
     )
     .sort((a, b) => rank(a) - rank(b) || age(a) - age(b) || (a.lesson.id < b.lesson.id ? -1 : 1));
+}
+
+/** For each active lesson that has any, by id, the active lessons that say the opposite. */
+function findContradictions(lessons: Lesson[]): Map<string, Lesson[]> {
+  const active = lessons.filter(({ status }) => status === 'active');
+  const found = new Map<string, Lesson[]>();
+  const note = ({ id }: Lesson, other: Lesson): unknown => found.get(id)?.push(other) ?? found.set(id, [other]);
+  for (const pair of findPairs(active.map(({ text }) => text)).contradictions) {
+    const [one, other] = pair.map((index) => active[index]);
+    if (!one || !other) continue;
+    note(one, other);
+    note(other, one);
+  }
+  return found;
 }

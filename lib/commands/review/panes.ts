@@ -10,6 +10,8 @@ import { type Hit, type State, selected } from './state.ts';
 /** A label and its text. The lesson itself has no label. */
 export type Fact = [label: string, text: string];
 
+const NAMED = 5;
+
 export const HELP: Fact[] = [
   ['↑ ↓ j k', 'move; PgUp, PgDn, g and G go further'],
   ['← → h l', 'change the view: to decide, lessons, retired'],
@@ -46,9 +48,10 @@ export function factsOf({ lesson, score, stale, contradicts }: Entry, backtest: 
     ['', lesson.text],
     ...lesson.problems.map((problem): Fact => ['Problem', problem]),
     ['Recalled', hit && `score ${hit.score.toFixed(2)}, for ${hit.because.join(', ')}`],
-    ...contradicts.map(
-      (other): Fact => [status === 'candidate' ? 'Replaces' : 'Contradicts', `${lessonLine(other, 200)} (${other.scope})`],
-    ),
+    ...contradicts
+      .slice(0, NAMED)
+      .map((other): Fact => [status === 'candidate' ? 'Replaces' : 'Contradicts', `${lessonLine(other, 200)} (${other.scope})`]),
+    ['And', contradicts.length > NAMED && `${contradicts.length - NAMED} more; "clawlike review --json" lists them`],
     ['Stale', stale],
     ['Quote', source.quote && `"${oneLine(source.quote)}"`],
     ['Source', origin.filter(Boolean).join(', ') || 'not recorded'],
