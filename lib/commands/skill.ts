@@ -2,6 +2,7 @@ import { Command, Option } from 'commander';
 import { failure, usageError } from '../base/errors.ts';
 import { displayPath, type Project, requireProject } from '../base/project.ts';
 import { loadSettings } from '../base/settings.ts';
+import { checkValue } from '../base/settings-check.ts';
 import { SETTINGS, type Settings } from '../base/settings-schema.ts';
 import { clip, printable, unique } from '../base/text.ts';
 import { listSkills, SKILL_SCOPES, type Skill } from '../host/skills.ts';
@@ -70,9 +71,9 @@ That takes one call for each session and one for the advice; answers are cached.
 
 function withModel(settings: Settings, model: string | undefined): Settings {
   if (model === undefined) return settings;
-  const parsed = SETTINGS.model.schema.safeParse(model);
-  if (!parsed.success) throw usageError(`--model takes ${SETTINGS.model.expects}, such as sonnet.`);
-  return { ...settings, model: parsed.data };
+  const checked = checkValue(SETTINGS.model.shape, model);
+  if (typeof checked !== 'string') throw usageError(`--model takes ${SETTINGS.model.expects}, such as sonnet.`);
+  return { ...settings, model: checked };
 }
 
 function noSuchSkill(name: string, skills: Skill[]): Error {
