@@ -40,7 +40,7 @@ function text(pattern: RegExp, expects: string): Kind<string> {
   return { shape: { type: 'text', pattern }, expects, fallback: '' };
 }
 
-/** Every setting. Validation, `clawlike config` and the table in docs/settings.md all come from here. */
+/** Every setting. Validation, `clawlike config` and the table in docs/commands.md all come from here. */
 export const SETTINGS = {
   provider: {
     ...oneOf('claude', 'anthropic', 'openai', 'google', 'moonshotai', 'ollama', 'none'),

@@ -102,7 +102,10 @@ export function accept(request: Request, id: string, changes: Changes, inline: b
       changes.scope ?? (!undecided ? before.scope : (changes.kind ?? before.kind) === 'preference' ? 'personal' : 'team');
     // Taking an archived lesson back retires the one that replaced it.
     const successors = lessons.filter((other) => other.status === 'active' && other.supersedes.includes(before.id));
-    const supersedes = [...new Set([...(changes.supersedes ?? before.supersedes), ...successors.map((other) => other.id)])];
+    // What it contradicts may have arrived since it was proposed.
+    const contradicted = undecided && !changes.supersedes ? contradictedBy(changes.text ?? before.text, lessons) : [];
+    const replaced = [...successors, ...contradicted].map((other) => other.id).filter((other) => other !== before.id);
+    const supersedes = [...new Set([...(changes.supersedes ?? before.supersedes), ...replaced])];
     // Accepting an active lesson again says that it still holds, whatever has happened to the files it cites.
     const reviewed = before.status === 'active' && before.cites.length > 0 ? timestamp() : undefined;
     const after = place(request.project, before.id, before, { ...changes, scope, supersedes, reviewed, status: 'active' });

@@ -55,8 +55,7 @@ export function listLessonFiles(project: Project): LessonFile[] {
 }
 
 /** Every lesson, of every status, one for each id. Only files that changed since the last call are parsed. */
-export function loadLessons(project: Project): Lesson[] {
-  const files = listLessonFiles(project);
+export function loadLessons(project: Project, files: LessonFile[] = listLessonFiles(project)): Lesson[] {
   const cached = readCache<Parsed>(project, 'lessons') ?? {};
   const parsed: Parsed = {};
   let changed = files.length !== Object.keys(cached).length;
