@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isRecord } from './errors.ts';
 import { readOwn, stat } from './files.ts';
+import { parseObject } from './json.ts';
 import type { Project } from './project.ts';
 import { storePath } from './store.ts';
 import { clip, compareText, oneLine, timestamp } from './text.ts';
@@ -51,12 +51,8 @@ function append(project: Project, level: LogEntry['level'], area: string, messag
 }
 
 function parseEntry(line: string): LogEntry[] {
-  try {
-    const entry: unknown = JSON.parse(line);
-    if (!isRecord(entry) || typeof entry.at !== 'string') return [];
-    const level = entry.level === 'info' ? 'info' : 'error';
-    return [{ at: entry.at, level, area: String(entry.area), message: String(entry.message) }];
-  } catch {
-    return [];
-  }
+  const { at, level, area, message } = parseObject(line) ?? {};
+  return typeof at === 'string'
+    ? [{ at, level: level === 'info' ? 'info' : 'error', area: String(area), message: String(message) }]
+    : [];
 }

@@ -18,7 +18,7 @@ export function redact(original: string): string {
 }
 
 /** An unclosed span runs to the end, since half a secret is a secret. The tag itself can be named in backticks. */
-export function dropPrivate(text: string): string {
+function dropPrivate(text: string): string {
   if (!/<private>/i.test(text)) return text;
   const tags = [...text.matchAll(/(?<!`)<private>|<private>(?!`)|<\/private>/gi)];
   const lastClosing = tags.findLast(([tag]) => tag[1] === '/')?.index ?? -1;

@@ -8,7 +8,7 @@ const ROOM = MAX_CONTEXT - FRAME;
 const CLOSE = '</layer>';
 
 /** Escaping can make a value six times as long, and the tag must leave room in its part. */
-export function openingTag({ name, path, contract }: Layer): string {
+function openingTag({ name, path, contract }: Layer): string {
   const value = (text: string, length: number): string => clip(attribute(printable(text)), length);
   return `<layer name="${value(name.replace(/\.md$/i, ''), 500)}" path="${value(path, 1_500)}" contract="${value(contract, 6_000)}"`;
 }

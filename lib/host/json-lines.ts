@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { isRecord } from '../base/errors.ts';
+import { parseObject } from '../base/json.ts';
 import { MEGABYTE } from '../base/text-file.ts';
 
 export interface JsonLine {
@@ -136,13 +136,4 @@ function balancedObjects(text: string): Record<string, unknown>[] {
     }
   }
   return found;
-}
-
-function parseObject(text: string): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isRecord(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }

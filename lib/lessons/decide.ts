@@ -168,6 +168,8 @@ function decide(request: Request, makePlan: (lessons: Lesson[]) => Plan): Promis
     const leftBehind = before && before.path !== after.path && !isPendingOnly(project, before) ? [before] : [];
     for (const lesson of [after, ...leftBehind, ...archived]) assertRewritable(lesson.path, lesson);
     if (hasLine && memory) assertNoSymlink(memory.path);
+    // A decision that was cut short may have left the candidate behind.
+    if (unchanged && !dryRun && after.scope !== 'personal') removeOutdatedRecord(project, after.id);
     if (unchanged || dryRun) return decision;
 
     const paths = [after, ...leftBehind, ...archived]
@@ -175,7 +177,8 @@ function decide(request: Request, makePlan: (lessons: Lesson[]) => Plan): Promis
       .map(({ path }) => path);
     const incidental = hasLine && memory ? [memory.path] : [];
     // A personal lesson's words stay out of the team's history, even when its pending line has to be taken out of it.
-    const published = paths.length > 0 || verb === 'Reject' ? after : newLesson({ text: 'a personal lesson' });
+    const published =
+      paths.length > 0 || (verb === 'Reject' && after.kind !== 'preference') ? after : newLesson({ text: 'a personal lesson' });
     const decidedBy = paths.length + incidental.length > 0 && project.repository ? await gitAuthor(project.root) : undefined;
     markKnown(project, after.scope === 'team' ? [after.id] : []);
     const change = { paths, incidental, message: commitMessage(verb, published === after ? after.id : '', published, decidedBy) };

@@ -41,6 +41,14 @@ export function modelName({ provider, model }: Settings): string | undefined {
   return provider === 'none' ? undefined : model || PROVIDERS[provider].smallModel;
 }
 
+/** The variable that the provider needs its key in, if that is not set. */
+export function missingKey({ provider }: Settings): string | undefined {
+  return provider === 'none' || keyOf(PROVIDERS[provider]) ? undefined : PROVIDERS[provider].keyVariables?.join(' or ');
+}
+
+const keyOf = ({ keyVariables }: Provider): string =>
+  keyVariables?.map((variable) => readKey(variable)?.trim()).find(Boolean) ?? '';
+
 export function modelBackoff(settings: Settings): Backoff | undefined {
   return activeBackoff(cacheHome(), backoffName(settings));
 }
@@ -65,13 +73,10 @@ async function spendAndAsk<T>(
   question: Question<T>,
 ): Promise<Answer<T>> {
   const { purpose, system } = question;
-  const key = provider.keyVariables?.map((variable) => readKey(variable)?.trim()).find(Boolean) ?? '';
   // This costs no call and starts no pause, so that a key works as soon as it is set.
-  if (provider.keyVariables && !key)
-    return fail(
-      'setup',
-      `${provider.keyVariables.join(' or ')} is not set, in the environment or in the .env beside your settings`,
-    );
+  const missing = missingKey(settings);
+  if (missing) return fail('setup', `${missing} is not set, in the environment or in the .env beside your settings`);
+  const key = keyOf(provider);
   if (!(await spendCall(settings.dailyCalls, purpose)))
     return fail('budget', `today's ${settings.dailyCalls} model calls are spent`);
 

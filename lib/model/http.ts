@@ -1,5 +1,6 @@
 import type * as Undici from 'undici';
 import { codeOf, isRecord } from '../base/errors.ts';
+import { parseObject } from '../base/json.ts';
 import { readKey } from '../base/settings.ts';
 import { sleep } from '../base/wait.ts';
 import { fail, failureForStatus, type ModelFailure } from './provider.ts';
@@ -74,15 +75,6 @@ async function postOnce({ url, headers, body, timeoutMs, direct, explain }: Post
     );
   } finally {
     await dispatcher?.destroy().catch(() => {});
-  }
-}
-
-function parseObject(text: string): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isRecord(value) ? value : undefined;
-  } catch {
-    return undefined;
   }
 }
 

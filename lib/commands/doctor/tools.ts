@@ -5,22 +5,15 @@ import { DAY } from '../../base/dates.ts';
 import { readState } from '../../base/files.ts';
 import { readLog } from '../../base/log.ts';
 import { configHome, type Project, packageRoot } from '../../base/project.ts';
-import { readKey } from '../../base/settings.ts';
 import type { Settings } from '../../base/settings-schema.ts';
 import { count, timestamp } from '../../base/text.ts';
 import { findClaude } from '../../host/executable.ts';
 import { isWorkerRunning } from '../../learning/drain.ts';
 import { listJobs } from '../../learning/queue.ts';
-import { anthropic } from '../../model/anthropic.ts';
-import { askModel, modelBackoff, modelName } from '../../model/ask.ts';
+import { askModel, missingKey, modelBackoff, modelName } from '../../model/ask.ts';
 import { callsToday } from '../../model/budget.ts';
-import { google } from '../../model/google.ts';
-import { moonshotai } from '../../model/moonshotai.ts';
-import { openai } from '../../model/openai.ts';
-import type { Provider } from '../../model/provider.ts';
 import { type Checked, type Finding, fault, found, warning } from './finding.ts';
 
-const KEYED: Partial<Record<Settings['provider'], Provider>> = { anthropic, openai, google, moonshotai };
 const OTHER_PROVIDER = 'choose another provider with "clawlike config set provider NAME"';
 
 const GREETING = {
@@ -56,14 +49,13 @@ export async function checkProvider(project: Project, settings: Settings, mayCal
 }
 
 function providerFindings(settings: Settings): Finding[] {
-  const variables = KEYED[settings.provider]?.keyVariables;
+  const missing = missingKey(settings);
   const paused = modelBackoff(settings);
   return found(
     settings.provider === 'claude' &&
       !findClaude() &&
       fault('The provider is claude, which is not on PATH.', `Add it, or ${OTHER_PROVIDER}.`),
-    variables?.every((variable) => !readKey(variable)?.trim()) &&
-      fault(`${variables.join(' or ')} is not set.`, `Set it in the environment or in ${join(configHome(), '.env')}.`),
+    missing !== undefined && fault(`${missing} is not set.`, `Set it in the environment or in ${join(configHome(), '.env')}.`),
     paused &&
       warning(
         `Calls are paused until ${timestamp(paused.until)}: ${paused.reason}.`,

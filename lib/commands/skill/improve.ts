@@ -16,7 +16,7 @@ export interface Improvement extends Revision {
   kept: boolean;
 }
 
-export function improvedPath(project: Project, file: SkillFile): string {
+function improvedPath(project: Project, file: SkillFile): string {
   return file.managed ? inStore(project, file, '.improved') : `${file.path}.improved`;
 }
 
