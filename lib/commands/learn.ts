@@ -20,7 +20,9 @@ import {
 } from '../learning/history.ts';
 import { type Learned, learnFromHistory } from '../learning/learn-history.ts';
 import { readHorizon, widenHorizon } from '../learning/ledger.ts';
+import { MAX_WAITING } from '../lessons/curator.ts';
 import { lessonLine } from '../lessons/lesson.ts';
+import { loadLessons } from '../lessons/store.ts';
 import { lessonJson } from './lesson-output.ts';
 import { wholeNumber } from './parse-option.ts';
 import { dryRunOption, jsonOption, type OutputOptions, print, table, warn } from './print.ts';
@@ -181,6 +183,8 @@ function describe({ project, plan, calls, learned }: Report, options: Options): 
     ...takeNotices(project),
     deferred.length > 0 &&
       `${count(deferred.length, 'digest')} must wait, as ${deferred.at(-1)}. A later run or session takes them up.`,
+    loadLessons(project).filter(({ status }) => status === 'candidate').length >= MAX_WAITING &&
+      `No more than ${MAX_WAITING} candidates can wait. Settle some, and "clawlike learn --force" finds any that were refused.`,
     lessons.some(({ status }) => status === 'candidate') && 'Settle the candidates with "clawlike review", or accept and reject.',
   ];
 }

@@ -7,7 +7,7 @@ import { prepareForHooks } from '../context/prepare.ts';
 import { accept } from '../lessons/decide.ts';
 import { lessonLine } from '../lessons/lesson.ts';
 import { loadLessons } from '../lessons/store.ts';
-import { claimRaise, listOffered } from './raise-queue.ts';
+import { claimRaise, listOffered, standingCandidate } from './raise-queue.ts';
 
 /**
  * With `lessons.accept: auto`, accepts the candidates that would have been raised, and leaves a notice for each.
@@ -22,9 +22,8 @@ export async function acceptAutomatically(
   const offered =
     settings['lessons.accept'] === 'auto' && (from === 'foreground' || chosen === 'personal') ? listOffered(project) : [];
   if (offered.length === 0) return;
-  const lessons = loadLessons(project);
   for (const id of offered) {
-    const candidate = lessons.find((lesson) => lesson.id === id && lesson.status === 'candidate');
+    const candidate = standingCandidate(loadLessons(project), id);
     if (!claimRaise(project, id) || !candidate) continue;
     const scope = candidate.kind === 'preference' ? 'personal' : chosen;
     // Stopping the agent's work takes a person's decision.

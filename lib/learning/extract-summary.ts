@@ -1,32 +1,50 @@
 import { listField } from '../base/frontmatter.ts';
-import { clip, count, oneLine } from '../base/text.ts';
-import type { Session } from '../sessions/session-file.ts';
+import { clip, clipMiddle, count, oneLine } from '../base/text.ts';
+import type { Session, Turn } from '../sessions/session-file.ts';
 import type { Summary } from '../sessions/summary-text.ts';
 import { proseOf } from '../sessions/turn-body.ts';
 
 const THREAD =
   /^\s*(?:[-*] )?(?:\[ \] |\**(?:TODO|Still to do|Remaining|Open question|Next steps?|Follow[- ]up)\**:\** *)(\S.{5,})$/gim;
 
+const SIGN_OFF =
+  /^(?:(?:ok(?:ay)?|thanks?(?: you)?|great|perfect|nice|cool|cheers|bye|lgtm|yes|that['’]s (?:all|it))\b[\s,.!]*)+$/i;
+const SHORT_REPLY = 120;
+const CLOSING_REPLIES = 3;
+
 /** A summary made with no model, from the session's own words. */
 export function extractSummary(session: Session): Summary {
-  const closing = session.turns.slice(-2).map((turn) => proseOf(turn).replace(/```[\s\S]*?```/g, ''));
+  const closing = closingTurns(session.turns).map((turn) => proseOf(turn).replace(/```[\s\S]*?```/g, ''));
   const threads = closing.flatMap((text) =>
     Array.from(text.matchAll(THREAD), (match) => `Todo: ${clip(oneLine(match[1] ?? ''), 200)}`),
   );
   return { paragraph: extractParagraph(session), decisions: [], threads: threads.slice(0, 5) };
 }
 
+/** The turns from the last reply that says something. Sessions tend to end with "commit it" and "thanks", after their conclusion. */
+function closingTurns(turns: Turn[]): Turn[] {
+  let start = turns.length;
+  for (let replies = 0; start > 0 && replies < CLOSING_REPLIES; ) {
+    const turn = turns[--start] as Turn;
+    const said = turn.role === 'assistant' ? proseOf(turn).length : 0;
+    if (said > SHORT_REPLY) break;
+    if (said > 0) replies++;
+  }
+  return turns.slice(turns[start - 1]?.role === 'user' ? start - 1 : start);
+}
+
 /** The opening ask, the files changed and the closing words. */
 function extractParagraph({ turns, fields }: Session): string {
   const prompts = turns.filter(({ role }) => role === 'user').map((turn) => oneLine(proseOf(turn)));
   const asks = prompts.filter((text) => !/^[!/]\S+$/.test(text));
-  const ending = turns.findLast((turn) => turn.role === 'assistant' && proseOf(turn) !== '');
+  const last = asks.slice(1).findLast((text) => !SIGN_OFF.test(text));
+  const ending = closingTurns(turns).flatMap((turn) => (turn.role === 'assistant' && closingWords(proseOf(turn))) || []);
   const files = listField(fields.files);
   const sentences = [
     asks[0] && `Asked: "${clip(asks[0], 240)}"`,
-    asks.length > 1 && `After ${count(asks.length, 'prompt')}, the last: "${clip(asks.at(-1) ?? '', 200)}"`,
+    last && `After ${count(asks.length, 'prompt')}, the last: "${clipMiddle(last, 200)}"`,
     files.length > 0 && `Edited ${files.slice(0, 5).join(', ')}${files.length > 5 ? ` and ${files.length - 5} more` : ''}.`,
-    ending && `Ended with: "${closingWords(proseOf(ending))}"`,
+    ending.length > 0 && `Ended with: "${ending.join(' … ')}"`,
   ];
   return sentences.filter(Boolean).join(' ') || `${count(turns.length, 'turn')} of commands and tool calls.`;
 }

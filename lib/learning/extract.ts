@@ -1,10 +1,12 @@
 import type { Project } from '../base/project.ts';
 import type { LessonContent } from '../lessons/lesson.ts';
+import { meaningOf } from '../lessons/meaning.ts';
 import type { Session, Turn } from '../sessions/session-file.ts';
 import { proseOf } from '../sessions/turn-body.ts';
+import { extractCorrection } from './corrections.ts';
 import { withSource } from './evidence.ts';
 import { extractRules } from './rules.ts';
-import { extractFixes, extractRejection } from './structure.ts';
+import { extractFixes } from './structure.ts';
 import { extractTagged } from './tags.ts';
 
 /** A shell command, or one of the plugin's own, teaches nothing, and a tagged lesson speaks for itself. */
@@ -29,11 +31,18 @@ export function extractLessons(project: Project, session: Session, first: number
   const isUnread = (turn: Turn): boolean => needsReading(turn) && !classified.includes(turn);
   return [
     ...over((turn) => extractTagged(proseOf(turn))),
-    ...over((turn, before) => {
-      if (!isUnread(turn)) return [];
-      const rules = extractRules(proseOf(turn));
-      return rules.length > 0 ? rules : extractRejection(before, turn);
-    }),
+    ...over((turn, before) => (isUnread(turn) ? extractStated(turn, before) : [])),
     ...over(extractFixes),
   ];
+}
+
+/** The user's own wording is kept, unless the corrected command adds to it: "use pnpm" does not say in place of what. */
+function extractStated(turn: Turn, before: Turn | undefined): LessonContent[] {
+  const rules = extractRules(proseOf(turn));
+  const [correction] = extractCorrection(before, turn);
+  if (!correction) return rules;
+  const meaning = meaningOf(correction.text);
+  const saysLess = ({ text, commands }: LessonContent): boolean =>
+    commands.length === 0 && [...meaningOf(text).for].every((term) => meaning.for.has(term));
+  return rules.every(saysLess) ? [correction] : rules;
 }

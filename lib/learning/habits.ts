@@ -42,6 +42,14 @@ export function normaliseCommand([program = '', ...args]: string[]): string | un
   return kept.join(' ');
 }
 
+/** What a runner runs is listed after it, and is the same command. */
+export function outermost(commands: string[][]): string[][] {
+  return commands.filter((words, index) => {
+    const before = commands[index - 1] ?? [];
+    return !(RUNNERS.test(before[0] ?? '') && before.join(' ').endsWith(` ${words.join(' ')}`));
+  });
+}
+
 /** For each purpose, the command that has served it most, if it succeeded at least `least` times and more often than not. */
 export function findHabits(calls: PastCall[], least: number): LessonContent[] {
   const tallies = new Map<string, { runs: number; failures: number; last: PastCall }>();
@@ -51,13 +59,7 @@ export function findHabits(calls: PastCall[], least: number): LessonContent[] {
     const key = `${call.at} ${call.subject}`;
     if (!owners.has(key)) owners.set(key, call.session);
     if (owners.get(key) !== call.session) continue;
-    const { commands } = call.read().shell;
-    // What a wrapper runs is listed after it, and is the same habit.
-    const outermost = commands.filter(
-      (words, index) =>
-        !commands[index - 1]?.join(' ').endsWith(` ${words.join(' ')}`) || !RUNNERS.test(commands[index - 1]?.[0] ?? ''),
-    );
-    for (const command of new Set(outermost.flatMap((words) => normaliseCommand(words) ?? []))) {
+    for (const command of new Set(outermost(call.read().shell.commands).flatMap((words) => normaliseCommand(words) ?? []))) {
       const tally = tallies.get(command) ?? { runs: 0, failures: 0, last: call };
       tally[call.outcome === 'succeeded' ? 'runs' : 'failures']++;
       tallies.set(command, tally);
@@ -85,7 +87,8 @@ export function findHabits(calls: PastCall[], least: number): LessonContent[] {
   return [...recipes.values()];
 }
 
-function purposeOf(command: string): string | undefined {
+/** What a normalised command is for, as the start of a sentence. */
+export function purposeOf(command: string): string | undefined {
   const [program = '', ...words] = command.split(' ');
   const task = /^(?:npm|pnpm|yarn|bun|mise)$/.test(program) ? (words[0] === 'run' ? words[1] : undefined) : words[0];
   return (

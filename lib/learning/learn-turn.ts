@@ -2,13 +2,14 @@ import { logInfo } from '../base/log.ts';
 import type { Project } from '../base/project.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { count } from '../base/text.ts';
+import { curate } from '../lessons/curator.ts';
 import type { LessonContent } from '../lessons/lesson.ts';
 import type { Session, Turn } from '../sessions/session-file.ts';
 import { classify, pickWindow } from './classifier.ts';
 import { findQuote, withSource } from './evidence.ts';
 import { extractLessons, needsReading } from './extract.ts';
 import { type Marks, readMarks, writeMarks } from './marks.ts';
-import { loadMemory, submitFromSession } from './submit.ts';
+import { loadMemory, reinforce, submitFromSession } from './submit.ts';
 
 /** `last` is the last chance, so it ignores the cooldown. `past` leaves the model's part to the digest, and raises nothing. */
 export type Occasion = 'turn' | 'last' | 'past';
@@ -27,8 +28,15 @@ export async function learnFromTurns(project: Project, settings: Settings, sessi
   if (extracted.length > 0)
     logInfo(project, 'classifier', `session ${session.id}: ${count(extracted.length, 'proposal')} by built-in extraction`);
   await submitFromSession(project, settings, session, [...extracted, ...(classified?.proposals ?? [])], occasion !== 'past');
+  if (classified) await reinforceRestated(project, session, marks.classified);
   const caughtUp = classified !== undefined || !usesModel;
   writeMarks(project, session.id, { ...marks, classified: caughtUp ? turns.length : marks.classified, extracted: turns.length });
+}
+
+/** The classifier is told to pass over what is known, so a rule that is said again is left to built-in extraction to notice. */
+async function reinforceRestated(project: Project, session: Session, first: number): Promise<void> {
+  const stated = extractLessons(project, session, first);
+  if (stated.length > 0) await reinforce(project, session, curate(stated, loadMemory(project)));
 }
 
 async function runClassifier(

@@ -1,6 +1,7 @@
 import { createOnce, listFolder, readOwn, remove, stat, writeAtomic } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { storePath } from '../base/store.ts';
+import type { Lesson } from '../lessons/lesson.ts';
 import { readOpen } from './marks.ts';
 
 // The worker may not change a tracked file, so it leaves its candidates here for a Stop to raise.
@@ -29,4 +30,10 @@ export function claimRaise(project: Project, id: string): boolean {
 
 export function listOffered(project: Project): string[] {
   return listFolder(storePath(project, 'to-raise'));
+}
+
+/** The candidate, unless it has been settled, or the user has since said otherwise. */
+export function standingCandidate(lessons: Lesson[], id: string): Lesson | undefined {
+  const waiting = lessons.filter(({ status }) => status === 'candidate');
+  return waiting.some(({ supersedes }) => supersedes.includes(id)) ? undefined : waiting.find((lesson) => lesson.id === id);
 }

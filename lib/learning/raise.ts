@@ -5,18 +5,19 @@ import { withLock } from '../base/lock.ts';
 import { logError } from '../base/log.ts';
 import type { Project } from '../base/project.ts';
 import type { Settings } from '../base/settings-schema.ts';
-import { shellWord, timestamp } from '../base/text.ts';
+import { clip, shellWord, timestamp } from '../base/text.ts';
 import { editTextFile } from '../base/text-file.ts';
 import { loadContext, MEMORY } from '../context/files.ts';
 import { inertText } from '../context/markdown.ts';
 import { addPending, readPending, removePending } from '../context/pending.ts';
 import { commitChange, countOwed, payOwed } from '../git/owed.ts';
 import { commitMessage } from '../lessons/commit-message.ts';
+import { type ContextLine, contradictedLines } from '../lessons/curator.ts';
 import { lessonsLock } from '../lessons/decide.ts';
 import { describeTriggers } from '../lessons/describe.ts';
 import { type Lesson, lessonId, lessonLine } from '../lessons/lesson.ts';
 import { loadLessons } from '../lessons/store.ts';
-import { claimRaise, listRaisable } from './raise-queue.ts';
+import { claimRaise, listRaisable, standingCandidate } from './raise-queue.ts';
 
 /** A hook gives up on the lock sooner than a command does. What it leaves is done at the next Stop. */
 const LOCK_WAIT_MS = 2_000;
@@ -28,12 +29,13 @@ export async function raiseCandidate(project: Project, settings: Settings, sessi
   const raise = async (): Promise<string | undefined> => {
     const lessons = loadLessons(project);
     for (const id of ids) {
-      const lesson = lessons.find((other) => other.id === id && other.status === 'candidate');
+      const lesson = standingCandidate(lessons, id);
       if (!claimRaise(project, id) || !lesson) continue;
       await writePendingLine(project, settings, lesson).catch((error) => logError(project, 'raise', messageOf(error)));
       return askAgent(
         lesson,
         lessons.filter((other) => lesson.supersedes.includes(other.id)),
+        contradictedLines(lesson.text, loadContext(project).files),
       );
     }
     return undefined;
@@ -82,7 +84,7 @@ async function withdrawPersonalLines(project: Project, settings: Settings): Prom
   );
 }
 
-function askAgent(lesson: Lesson, replaced: Lesson[]): string {
+function askAgent(lesson: Lesson, replaced: Lesson[], opposed: ContextLine[]): string {
   const id = shellWord(lesson.id);
   const triggers = describeTriggers(lesson);
   const lines = [
@@ -92,6 +94,7 @@ function askAgent(lesson: Lesson, replaced: Lesson[]): string {
     lesson.target && `It would be loaded with ${lesson.target} in every session.`,
     triggers && `It would also act as a guard: ${triggers}.`,
     ...replaced.map((old) => `It would replace: ${lessonLine(old, 200)} (${old.id})`),
+    ...opposed.map(({ name, text }) => `It contradicts a line of ${name}, which accepting does not change: ${clip(text, 200)}`),
     'Settle it now with one command, then tell the user in a sentence what you did:',
     `  clawlike accept ${id}  (it is right, and will hold in later sessions)`,
     `  clawlike accept ${id} --text "…"  (it needs better words)`,

@@ -68,5 +68,7 @@ async function learnFromSession(
   const dailyCalls = kind === 'past' ? Math.ceil(settings.dailyCalls * BACKLOG_SHARE) : settings.dailyCalls;
   const owed = kind === 'turn' ? undefined : await summarise(project, { ...settings, dailyCalls }, session, force ?? false);
   await commitSession(project, settings, session.id);
-  return owed;
+  return owed?.kind === 'budget' && dailyCalls < settings.dailyCalls
+    ? { ...owed, message: `past sessions may use ${dailyCalls} of today's ${settings.dailyCalls} model calls` }
+    : owed;
 }

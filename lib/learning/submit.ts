@@ -3,12 +3,13 @@ import { logInfo } from '../base/log.ts';
 import type { Project } from '../base/project.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { loadContext } from '../context/files.ts';
-import { curate, type Memory, type Verdict } from '../lessons/curator.ts';
+import { curate, isSameMessage, type Memory, type Verdict } from '../lessons/curator.ts';
 import { lessonsLock } from '../lessons/decide.ts';
 import { withPending } from '../lessons/find.ts';
 import { type Feedback, withFeedback } from '../lessons/fired.ts';
 import type { LessonContent } from '../lessons/lesson.ts';
 import { lessonPath, loadLessons, writeLesson } from '../lessons/store.ts';
+import { loadCatalog } from '../sessions/catalog.ts';
 import { updateSession } from '../sessions/save.ts';
 import type { Session } from '../sessions/session-file.ts';
 import { offerToRaise } from './raise-queue.ts';
@@ -19,10 +20,10 @@ export function loadMemory(project: Project): Memory {
 }
 
 /** Hands proposals to the curator, and keeps those that it lets through as personal candidates. */
-export async function submitProposals(project: Project, proposals: LessonContent[]): Promise<Verdict[]> {
+export async function submitProposals(project: Project, proposals: LessonContent[], endOf?: Memory['endOf']): Promise<Verdict[]> {
   if (proposals.length === 0) return [];
   return withLock(lessonsLock(project), () => {
-    const verdicts = curate(proposals, loadMemory(project));
+    const verdicts = curate(proposals, { ...loadMemory(project), endOf });
     for (const verdict of verdicts) {
       if (verdict.outcome === 'candidate') writeLesson(lessonPath(project, 'personal', verdict.id), verdict.lesson);
       if (verdict.outcome !== 'known') logInfo(project, 'curator', describeVerdict(verdict));
@@ -39,17 +40,37 @@ export async function submitFromSession(
   proposals: LessonContent[],
   raise: boolean,
 ): Promise<void> {
-  const repeats: Feedback[] = [];
-  for (const verdict of await submitProposals(project, proposals)) {
-    const offered = verdict.lesson.source.by === 'user' && (raise || settings['lessons.accept'] === 'auto');
-    if (verdict.outcome === 'candidate' && offered) offerToRaise(project, verdict.id, session.id);
-    const original = verdict.outcome === 'known' ? verdict.original : undefined;
-    if (original && original.source.session !== session.id)
-      repeats.push({ lesson: original.id, verdict: 'helpful', from: 'repeat' });
+  const verdicts = await submitProposals(project, proposals, raise ? undefined : sessionEnds(project));
+  for (const verdict of verdicts.filter(({ lesson }) => lesson.source.by === 'user')) {
+    // Words from the past may be out of date, so they replace nothing unasked.
+    const automatic = settings['lessons.accept'] === 'auto' && verdict.lesson.supersedes.length === 0;
+    if (verdict.outcome === 'candidate' && (raise || automatic)) offerToRaise(project, verdict.id, session.id);
+    if (verdict.outcome === 'known' && raise && verdict.original?.status === 'candidate')
+      offerToRaise(project, verdict.original.id, session.id);
   }
+  await reinforce(project, session, verdicts);
+}
+
+/** Counts each known lesson that this session said again in its favour. A fork repeats the very message, and adds nothing. */
+export async function reinforce(project: Project, session: Session, verdicts: Verdict[]): Promise<void> {
+  const repeats = verdicts.flatMap((verdict): Feedback[] => {
+    const original = verdict.outcome === 'known' ? verdict.original : undefined;
+    if (!original || original.source.session === session.id) return [];
+    if (isSameMessage(original.source, verdict.lesson.source)) return [];
+    return [{ lesson: original.id, verdict: 'helpful', from: 'repeat' }];
+  });
   if (repeats.length === 0) return;
   await updateSession(project, session.id, (stored) => ({ ...stored, fields: withFeedback(stored.fields, repeats) }));
   logInfo(project, 'curator', `session ${session.id} reinforces ${repeats.map(({ lesson }) => lesson).join(', ')}`);
+}
+
+/** The sessions are listed only if a contradiction calls for it. */
+function sessionEnds(project: Project): Memory['endOf'] {
+  let ends: Map<string, string> | undefined;
+  return (session) => {
+    ends ??= new Map(loadCatalog(project).map(({ id, ended }) => [id, ended]));
+    return ends.get(session);
+  };
 }
 
 function describeVerdict(verdict: Verdict & { outcome: 'candidate' | 'refused' }): string {

@@ -16,6 +16,8 @@ const PAUSE_MS = 15 * 60_000;
 const WORTH = { ending: 100, user: 80, effect: 60, conclusion: 40, failure: 30, narration: 10 };
 /** What exploration loses for each work unit that came after it. */
 const DECAY = 0.85;
+/** The conclusion often comes before a last "commit it" and "thanks". */
+const ENDING_TURNS = 6;
 const TURN_FRAME = 36;
 const SIDE_EFFECT =
   /\b(?:git (?:commit|push|merge|rebase|reset|revert|tag)|gh (?:pr|issue|release) (?:create|merge|close)|install|deploy|publish|migrate|rm|mv)\b/;
@@ -43,7 +45,7 @@ export function condense(turns: Turn[], budget: number): string {
   const units = workUnits(turns);
   const prompts = turns.filter(({ role }) => role === 'user').length;
   const promptLength = Math.max(120, Math.min(3_000, Math.floor((0.6 * budget) / (prompts || 1))));
-  const ending = new Set([turns[0], ...turns.slice(-3)]);
+  const ending = new Set([turns[0], ...turns.slice(-ENDING_TURNS)]);
   const pieces = units.map((unit, index) =>
     unit.flatMap((turn) => {
       const place = {
@@ -80,12 +82,13 @@ function piecesOf(turn: Turn, place: { isEnding: boolean; concludes: boolean; fa
 
   const calls = toolCallsOf(turn);
   const show = ({ tool, subject }: ToolCall): string => `${tool}: ${clip(oneLine(subject), 120)}`;
-  const worked = calls.filter(({ error, rejected }) => error === undefined && !rejected);
+  const didWork = ({ error, rejected }: ToolCall): boolean => error === undefined && !rejected;
+  const worked = calls.filter(didWork);
   const effects = worked.filter(
     ({ tool, subject }) => EDIT_TOOLS.includes(tool) || (tool === 'Bash' && SIDE_EFFECT.test(subject)),
   );
   const failures = calls
-    .filter((call) => !worked.includes(call))
+    .filter((call) => !didWork(call))
     .map((call) => `[${show(call)}, ${call.rejected ? 'rejected by the user' : 'failed'}]`);
   const explored = worked.length - effects.length;
   const closingLength = isEnding ? 3_000 : 900;

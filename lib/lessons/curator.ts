@@ -3,18 +3,26 @@ import { clip, oneLine, unique } from '../base/text.ts';
 import { fold } from '../base/tokens.ts';
 import { type ContextFile, findTarget, isFileName, visibleLines } from '../context/files.ts';
 import { failedGate } from './gates.ts';
-import { type Kind, type Lesson, type LessonContent, lessonId, TRIGGER_LISTS } from './lesson.ts';
-import { contradicts, DUPLICATE, type Meaning, meaningOf, repeats, similarity } from './meaning.ts';
+import { type Kind, type Lesson, type LessonContent, type LessonSource, lessonId, TRIGGER_LISTS } from './lesson.ts';
+import { contradicts, DUPLICATE, type Meaning, meaningOf, opposes, repeats, similarity } from './meaning.ts';
 
 export type Verdict = { lesson: LessonContent } & (
   | { outcome: 'candidate'; id: string }
-  | { outcome: 'known'; as: string; original?: Pick<Lesson, 'id' | 'source'> }
+  | { outcome: 'known'; as: string; original?: Pick<Lesson, 'id' | 'source' | 'status'> }
   | { outcome: 'refused'; reason: string }
 );
 
 export interface Memory {
   lessons: Lesson[];
   files: ContextFile[];
+  /** When a session ended, as an ISO time. History is not read in order, and an old statement must not replace a later one. */
+  endOf?: (session: string) => string | undefined;
+}
+
+export interface ContextLine {
+  name: string;
+  text: string;
+  meaning: Meaning;
 }
 
 type Known = Pick<Lesson, 'id' | 'status' | 'kind' | 'source'> & { meaning: Meaning };
@@ -34,11 +42,11 @@ export const DEFAULT_TARGET: Record<Kind, string | undefined> = {
 };
 
 /** The one curator. Judges each proposal against the memory, and against the proposals before it. */
-export function curate(proposals: LessonContent[], { lessons, files }: Memory): Verdict[] {
+export function curate(proposals: LessonContent[], { lessons, files, endOf }: Memory): Verdict[] {
   if (proposals.length === 0) return [];
   const known: Known[] = lessons.map((lesson) => ({ ...lesson, meaning: meaningOf(lesson.text) }));
   const earlier = known.length;
-  const lines = files.flatMap((file) => visibleLines(file).map((line) => ({ name: file.name, meaning: meaningOf(line) })));
+  const lines = contextLines(files);
 
   return proposals.map((proposal): Verdict => {
     const refuse = (reason: string): Verdict => ({ outcome: 'refused', lesson: proposal, reason });
@@ -52,11 +60,12 @@ export function curate(proposals: LessonContent[], { lessons, files }: Memory): 
     const isSame = (other: Known, index: number, threshold: number): boolean =>
       other.id === id ||
       repeats(meaning, other.meaning) ||
-      (!contradicts(meaning, other.meaning) &&
+      (!opposes(meaning, other.meaning) &&
         similarity(meaning, other.meaning) >= (index < earlier && sameStatement(lesson, other) ? 0.25 : threshold));
-    const twin = known.find(
-      (other, index) => other.status !== 'rejected' && other.status !== 'archived' && isSame(other, index, DUPLICATE),
-    );
+    // What was replaced or has expired can be said anew, but does not come back because its session is read again.
+    const stands = ({ status, source }: Known): boolean =>
+      status === 'archived' ? isSameMessage(source, lesson.source) : status !== 'rejected';
+    const twin = known.find((other, index) => stands(other) && isSame(other, index, DUPLICATE));
     if (twin) return { outcome: 'known', lesson, as: twin.id, original: twin };
     const rejected = known.find((other, index) => other.status === 'rejected' && isSame(other, index, LIKE_REJECTED));
     if (rejected) return refuse(`it was rejected before, as ${rejected.id}`);
@@ -64,8 +73,7 @@ export function curate(proposals: LessonContent[], { lessons, files }: Memory): 
     if (line) return { outcome: 'known', lesson, as: `a line of ${line.name}` };
 
     const waiting = known.filter(({ status }) => status === 'candidate');
-    if (waiting.length >= MAX_WAITING)
-      return refuse(`${MAX_WAITING} candidates are waiting; settle some with "clawlike lessons"`);
+    if (waiting.length >= MAX_WAITING) return refuse(`${MAX_WAITING} candidates are waiting; settle some with "clawlike review"`);
     const siblings = waiting.filter(
       ({ kind, source }) => kind === lesson.kind && source.session && source.session === lesson.source.session,
     );
@@ -74,19 +82,41 @@ export function curate(proposals: LessonContent[], { lessons, files }: Memory): 
 
     const replaceable = known.filter(({ status }) => status === 'active' || status === 'candidate');
     const replaced = replaceable.filter((other) => lesson.supersedes.includes(other.id) || contradicts(meaning, other.meaning));
+    const end = ({ session }: LessonSource): number => Date.parse((session && endOf?.(session)) ?? '');
+    const later = replaced.find(({ source }) => end(source) > end(lesson.source));
+    if (later) return refuse(`a later session says otherwise, in ${later.id}`);
+    const opposed = lines.find((other) => contradicts(meaning, other.meaning));
+    const reason = opposed ? `it contradicts a line of ${opposed.name}, which has to be changed by hand` : lesson.reason;
     known.push({ ...lesson, id, status: 'candidate', meaning });
     return {
       outcome: 'candidate',
       id,
-      lesson: { ...lesson, status: 'candidate', supersedes: replaced.map((other) => other.id) },
+      lesson: { ...lesson, reason, status: 'candidate', supersedes: replaced.map((other) => other.id) },
     };
   });
 }
 
-/** The active lessons that `text` contradicts. */
+/** The active lessons and candidates that `text` contradicts. */
 export function contradictedBy(text: string, lessons: Lesson[]): Lesson[] {
   const meaning = meaningOf(text);
-  return lessons.filter((lesson) => lesson.status === 'active' && contradicts(meaning, meaningOf(lesson.text)));
+  return lessons.filter(
+    (lesson) => (lesson.status === 'active' || lesson.status === 'candidate') && contradicts(meaning, meaningOf(lesson.text)),
+  );
+}
+
+export function contradictedLines(text: string, files: ContextFile[]): ContextLine[] {
+  const meaning = meaningOf(text);
+  return contextLines(files).filter((line) => contradicts(meaning, line.meaning));
+}
+
+function contextLines(files: ContextFile[]): ContextLine[] {
+  return files.flatMap((file) => visibleLines(file).map((text) => ({ name: file.name, text, meaning: meaningOf(text) })));
+}
+
+/** A message's id is known only while the cache is, and a fork carries it into another session. */
+export function isSameMessage(one: LessonSource, other: LessonSource): boolean {
+  if (one.message && other.message) return one.message === other.message;
+  return one.session !== undefined && one.session === other.session && one.quote === other.quote;
 }
 
 function tidy(proposal: LessonContent, files: ContextFile[]): LessonContent {

@@ -16,13 +16,18 @@ const GATES: [reason: string, fails: (text: string) => boolean][] = [
   [
     'it names a path on one machine',
     (text) =>
-      /(?:^|[\s"'`(=])(?:\/(?:Users|home|root|tmp|private|var\/folders|mnt|Volumes|workspaces?)\/[\w.]|[A-Z]:\\\w)/.test(text),
+      /(?:^|[\s"'`(=])(?:\/(?:Users|home|root|tmp|private|var|mnt|Volumes|workspaces?|opt|srv|etc|nix|Library|Applications|usr(?!\/bin\/env))\/[\w.]|[A-Z]:\\\w)/.test(
+        text,
+      ),
   ],
-  ['it names a commit or another one-off id', (text) => /(?<![\w#-])(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}(?!\w)/.test(text)],
+  [
+    'it names a commit or another one-off id',
+    (text) => /(?<![\w#-])(?!ed25519)(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}(?!\w)/.test(text),
+  ],
   [
     'it is about one moment',
     (text) =>
-      /\b(?:for now|right now|for today|this time|just this once|(?:in|for|on) this (?:session|task|conversation|chat|PR|branch|case)|(?:on|at) line \d+|(?:PR|issue) #?\d+)\b/i.test(
+      /\b(?:for now|right now|for today|this time|just this once|(?:in|for|on) this (?:session|task|conversation|chat|PR|branch|case)|(?:on|at) line \d+|(?:PR|issue) #?\d+|\w+\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|c|cpp|cs|php):\d+)\b/i.test(
         text,
       ),
   ],

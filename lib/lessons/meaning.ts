@@ -1,3 +1,4 @@
+import { unique } from '../base/text.ts';
 import { isStopWord, stemOf, words } from '../base/tokens.ts';
 import { areRivals, isKnownTool } from './rivals.ts';
 
@@ -5,9 +6,23 @@ import { areRivals, isKnownTool } from './rivals.ts';
 export interface Meaning {
   for: Set<string>;
   against: Set<string>;
+  /** Where it picks or bans a tool, as opposed to merely naming one. */
+  choice: ToolChoice;
+  /** "Never push without tests" is not against pushing. */
+  isConditional: boolean;
+}
+
+interface ToolChoice {
+  picked: string[];
+  banned: string[];
+  /** What the choice is limited to, as in "Jest in the app". */
+  scope: string[];
+  /** It is told as a change, so it ends the old choice wherever that held. */
+  isMove: boolean;
 }
 
 export const DUPLICATE = 0.85;
+const SAME_SUBJECT = 0.75;
 
 const NEGATION =
   /\b(?:\w+n['’]t|dont|cannot|not|no longer|no|never|avoid|stop|instead of|rather than|(?:moved|switched|migrated)(?: away)? from)\b|不要|别|禁止/gi;
@@ -15,18 +30,43 @@ const CLAUSE_END = /[,;:!?()—，。；]|\.(?:\s|$)| - |\b(?:but|because|instea
 const FILLER = new Set(
   'alway ever use must now prefer rememb make sure repo repositori project codebas move switch migrat anymor let onli'.split(' '),
 );
+const CHOOSING =
+  /(?<=\b(?:us(?:es?|ing)|run|prefers?|chose|pick(?:ed)?|with|via|to|on|is|it['’]s) `?)([\w-]+)|^\W*([\w-]+)`?(?: is\b| only\b|\s*$)/gi;
+/** Words that say what a tool is for or when it was chosen, and so limit nothing. */
+const NO_LIMIT = new Set(
+  termsOf(`test runner run framework write package manager install dependency script lint linter format formatter indent indentation
+  bundle bundler build database code file new every everything everywhere here chose pick via team last week month year today yesterday recently`),
+);
 
 export function meaningOf(text: string): Meaning {
-  const meaning: Meaning = { for: new Set(), against: new Set() };
   const marked = text
-    .replace(/\b((?:moved|switched|migrated)(?: away)? from [^,.;]{1,60}?) to\b/gi, '$1,')
+    .replace(/\b(?:don['’]?t|do not|never) forget(?: to)?\b/gi, '')
+    .replace(/\b((?:moved|switched|migrated)(?: away)? from [^,.;]{1,60}?) to\b/gi, '$1, to')
     .replace(/\b(prefers? [^,.;]{1,60}?) over\b/gi, '$1, not');
+  const isMove = /\b(?:moved|switched|migrated|no longer|any ?more|now)\b/i.test(text);
+  const choice: ToolChoice = { picked: [], banned: [], scope: [], isMove };
+  const meaning: Meaning = {
+    for: new Set(),
+    against: new Set(),
+    choice,
+    isConditional: /\b(?:without|unless|until|except)\b/i.test(text),
+  };
   for (const clause of marked.split(CLAUSE_END)) {
     const [affirmed = '', ...denied] = clause.split(NEGATION);
-    for (const term of termsOf(affirmed)) meaning.for.add(term);
-    for (const term of termsOf(denied.join(' '))) meaning.against.add(term);
+    const [pro, contra] = [termsOf(affirmed), termsOf(denied.join(' '))];
+    for (const term of pro) meaning.for.add(term);
+    for (const term of contra) meaning.against.add(term);
+    const [picked, banned] = [toolsChosenIn(affirmed), contra.filter(isKnownTool)];
+    choice.picked.push(...picked);
+    choice.banned.push(...banned);
+    if (picked.length + banned.length > 0 || /^\s*(?:in|for|under|when)\b/i.test(clause))
+      choice.scope.push(...[...pro, ...contra].filter((term) => !isKnownTool(term) && !NO_LIMIT.has(term)));
   }
   return meaning;
+}
+
+function toolsChosenIn(clause: string): string[] {
+  return Array.from(clause.matchAll(CHOOSING), (match) => (match[1] ?? match[2] ?? '').toLowerCase()).filter(isKnownTool);
 }
 
 /** Jaccard similarity, in which a term matches only on the same side. */
@@ -38,26 +78,34 @@ export function similarity(one: Meaning, other: Meaning): number {
 /** Whether `known` already says all that `proposed` says. */
 export function repeats(proposed: Meaning, known: Meaning): boolean {
   const covered = size(proposed) >= 2 && shared(proposed, known) === size(proposed) && size(known) <= 4 * size(proposed);
-  return (covered || similarity(proposed, known) >= DUPLICATE) && !contradicts(proposed, known);
+  return (covered || similarity(proposed, known) >= DUPLICATE) && !opposes(proposed, known);
 }
 
-export function contradicts(one: Meaning, other: Meaning): boolean {
-  const [mine, theirs] = [all(one), all(other)];
-  const rest = (terms: string[], isSubject: (term: string) => boolean): string[] => terms.filter((term) => !isSubject(term));
-  const flips = (a: Meaning, b: Meaning): string[] =>
-    [...a.for].filter((term) => !a.against.has(term) && b.against.has(term) && !b.for.has(term));
-  const flipped = [...flips(one, other), ...flips(other, one)];
-  if (flipped.length > 0 && overlap(mine, theirs) >= 0.75) return true;
+export function opposes(one: Meaning, other: Meaning): boolean {
+  return contradicts(one, other) || contradicts(other, one);
+}
 
-  const chosen = (meaning: Meaning): string[] => [...meaning.for].filter(isKnownTool);
-  const isRivalOf = (meaning: Meaning) => (tool: string) =>
-    !meaning.for.has(tool) && chosen(meaning).some((own) => areRivals(own, tool));
-  if (flipped.some(isKnownTool) || (chosen(one).some(isRivalOf(other)) && chosen(other).some(isRivalOf(one)))) {
-    // "Jest in the app" and "Vitest in the libraries" can both hold.
-    const [myScope, theirScope] = [rest(mine, isKnownTool), rest(theirs, isKnownTool)];
-    return myScope.length === 0 || theirScope.length === 0 || overlap(myScope, theirScope) >= 0.6;
-  }
-  return false;
+/** Whether `newer` leaves no room for `older`. An exception does: "Vitest in the libraries" after "Use Jest". */
+export function contradicts(newer: Meaning, older: Meaning): boolean {
+  if (newer.isConditional !== older.isConditional) return false;
+  const flips = (a: Meaning, b: Meaning): boolean =>
+    [...a.for].some((term) => !a.against.has(term) && b.against.has(term) && !b.for.has(term)) &&
+    (overlap(all(a), all(b)) >= SAME_SUBJECT || overlap([...a.for], [...b.against]) >= SAME_SUBJECT);
+  const isException = newer.choice.scope.length > 0 && older.choice.scope.length === 0 && older.choice.picked.length > 0;
+  return (!isException && (flips(newer, older) || flips(older, newer))) || replacesChoice(newer.choice, older.choice);
+}
+
+function replacesChoice(newer: ToolChoice, older: ToolChoice): boolean {
+  const dropped = older.picked.filter((tool) => !newer.picked.includes(tool));
+  const bansIt = dropped.some((tool) => newer.banned.includes(tool));
+  const picksAnother = newer.picked.some(
+    (tool) => !older.picked.includes(tool) && (older.banned.includes(tool) || dropped.some((old) => areRivals(old, tool))),
+  );
+  const coversIt =
+    newer.scope.length === 0
+      ? older.scope.length === 0 || newer.isMove || bansIt
+      : overlap(unique(newer.scope), unique(older.scope)) >= 0.6;
+  return (bansIt || picksAnother) && coversIt;
 }
 
 function termsOf(text: string): string[] {

@@ -2,7 +2,7 @@ import { readCache, writeCache } from '../base/cache.ts';
 import { signature } from '../base/files.ts';
 import { type Fields, listField, textField } from '../base/frontmatter.ts';
 import type { Project } from '../base/project.ts';
-import { clip, compareText, fingerprint, oneLine, timestamp } from '../base/text.ts';
+import { clip, clipMiddle, compareText, fingerprint, oneLine, timestamp } from '../base/text.ts';
 import type { Session } from './session-file.ts';
 import { listSessionFiles, readSessions, type SessionFile } from './store.ts';
 import { parseSummary } from './summary-text.ts';
@@ -62,7 +62,7 @@ function describe(file: SessionFile, { fields, summary, turns }: Session): Sessi
     origin: started && turns[0] ? fingerprint(turns[0].at + turns[0].body) : file.id,
     branch: short(fields.branch),
     author: short(fields.author),
-    summary: clip(paragraph, 1_500),
+    summary: clipMiddle(paragraph, 1_500),
     threads: threads.slice(0, 10).map((thread) => clip(thread, 300)),
     files: listField(fields.files),
     commits: listField(fields.commits),

@@ -3,7 +3,7 @@ import { readCache, writeCache } from '../base/cache.ts';
 import { readOwn, signature, stat } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { redact } from '../base/redact.ts';
-import { clip, count, oneLine } from '../base/text.ts';
+import { clip, clipMiddle, count, oneLine } from '../base/text.ts';
 import { describeFiles, latestFirst, loadCatalog, type SessionEntry } from './catalog.ts';
 import { listSessionFiles, sessionFolders } from './store.ts';
 
@@ -92,7 +92,7 @@ export function renderRecap(
 function renderEntry({ id, ended, branch, author, summary, threads }: RecapEntry): string {
   const about = [ended.slice(0, 10), branch && `on ${branch}`, author && `with ${author}`].filter(Boolean).join(' ');
   const lines = [
-    `- ${about} (session ${id.slice(0, 8)}): ${clip(summary, SUMMARY_LENGTH)}`,
+    `- ${about} (session ${id.slice(0, 8)}): ${clipMiddle(summary, SUMMARY_LENGTH)}`,
     ...threads.slice(0, THREADS).map((thread) => `Open: ${clip(thread, 160)}`),
   ];
   return lines.map(oneLine).join('\n  ');
