@@ -7,9 +7,7 @@ const RELAYING =
 
 /** The sentences of a message that the person wrote as their own, leaving out code, quotations and pasted text. */
 export function ownSentences(message: string): string[] {
-  const unfenced = message
-    .replace(/^ {0,3}(```|~~~)[\s\S]*?(?:^ {0,3}\1.*$|(?![\s\S]))/gm, '')
-    .replace(/<([\w-]+)[^>\n]{0,200}>[\s\S]{0,20000}?<\/\1>/g, '');
+  const unfenced = withoutElements(message.replace(/^ {0,3}(```|~~~)[\s\S]*?(?:^ {0,3}\1.*$|(?![\s\S]))/gm, ''));
   const paragraphs = unfenced.trim().split(/\n\s*\n/);
   const ends = unfenced.length > LONG_MESSAGE && paragraphs.length > 2 ? [paragraphs[0], paragraphs.at(-1)] : paragraphs;
   const text = ends.join('\n');
@@ -20,4 +18,16 @@ export function ownSentences(message: string): string[] {
     .flatMap((line) => line.split(/(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s+|(?<=[。！？])/))
     .map((sentence) => sentence.replace(/^\s*(?:[-*•]|\d+[.)])\s+/, '').trim())
     .filter(Boolean);
+}
+
+/** In one pass: a pattern that looks for each tag's end takes seconds on a pasted page of tags that have none. */
+function withoutElements(text: string): string {
+  const lastEnds = new Map(Array.from(text.matchAll(/<\/([\w-]+)>/g), (end) => [end[1], end.index]));
+  let [kept, from] = ['', 0];
+  for (const { 1: name, index } of text.matchAll(/<([\w-]{1,60})(?:\s[^<>\n]{0,200})?>/g)) {
+    if (index < from || (lastEnds.get(name) ?? -1) < index) continue;
+    kept += text.slice(from, index);
+    from = text.indexOf(`</${name}>`, index) + `</${name}>`.length;
+  }
+  return kept + text.slice(from);
 }
