@@ -1,7 +1,9 @@
 import { messageOf } from '../base/errors.ts';
+import { withLock } from '../base/lock.ts';
 import { leaveNotice } from '../base/notices.ts';
 import type { Project } from '../base/project.ts';
 import type { Settings } from '../base/settings-schema.ts';
+import { storePath } from '../base/store.ts';
 import { shellWord } from '../base/text.ts';
 import { prepareForHooks } from '../context/prepare.ts';
 import { accept } from '../lessons/decide.ts';
@@ -18,14 +20,18 @@ export async function acceptAutomatically(
   settings: Settings,
   from: 'foreground' | 'background',
 ): Promise<void> {
-  const chosen = settings['lessons.acceptScope'];
-  const offered =
-    settings['lessons.accept'] === 'auto' && (from === 'foreground' || chosen === 'personal') ? listOffered(project) : [];
+  if (settings['lessons.accept'] !== 'auto' || (from === 'background' && settings['lessons.acceptScope'] === 'team')) return;
+  // A Stop that finds the worker at it waits, so that the notice comes in the same turn.
+  await withLock(storePath(project, 'locks', 'auto-accept'), () => acceptOffered(project, settings));
+}
+
+async function acceptOffered(project: Project, settings: Settings): Promise<void> {
+  const offered = listOffered(project);
   if (offered.length === 0) return;
   for (const id of offered) {
     const candidate = standingCandidate(loadLessons(project), id);
     if (!claimRaise(project, id) || !candidate) continue;
-    const scope = candidate.kind === 'preference' ? 'personal' : chosen;
+    const scope = candidate.kind === 'preference' ? 'personal' : settings['lessons.acceptScope'];
     // Stopping the agent's work takes a person's decision.
     const softened = candidate.action === 'deny';
     try {
