@@ -59,7 +59,7 @@ function describeRest({ remote, onBranch, uncommitted, objectsLeft, lessons }: P
   return [
     remote === 'replaced' && "This clone's branch on the remote was replaced by one without it.",
     remote === 'waiting' &&
-      'The remote still has it, as the push failed ("clawlike status" says why). Run "clawlike sync" to try again.',
+      'The remote may still have it, as the push failed ("clawlike status" says why). Run "clawlike sync" to try again.',
     onBranch && 'Commits on your own branches still hold it. clawlike never rewrites those; git-filter-repo can.',
     uncommitted !== undefined && `Its deletion is not committed: ${uncommitted}.`,
     objectsLeft > 0 &&

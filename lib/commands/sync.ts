@@ -4,16 +4,18 @@ import { type Project, requireProject } from '../base/project.ts';
 import { loadSettings } from '../base/settings.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { count } from '../base/text.ts';
+import { settleBranch } from '../git/branch-commit.ts';
 import { hostMode } from '../host/environment.ts';
 import { acceptAutomatically } from '../learning/auto-accept.ts';
-import { finishQueue } from '../learning/drain.ts';
 import { settleOwed } from '../learning/raise.ts';
+import { finishAllTurns } from '../learning/unsaved.ts';
 import { pushFromSandbox } from '../sessions/cloud-push.ts';
+import { sweepHalfWritten } from '../sessions/half-written.ts';
 import { sessionMode } from '../sessions/mode.ts';
 import { publishSessions } from '../sessions/publish.ts';
 import { reconcileSessions, shareAllSessions } from '../sessions/restore.ts';
 import { type Exchange, exchangeNow, openRemote } from '../sessions/share.ts';
-import { readShareState } from '../sessions/share-state.ts';
+import { owesRewrite } from '../sessions/share-state.ts';
 import { jsonOption, type OutputOptions, print, warn } from './print.ts';
 
 export const command = new Command('sync')
@@ -32,7 +34,9 @@ Then, if sharing is on, push your sessions and fetch your teammates'.
     const settings = loadSettings(project);
     if (options.all && !settings.share)
       throw usageError('Sharing is off. Turn it on first, with "clawlike config set share true".');
-    const { done, failures: failedJobs, deferred } = await finishQueue(project);
+    sweepHalfWritten(project);
+    if (project.repository) await settleBranch(project.repository);
+    const { done, failures: failedJobs, deferred } = await finishAllTurns(project);
     await acceptAutomatically(project, settings, 'foreground');
     const owed = await settleOwed(project, settings);
     const waiting = (sessionMode(settings) === 'branch' ? await publishSessions(project) : undefined) ?? owed;
@@ -67,8 +71,7 @@ Then, if sharing is on, push your sessions and fetch your teammates'.
 
 async function exchange(project: Project, settings: Settings): Promise<Exchange> {
   // A purge has to reach the remote even if sharing has been turned off since.
-  const { rewritten, pushed } = readShareState(project);
-  if (!settings.share && !(rewritten && pushed)) return { pushed: false, received: 0, failures: [] };
+  if (!settings.share && !owesRewrite(project)) return { pushed: false, received: 0, failures: [] };
   const failure = hostMode() === 'cloud' ? await pushFromSandbox(project, settings, true) : undefined;
   const result = await exchangeNow(project, settings);
   return { ...result, failures: [failure ?? [], result.failures].flat() };

@@ -3,9 +3,9 @@ import { Command } from 'commander';
 import { failure } from '../base/errors.ts';
 import { realPath, stat } from '../base/files.ts';
 import { displayPath, type Project, requireProject } from '../base/project.ts';
-import { clip, oneLine } from '../base/text.ts';
+import { clip, oneLine, unique } from '../base/text.ts';
 import { askGit } from '../git/git.ts';
-import { readCommits } from '../git/log.ts';
+import { type Commit, readCommits } from '../git/log.ts';
 import { readHistory } from '../lessons/history.ts';
 import { type Provenance, traceId, traceText } from '../lessons/provenance.ts';
 import { type Involvement, sessionsBehind, sessionsEditing } from '../sessions/blame.ts';
@@ -34,26 +34,40 @@ From a commit or a source path, to the sessions that made or edited it.
     if (byId.some(({ id }) => subject.includes(id ?? ''))) return printLessons(project, options, byId);
 
     const editors = subject === '' ? [] : sessionsEditing(project, path);
-    const sessions = editors.length > 0 ? editors : await behindCommit(project, subject);
-    if (sessions?.length) return printSessions(project, options, sessions);
-    const traced = sessions ? [] : byId.length > 0 ? byId : traceText(project, history, subject);
+    const commit = editors.length > 0 ? undefined : await findCommit(project, subject);
+    const sessions = commit ? await behindCommit(project, commit) : editors;
+    if (sessions.length > 0) return printSessions(project, options, sessions);
+    // A commit made outside any session may still have taught something, and a branch's name may be a word of a lesson.
+    const taught = history.flatMap((event) => (commit && event.commit === commit.id && event.id ? event.id : []));
+    const byCommit = unique(taught).flatMap((id) => traceId(project, history, id));
+    const byText =
+      commit && /^(?:HEAD|[\da-f]{7,})/.test(subject) ? [] : byId.length > 0 ? byId : traceText(project, history, subject);
+    const traced = byText.length > 0 ? byText : byCommit;
     if (traced.length > 0) return printLessons(project, options, traced);
 
     print(options, [], () => []);
     const shown = clip(oneLine(subject), 80);
-    if (sessions || stat(resolve(subject))) throw failure(`No session at hand ${sessions ? 'made' : 'edited'} ${shown}.`);
+    if (commit || stat(resolve(subject))) throw failure(`No session at hand ${commit ? 'made' : 'edited'} ${shown}.`);
     throw failure(
       `"${shown}" is no lesson, committed line of a context file, commit or edited file. "clawlike search" looks in the conversations.`,
     );
   });
 
-async function behindCommit(project: Project, subject: string): Promise<Involvement[] | undefined> {
+async function findCommit(project: Project, subject: string): Promise<Commit | undefined> {
   if (!project.repository || !/^\w[\w./~^@{}-]*$/.test(subject)) return undefined;
   const id = await askGit(project.workFolder, ['rev-parse', '--quiet', '--verify', `${subject}^{commit}`]);
   const [commit] = id ? await readCommits(project.workFolder, ['--max-count=1', id, '--']) : [];
-  if (!commit) return undefined;
+  return commit;
+}
+
+async function behindCommit(project: Project, commit: Commit): Promise<Involvement[]> {
   const paths = commit.changes.slice(0, 100).map(({ path }) => path);
-  const [previous] = await readCommits(project.repository.top, ['--max-count=1', `${commit.id}^`, '--', ...paths]);
+  const [previous] = await readCommits(project.repository?.top ?? project.root, [
+    '--max-count=1',
+    `${commit.id}^`,
+    '--',
+    ...paths,
+  ]);
   return sessionsBehind(project, commit, previous?.at ?? '');
 }
 

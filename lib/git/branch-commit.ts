@@ -1,29 +1,52 @@
+import { copyFileSync, mkdirSync, mkdtempSync, renameSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { failure, messageOf } from '../base/errors.ts';
-import { remove } from '../base/files.ts';
-import { withLock } from '../base/lock.ts';
+import { remove, signature, stat } from '../base/files.ts';
 import type { Repository } from '../base/project.ts';
 import { waitUntil } from '../base/wait.ts';
-import { git, tryGit } from './git.ts';
-import { isPassing, operationInProgress, readBranchState } from './state.ts';
+import { type Claim, claimIndex, clearRefLocks, releaseIndex, stagingFolder, withBranchLock } from './branch-locks.ts';
+import { askGit, git, NO_EXIT_CODE, tryGit } from './git.ts';
+import { resolveObjects } from './objects.ts';
+import { commitHeader } from './side-ref.ts';
+import { type BranchState, isPassing, LOCKED, operationInProgress, readBranchState } from './state.ts';
 
 export type CommitResult = { state: 'committed'; commit: string } | { state: 'unchanged' } | { state: 'left'; reason: string };
 
+interface Move extends Claim {
+  head: string;
+  subject: string;
+}
+
+interface Staging {
+  /** The signature of the user's index when it was copied. */
+  seen: string;
+  /** Its copies, without and with the changes. */
+  before: string;
+  after: string;
+  /** A path without a blob is deleted. */
+  changes: { path: string; mode?: string; blob?: string }[];
+}
+
 const ATTEMPTS = 3;
+/** fast-import commits only to a ref, and does not write one that is reset before the end. */
+const UNSAVED_REF = 'refs/clawlike/unsaved';
 
 /**
  * Commits the working copies of `paths` (relative to the top) on the current branch, and nothing else.
  * Plumbing is used because `git commit` would also consume the user's prepared message and refresh their index.
  */
 export function commitPaths(repository: Repository, paths: string[], message: string): Promise<CommitResult> {
-  return withLock(join(repository.commonDir, 'clawlike/locks/branch'), async () => {
+  return withBranchLock(repository, async () => {
     let reason = '';
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      await waitUntil(() => !isPassing(operationInProgress(repository)), 300, 50);
-      const { head, obstacle } = await readBranchState(repository);
-      if (obstacle || !head) return { state: 'left', reason: obstacle ?? '' };
+      const { branch, head, obstacle } = await readQuietState(repository);
+      if (obstacle || !branch || !head) return { state: 'left', reason: obstacle ?? '' };
       try {
-        return await commitOnto(repository, head, paths, message);
+        const staging = await stageOnCopy(repository, paths);
+        const commit = await makeCommit(repository, head, staging, message);
+        if (!commit) return { state: 'unchanged' };
+        await moveBranch(repository, staging, { branch, head, commit, subject: message.split('\n', 1)[0] ?? '' });
+        return { state: 'committed', commit };
       } catch (error) {
         reason = messageOf(error);
       }
@@ -32,32 +55,81 @@ export function commitPaths(repository: Repository, paths: string[], message: st
   });
 }
 
-async function commitOnto(repository: Repository, head: string, paths: string[], message: string): Promise<CommitResult> {
-  const { top } = repository;
-  const stage = ['update-index', '--add', '--remove', '--', ...paths];
-  const index = join(repository.commonDir, 'clawlike/index');
-  const env = { GIT_INDEX_FILE: index };
-  let tree: string;
-  try {
-    remove(`${index}.lock`);
-    await git(top, ['read-tree', '--no-sparse-checkout', head], { env });
-    await git(top, stage, { env });
-    tree = (await git(top, ['write-tree', '--missing-ok'], { env })).trim();
-  } finally {
-    remove(index);
-  }
-  if (tree === (await git(top, ['rev-parse', `${head}^{tree}`])).trim()) return { state: 'unchanged' };
-  const commit = (await git(top, ['commit-tree', '--no-gpg-sign', '-p', head, tree], { input: message })).trim();
+/** The state of the branch once no commit of clawlike's, running or killed, is in the way. */
+export function settleBranch(repository: Repository): Promise<BranchState> {
+  return withBranchLock(repository, () => readQuietState(repository));
+}
+
+async function readQuietState(repository: Repository): Promise<BranchState> {
+  await waitUntil(() => !isPassing(operationInProgress(repository)), 300, 50);
+  return readBranchState(repository);
+}
+
+/** The user's index is prepared on a copy, so that its lock is held only while the branch moves. */
+async function stageOnCopy(repository: Repository, paths: string[]): Promise<Staging> {
+  const index = join(repository.gitDir, 'index');
+  const seen = signature(index);
+  const [before, after] = [copyIndex(repository, index), copyIndex(repository, index)];
+  const env = { GIT_INDEX_FILE: after };
+  await git(repository.top, ['update-index', '--add', '--remove', '--ignore-skip-worktree-entries', '--', ...paths], { env });
+  const listing = await git(repository.top, ['ls-files', '--stage', '-z', '--', ...paths], { env });
+  const entries = new Map(
+    Array.from(listing.matchAll(/(\d+) (\w+) 0\t([^\0]+)/g), ([, mode = '', blob = '', path]) => [path, { mode, blob }]),
+  );
+  return { seen, before, after, changes: paths.map((path) => ({ path, ...entries.get(path) })) };
+}
+
+/** fast-import reads only the trees on the way to each path. `write-tree` would make a partial clone fetch every blob that it lacks. */
+async function makeCommit({ top }: Repository, head: string, { changes }: Staging, message: string): Promise<string | undefined> {
+  const present = await resolveObjects(
+    top,
+    changes.map(({ path }) => `${head}:${path}`),
+  );
+  if (changes.every(({ blob }, index) => blob === present[index])) return undefined;
+  const quoted = (path: string): string => `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+  const script = [
+    commitHeader(UNSAVED_REF, message.trimEnd()).replace('\n', '\nmark :1\n'),
+    `from ${head}\n`,
+    ...changes.map(({ path, mode, blob }) => (blob ? `M ${mode} ${blob} ${quoted(path)}\n` : `D ${quoted(path)}\n`)),
+    `\nget-mark :1\nreset ${UNSAVED_REF}\n\ndone\n`,
+  ];
+  return (await git(top, ['fast-import', '--quiet', '--done'], { input: script.join('') })).trim();
+}
+
+async function moveBranch(
+  repository: Repository,
+  { seen, before, after }: Staging,
+  { branch, head, commit, subject }: Move,
+): Promise<void> {
+  const { top, gitDir } = repository;
+  const index = join(gitDir, 'index');
   const obstacle = operationInProgress(repository);
-  if (obstacle) throw failure(obstacle);
-  // The index goes first: were the branch moved first, a commit by the user in between would delete these files.
-  await git(top, stage);
+  if (obstacle || !claimIndex(repository, { branch, commit })) throw failure(obstacle ?? LOCKED);
   try {
+    if (signature(index) !== seen) throw failure('another git process keeps changing the index');
+    // The index goes first: were the branch moved first and this process killed, the user's next commit would delete these files.
+    renameSync(after, index);
     // Naming the old commit makes this fail, rather than overwrite, if the user has committed meanwhile.
-    await git(top, ['update-ref', '-m', `clawlike: ${message.split('\n', 1)[0]}`, 'HEAD', commit, head]);
-  } catch (error) {
-    await tryGit(top, ['reset', '--quiet', 'HEAD', '--', ...paths]);
-    throw error;
+    const { code, stderr } = await tryGit(top, ['update-ref', '-m', `clawlike: ${subject}`, 'HEAD', commit, head]);
+    if (code === NO_EXIT_CODE) await clearRefLocks(repository);
+    if (code === 0 || (await askGit(top, ['rev-parse', 'HEAD'])) === commit) return;
+    if (stat(before)) renameSync(before, index);
+    else remove(index);
+    throw failure(`git update-ref: ${stderr.split('\n', 1)[0] || 'it was killed'}`);
+  } finally {
+    releaseIndex(gitDir);
   }
-  return { state: 'committed', commit };
+}
+
+/** Each copy has a name of its own, since the git of a killed process may still be writing to an earlier one. */
+function copyIndex(repository: Repository, index: string): string {
+  mkdirSync(stagingFolder(repository), { recursive: true });
+  const copy = join(mkdtempSync(`${stagingFolder(repository)}/`), 'index');
+  const stats = stat(index);
+  if (stats) {
+    copyFileSync(index, copy);
+    // Git goes by the index's own time to tell which files may have changed unnoticed.
+    utimesSync(copy, stats.atime, Math.floor(stats.mtimeMs / 1000));
+  }
+  return copy;
 }

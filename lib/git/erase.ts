@@ -2,16 +2,30 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listFolder, remove, stat } from '../base/files.ts';
 import type { Repository } from '../base/project.ts';
-import { askGit, git } from './git.ts';
+import { MEGABYTE } from '../base/text-file.ts';
+import { git } from './git.ts';
 import { resolveObjects } from './objects.ts';
-import { packFile, readPacking, writePack, writePacking } from './pack.ts';
+import { writePack } from './pack.ts';
 import { commitHeader, importCommits, sidePath, withRefsLock } from './side-ref.ts';
+
+/** A larger pack is the user's to rewrite, at a time of their choosing. */
+const MAX_PACK_BYTES = 256 * MEGABYTE;
 
 /** Every version of a session in a ref's history. */
 export async function sessionVersions({ top }: Repository, ref: string, session: string): Promise<string[]> {
-  const log =
-    (await askGit(top, ['log', '--root', '--raw', '--no-abbrev', '--no-renames', '--format=', ref, '--', sidePath(session)])) ??
-    '';
+  const [tip] = await resolveObjects(top, [ref]);
+  if (!tip) return [];
+  const log = await git(top, [
+    'log',
+    '--root',
+    '--raw',
+    '--no-abbrev',
+    '--no-renames',
+    '--format=',
+    tip,
+    '--',
+    sidePath(session),
+  ]);
   return Array.from(log.matchAll(/^:\d+ 100\d+ \w+ (\w+) /gm), (match) => match[1] as string);
 }
 
@@ -37,11 +51,13 @@ export function rewriteWithout(repository: Repository, ref: string, session: str
       return changes.length > 0 ? commitHeader(ref, subject, Number(seconds)) + changes.join('') : [];
     });
     await importCommits(repository, ref, commits.length > 0 ? commits : [commitHeader(ref, 'Start [skip ci]')], ['--force']);
+    // With core.logAllRefUpdates=always, this would hold on to the old history.
+    remove(join(repository.commonDir, 'logs', ref));
   });
 }
 
 /**
- * Deletes blobs that nothing refers to any more, wherever that touches no object of the user's, and returns the rest.
+ * Deletes blobs that nothing refers to any more, and no other object, and returns those that are still there.
  * `git gc --prune=now` would do it all, and would also take every commit that the user might still want to recover.
  */
 export function eraseBlobs(repository: Repository, blobs: string[]): Promise<string[]> {
@@ -63,21 +79,23 @@ export function eraseBlobs(repository: Repository, blobs: string[]): Promise<str
 
     for (const blob of doomed) remove(join(commonDir, 'objects', blob.slice(0, 2), blob.slice(2)));
     // A multi-pack index names the packs, which then have to stay.
-    if (!stat(join(commonDir, 'objects/pack/multi-pack-index'))) await repackWithout(repository, doomed);
+    if (doomed.size > 0 && !stat(join(commonDir, 'objects/pack/multi-pack-index'))) await repackWithout(repository, doomed);
     return (await resolveObjects(top, blobs)).filter((blob) => blob !== undefined);
   });
 }
 
+/** After a `git gc` the blobs lie among the user's objects. Each of those goes into the new pack, referred to or not. */
 async function repackWithout(repository: Repository, doomed: Set<string>): Promise<void> {
-  const packing = readPacking(repository);
-  for (const name of packing.packs) {
-    const listing = await git(repository.top, ['show-index'], { input: readFileSync(`${packFile(repository, name)}.idx`) });
+  const folder = join(repository.commonDir, 'objects/pack');
+  for (const name of listFolder(folder, '.idx').map((file) => file.slice(0, -'.idx'.length))) {
+    const part = (extension: string): string => join(folder, `${name}.${extension}`);
+    const size = stat(part('pack'))?.size;
+    if (size === undefined || size > MAX_PACK_BYTES || stat(part('keep')) || stat(part('promisor'))) continue;
+    const listing = await git(repository.top, ['show-index'], { input: readFileSync(part('idx')) });
     const objects = Array.from(listing.matchAll(/^\d+ (\w+)/gm), (match) => match[1] as string);
     const kept = objects.filter((id) => !doomed.has(id));
     if (kept.length === objects.length) continue;
-    const replacements = kept.length > 0 ? await writePack(repository, [], `${kept.join('\n')}\n`) : [];
-    writePacking(repository, { ...packing, packs: [...readPacking(repository).packs, ...replacements] });
-    const folder = join(repository.commonDir, 'objects/pack');
-    for (const file of listFolder(folder).filter((other) => other.startsWith(`pack-${name}.`))) remove(join(folder, file));
+    if (kept.length > 0) await writePack(repository, [], `${kept.join('\n')}\n`);
+    for (const extension of ['idx', 'pack', 'rev', 'bitmap', 'mtimes']) remove(part(extension));
   }
 }

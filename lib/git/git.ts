@@ -15,6 +15,9 @@ export interface GitResult {
 
 export const COMMITTER = { name: 'clawlike', email: 'clawlike@localhost' };
 
+/** The code of a git that was killed or never started, and so has not cleaned up after itself. */
+export const NO_EXIT_CODE = -1;
+
 const DEADLINE_MS = 30_000;
 
 /** Nothing that the user configured may run, prompt or start maintenance on our account. */
@@ -63,12 +66,13 @@ export async function tryGit(cwd: string, args: string[], options: GitOptions = 
     GIT_COMMITTER_EMAIL: COMMITTER.email,
     ...options.env,
   };
+  const config = [...SAFE_CONFIG, ...trustedFolders()];
   let result: GitResult | undefined;
   try {
     await simpleGit({
       baseDir: cwd,
-      config: SAFE_CONFIG,
-      allowConfig: SAFE_CONFIG.map((setting) => setting.slice(0, setting.indexOf('='))),
+      config,
+      allowConfig: config.map((setting) => setting.slice(0, setting.indexOf('='))),
       allowEnvironment: Object.keys(env),
       timeout: { block: DEADLINE_MS },
       // The default gives up on output 50 ms after the exit, which cuts it short on a busy machine.
@@ -79,16 +83,25 @@ export async function tryGit(cwd: string, args: string[], options: GitOptions = 
         const stderr = Buffer.concat(stdErr)
           .toString('utf8')
           .replace(/^trace: .*\n/gm, '');
-        result = { code: exitCode ?? -1, stdout: Buffer.concat(stdOut), stderr };
+        result = { code: exitCode ?? NO_EXIT_CODE, stdout: Buffer.concat(stdOut), stderr };
         return undefined;
       },
     })
       .env(env)
       .raw(args);
   } catch (error) {
-    return { code: -1, stdout: Buffer.alloc(0), stderr: messageOf(error) };
+    return { code: NO_EXIT_CODE, stdout: Buffer.alloc(0), stderr: messageOf(error) };
   }
-  return result ?? { code: -1, stdout: Buffer.alloc(0), stderr: 'git gave no result' };
+  return result ?? { code: NO_EXIT_CODE, stdout: Buffer.alloc(0), stderr: 'git gave no result' };
+}
+
+/** Containers and CI often say through the environment that a repository of another owner may be used. */
+function trustedFolders(): string[] {
+  return Object.entries(process.env).flatMap(([name, key]) =>
+    /^GIT_CONFIG_KEY_\d+$/.test(name) && key === 'safe.directory'
+      ? `${key}=${process.env[name.replace('KEY', 'VALUE')] ?? ''}`
+      : [],
+  );
 }
 
 /** The person at this clone, as their own commits name them. */

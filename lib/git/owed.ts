@@ -7,6 +7,7 @@ import { storePath } from '../base/store.ts';
 import { fingerprint, unique } from '../base/text.ts';
 import { commitPaths } from './branch-commit.ts';
 import { findIgnored, git } from './git.ts';
+import { operationInProgress } from './state.ts';
 import { worktreeName } from './worktrees.ts';
 
 // Changes to the user's branch are written down before they are committed. One that cannot be committed now stays owed,
@@ -27,9 +28,11 @@ export type CommitOutcome =
 
 interface Owed {
   message: string;
-  /** The fingerprint of each file as it was left, by its path from the top. */
-  files: Record<string, string>;
+  /** By path from the top, each file's fingerprint as it was left or, before that is known, the time by which it is written. */
+  files: Record<string, string | number>;
 }
+
+const WRITE_MS = 2_000;
 
 export async function commitChange(
   project: Project,
@@ -50,10 +53,18 @@ export async function commitChange(
   const [paths, all] = [change.paths.map(fromTop), touched.map(fromTop)];
   const owed = readOwed(project, repository);
   const barred = await findBarred(repository, all, owed).catch((error) => new Map(all.map((path) => [path, messageOf(error)])));
-  write();
-
   const reason = paths.map((path) => barred.get(path)).find(Boolean);
   const own = reason ? [] : all.filter((path) => !barred.has(path));
+  // Were this process killed just after writing, its files would pass for the user's edits and never be committed.
+  const intent = Object.fromEntries(own.map((path) => [path, Date.now() + WRITE_MS]));
+  writeOwed(project, repository, [...owed, { message: change.message, files: intent }]);
+  try {
+    write();
+  } catch (error) {
+    writeOwed(project, repository, owed);
+    throw error;
+  }
+
   const entry: Owed = {
     message: change.message,
     files: Object.fromEntries(own.map((path) => [path, printOf(repository, path)])),
@@ -74,7 +85,10 @@ export async function payOwed(project: Project): Promise<CommitOutcome[]> {
   const outcomes: CommitOutcome[] = [];
   for (let owed = readOwed(project, repository); owed[0]; owed = owed.slice(1)) {
     const { message, files } = owed[0];
-    const paths = Object.keys(files).filter((path) => files[path] === printOf(repository, path));
+    const paths = Object.keys(files).filter((path) => isAsLeft(repository, path, files[path]));
+    // A rebase or merge may only have put the files aside.
+    const passing = paths.length < Object.keys(files).length && operationInProgress(repository);
+    if (passing) return [...outcomes, { state: 'left', reason: passing, retried: true }];
     const result = paths.length > 0 ? await commitPaths(repository, paths, message) : undefined;
     if (result?.state === 'left') return [...outcomes, { ...result, retried: true }];
     outcomes.push(result?.state === 'committed' ? result : { state: 'none' });
@@ -98,7 +112,7 @@ async function findBarred(repository: Repository, paths: string[], owed: Owed[])
     git(repository.top, ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--', ...paths]),
     findIgnored(repository.top, paths),
   ]);
-  const isOwn = (path: string): boolean => owed.some(({ files }) => files[path] === printOf(repository, path));
+  const isOwn = (path: string): boolean => owed.some(({ files }) => isAsLeft(repository, path, files[path]));
   const edited = status
     .split('\0')
     .map((line) => line.slice(3))
@@ -107,6 +121,12 @@ async function findBarred(repository: Repository, paths: string[], owed: Owed[])
     ...edited.map((path) => [path, `you have uncommitted edits in ${path}`] as const),
     ...ignored.map((path) => [path, `git ignores ${path}`] as const),
   ]);
+}
+
+function isAsLeft(repository: Repository, path: string, mark: string | number | undefined): boolean {
+  return typeof mark === 'number'
+    ? (stat(`${repository.top}/${path}`)?.mtimeMs ?? 0) <= mark
+    : mark === printOf(repository, path);
 }
 
 function printOf(repository: Repository, path: string): string {

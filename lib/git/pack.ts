@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { listFolder, readOwn, readState, remove, stat, writeState } from '../base/files.ts';
+import { listFolder, readOwn, readState, remove, writeState } from '../base/files.ts';
 import type { Repository } from '../base/project.ts';
 import { git } from './git.ts';
 import { resolveObjects } from './objects.ts';
@@ -8,43 +8,28 @@ import { SHARED_REF, SIDE_REF } from './side-ref.ts';
 /** Loose, each turn costs a full copy of its session and of three trees. Packed, it costs about its own text. */
 const COMMITS_PER_PACK = 20;
 
-export interface Packing {
+interface Packing {
   /** The commits up to which the refs are packed. */
-  tips: string[];
-  /** The packs that hold nothing but sessions. */
-  packs: string[];
-}
-
-const stateFile = (repository: Repository): string => join(repository.commonDir, 'clawlike/packed.json');
-export const packFile = (repository: Repository, name: string): string =>
-  join(repository.commonDir, 'objects/pack', `pack-${name}`);
-
-export function readPacking(repository: Repository): Packing {
-  const { tips = [], packs = [] } = readState<Partial<Packing>>(stateFile(repository)) ?? {};
-  return { tips, packs: packs.filter((name) => stat(`${packFile(repository, name)}.pack`)) };
-}
-
-export function writePacking(repository: Repository, packing: Packing): void {
-  writeState(stateFile(repository), packing);
+  tips?: string[];
 }
 
 /** Packs the sessions' own objects now and then. It never runs `git gc`, which would expire the user's reflogs. */
 export async function packSessions(repository: Repository): Promise<void> {
   const { top } = repository;
-  const packing = readPacking(repository);
+  const stateFile = join(repository.commonDir, 'clawlike/packed.json');
   const [side, shared, ...packed] = await resolveObjects(top, [
     SIDE_REF,
     SHARED_REF,
-    ...packing.tips.map((tip) => `${tip}^{commit}`),
+    ...(readState<Packing>(stateFile)?.tips ?? []).map((tip) => `${tip}^{commit}`),
   ]);
   const tips = [side, shared].filter((tip) => tip !== undefined);
   if (tips.length === 0) return;
   const input = `${[...tips, ...packed.flatMap((tip) => (tip ? `^${tip}` : []))].join('\n')}\n`;
   if (Number(await git(top, ['rev-list', '--count', '--stdin'], { input })) < COMMITS_PER_PACK * tips.length) return;
-  const packs = await writePack(repository, ['--revs', '--incremental'], input);
+  await writePack(repository, ['--revs', '--incremental'], input);
   // Deletes only loose objects of which a pack holds a copy.
   await git(top, ['prune-packed', '--quiet']);
-  writePacking(repository, { tips, packs: [...packing.packs, ...packs] });
+  writeState(stateFile, { tips } satisfies Packing);
 }
 
 export async function writePack(repository: Repository, flags: string[], input: string): Promise<string[]> {

@@ -1,6 +1,9 @@
+import { join } from 'node:path';
+import { createOnce, stat } from '../base/files.ts';
+import { fingerprint } from '../base/text.ts';
+import { settleBranch } from './branch-commit.ts';
 import { askGit, COMMITTER, git, tryGit } from './git.ts';
 import { listRemoteBranch, pushCommit, type Remote, type RemoteFailure } from './remote.ts';
-import { readBranchState } from './state.ts';
 
 export type BranchPush = { ok: true; pushed: boolean; heldBack?: string } | RemoteFailure;
 
@@ -9,8 +12,8 @@ const SANDBOX_BRANCH = /^refs\/heads\/claude\//;
 
 /** Pushes the current branch if every commit that this would publish is clawlike's own. `memory` is `.clawlike` from the top. */
 export async function pushOwnCommits(remote: Remote, memory: string): Promise<BranchPush> {
-  const { top } = remote.repository;
-  const { branch, head, obstacle } = await readBranchState(remote.repository);
+  const { top, commonDir } = remote.repository;
+  const { branch, head, obstacle } = await settleBranch(remote.repository);
   const holdBack = (reason?: string): BranchPush => ({ ok: true, pushed: false, heldBack: reason });
   if (!branch || !head || obstacle) return holdBack(obstacle);
   const name = branch.replace('refs/heads/', '');
@@ -23,9 +26,15 @@ export async function pushOwnCommits(remote: Remote, memory: string): Promise<Br
     .split('\n')
     .find((line) => line.endsWith(`\t${branch}`))
     ?.split('\t')[0];
+  // A single-branch clone, or a fetch that prunes, leaves no other sign that the remote once had the branch.
+  const seenThere = join(commonDir, 'clawlike/remote-branches', fingerprint(`${remote.name} ${branch}`));
+  if (there !== undefined) createOnce(seenThere);
   if (there === head) return holdBack();
   if (there === undefined) {
-    const wasPushed = tracked !== undefined || (await askGit(top, ['config', '--get', `branch.${name}.merge`])) === branch;
+    const wasPushed =
+      tracked !== undefined ||
+      stat(seenThere) !== undefined ||
+      (await askGit(top, ['config', '--get', `branch.${name}.merge`])) === branch;
     if (wasPushed || !SANDBOX_BRANCH.test(branch)) return holdBack(`${remote.name} has no branch ${name}`);
   } else if ((await tryGit(top, ['merge-base', '--is-ancestor', there, head])).code !== 0) {
     return holdBack(`${remote.name} has commits on ${name} that this clone lacks`);
@@ -35,6 +44,7 @@ export async function pushOwnCommits(remote: Remote, memory: string): Promise<Br
     '--root',
     '--name-only',
     '--no-renames',
+    '--ignore-submodules=none',
     '--format=%x00%ae %P',
     head,
     '--not',
@@ -45,6 +55,7 @@ export async function pushOwnCommits(remote: Remote, memory: string): Promise<Br
   if (commits.length === 0) return holdBack();
   if (!commits.every((commit) => isOwn(commit, memory))) return holdBack(`${name} has unpushed commits of yours`);
   const pushed = await pushCommit(remote, head, branch, { lease: there ?? '' });
+  if (pushed.ok) createOnce(seenThere);
   return pushed.ok ? { ok: true, pushed: true } : pushed;
 }
 

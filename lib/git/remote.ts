@@ -43,7 +43,8 @@ export function pushCommit(
 /** Fetches into clawlike's own refs, leaving tags, FETCH_HEAD and the remote-tracking branches alone. */
 export function fetchRefs(remote: Remote, refspecs: string[]): Promise<RemoteResult> {
   const plain = ['--quiet', '--prune', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--refmap='];
-  return talk(remote, ['fetch', ...plain, remote.name, ...refspecs]);
+  // A partial clone would otherwise go back to the remote for each session, with no deadline.
+  return talk(remote, ['fetch', ...plain, '--no-filter', remote.name, ...refspecs]);
 }
 
 export function listRemoteBranch(remote: Remote, branch: string): Promise<RemoteResult> {

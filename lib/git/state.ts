@@ -11,8 +11,8 @@ export interface BranchState {
   obstacle: string | undefined;
 }
 
-const LOCKED = 'another git process holds index.lock';
-const COMMITTING = 'a commit of yours is in progress';
+export const LOCKED = 'another git process holds index.lock';
+const RUNNING = 'a git command of yours is running';
 
 const OPERATIONS: [file: string, description: string][] = [
   ['rebase-merge', 'a rebase is in progress'],
@@ -23,6 +23,7 @@ const OPERATIONS: [file: string, description: string][] = [
   ['sequencer', 'a cherry-pick or revert is in progress'],
   ['BISECT_LOG', 'a bisect is in progress'],
   ['index.lock', LOCKED],
+  ['HEAD.lock', 'another git process holds HEAD.lock'],
 ];
 
 export async function readBranchState(repository: Repository): Promise<BranchState> {
@@ -35,23 +36,23 @@ export async function readBranchState(repository: Repository): Promise<BranchSta
 
 export function operationInProgress(repository: Repository): string | undefined {
   const byFile = OPERATIONS.find(([file]) => stat(join(repository.gitDir, file)))?.[1];
-  return byFile ?? (isCommitting(repository) ? COMMITTING : undefined);
+  return byFile ?? (isUserAtWork(repository) ? RUNNING : undefined);
 }
 
 /** Whether the obstacle is one that usually passes within a moment. */
 export function isPassing(obstacle: string | undefined): boolean {
-  return obstacle === LOCKED || obstacle === COMMITTING;
+  return obstacle === LOCKED || obstacle === RUNNING;
 }
 
 /**
  * While `git commit` waits for an editor or a hook it holds no lock, and it fails if the branch has moved by then.
- * Only Linux shows its processes this cheaply.
+ * The others likewise let go of the index between their steps. Only Linux shows its processes this cheaply.
  */
-function isCommitting({ top }: Repository): boolean {
+function isUserAtWork({ top }: Repository): boolean {
   return listFolder('/proc').some(
     (pid) =>
       /^\d+$/.test(pid) &&
-      /^(?:[^\0]*\/)?git\0(?:-[cC]\0[^\0]*\0|-[^\0]*\0)*(?:commit|merge|pull|rebase)\0/.test(
+      /^(?:[^\0]*\/)?git\0(?:-[cC]\0[^\0]*\0|-[^\0]*\0)*(?:commit|merge|pull|rebase|checkout|switch|reset|stash(?!\0(?:show|list))|cherry-pick|revert|am)\0/.test(
         readOwn(`/proc/${pid}/cmdline`) ?? '',
       ) &&
       realPath(`/proc/${pid}/cwd`) === top,

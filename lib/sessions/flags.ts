@@ -7,9 +7,10 @@ import { storePath } from '../base/store.ts';
  * - `shared`: it goes to the remote. `unshared`: it carries on an earlier conversation, so only `sync --all` shares it.
  * - `unpublished`: in branch mode, it has changed since it was committed. `published`: it has been committed on some branch.
  * - `copied`: holds the fingerprint of the last copy put in the worktree, which tells it from an edit by the user.
- * - `purged`: it must never come back. `cleaned`: its file was pruned, and is not restored.
+ * - `home`: holds the folder of its project, where that lies below the top of the repository.
+ * - `purged`: it must never come back; holds the blobs that are to be erased. `cleaned`: its file was pruned, and is not restored.
  */
-export type Flag = 'shared' | 'unshared' | 'unpublished' | 'published' | 'copied' | 'purged' | 'cleaned';
+export type Flag = 'shared' | 'unshared' | 'unpublished' | 'published' | 'copied' | 'home' | 'purged' | 'cleaned';
 
 export const hasFlag = (project: Project, flag: Flag, id: string): boolean => stat(storePath(project, flag, id)) !== undefined;
 export const readFlag = (project: Project, flag: Flag, id: string): string | undefined => readOwn(storePath(project, flag, id));

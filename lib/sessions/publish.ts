@@ -4,10 +4,10 @@ import { withLock } from '../base/lock.ts';
 import type { Project, Repository } from '../base/project.ts';
 import { storePath } from '../base/store.ts';
 import { fingerprint } from '../base/text.ts';
-import { commitPaths } from '../git/branch-commit.ts';
+import { commitPaths, settleBranch } from '../git/branch-commit.ts';
 import { isBlobOf, readBlobs, resolveObjects } from '../git/objects.ts';
-import { readBranchState } from '../git/state.ts';
 import { clearFlag, hasFlag, listFlagged, readFlag, setFlag } from './flags.ts';
+import { belongsElsewhere } from './home.ts';
 import { sessionLock } from './save.ts';
 import { draftsFolder, writeToFolder } from './store.ts';
 
@@ -33,12 +33,12 @@ export async function publishSessions(project: Project, current?: string): Promi
 
 async function publish(project: Project, repository: Repository, current: string | undefined): Promise<string | undefined> {
   const folder = join(project.root, '.clawlike/sessions');
+  const { obstacle } = await settleBranch(repository);
   const { outgoing, edited } = await findOutgoing(project, repository, current);
   const waiting = edited && `you have uncommitted edits in ${edited}`;
-  const { obstacle } = await readBranchState(repository);
   for (const { id, text, committed } of outgoing) {
-    // An untracked copy is ignored by git, so it can be there even while the commit has to wait.
-    if (obstacle && committed !== undefined) continue;
+    // An untracked copy is ignored by git, so it can be there while the commit waits, unless a rebase may be about to add it.
+    if (obstacle && (committed !== undefined || hasFlag(project, 'published', id))) continue;
     setFlag(project, 'copied', id, fingerprint(text));
     writeToFolder(folder, id, text);
   }
@@ -66,7 +66,7 @@ async function findOutgoing(
 ): Promise<{ outgoing: Outgoing[]; edited?: string }> {
   const isHere = (id: string): boolean => {
     const root = readFlag(project, 'unpublished', id) ?? '';
-    return id === current || root === project.root || !stat(root);
+    return id === current || root === project.root || (!stat(root) && !belongsElsewhere(project, id));
   };
   const ids = listFlagged(project, 'unpublished').filter(isHere);
   const pathOf = (id: string): string => relative(repository.top, join(project.root, '.clawlike/sessions', `${id}.md`));

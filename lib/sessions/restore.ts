@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { realPath, stat } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
 import type { Project } from '../base/project.ts';
@@ -6,7 +7,8 @@ import type { Settings } from '../base/settings-schema.ts';
 import { git } from '../git/git.ts';
 import { isBlobOf, readBlobs } from '../git/objects.ts';
 import { listRefSessions, SHARED_REF, SIDE_REF } from '../git/side-ref.ts';
-import { clearFlag, removedSessions, setFlag } from './flags.ts';
+import { clearFlag, hasFlag, removedSessions, setFlag } from './flags.ts';
+import { belongsElsewhere } from './home.ts';
 import { commitSession, refsFor, sessionLock } from './save.ts';
 import { listSessionFiles, writeToFolder } from './store.ts';
 
@@ -23,15 +25,16 @@ export async function reconcileSessions(project: Project, settings: Settings): P
   const { repository } = project;
   if (!repository) return result;
   const recorded = await listRefSessions(repository, SIDE_REF);
-  const tracked = new Set(
-    (await git(repository.mainTop, ['ls-files', '-z', '--', project.sessions]))
-      .split('\0')
-      .map((path) => `${repository.mainTop}/${path}`),
-  );
+  const tracked = new Set([
+    ...(await listTracked(repository.mainTop, project.sessions)),
+    ...(await listTracked(repository.top, join(project.workFolder, '.clawlike/sessions'))),
+  ]);
   const files = listSessionFiles(project).filter(({ teammates }) => !teammates);
 
   const present = new Set([...files.map(({ id }) => id), ...removedSessions(project)]);
-  const missing = [...recorded].filter(([id]) => !present.has(id) && !tracked.has(`${project.sessions}/${id}.md`));
+  const missing = [...recorded].filter(
+    ([id]) => !present.has(id) && !tracked.has(`${project.sessions}/${id}.md`) && !belongsElsewhere(project, id),
+  );
   for (let start = 0; start < missing.length; start += BATCH) {
     const batch = missing.slice(start, start + BATCH);
     const blobs = await readBlobs(
@@ -41,7 +44,8 @@ export async function reconcileSessions(project: Project, settings: Settings): P
     for (const [index, [id]] of batch.entries()) {
       await withLock(sessionLock(project, id), () => {
         const content = blobs[index];
-        if (content && !stat(`${project.sessions}/${id}.md`)) writeToFolder(project.sessions, id, content);
+        if (content && !stat(`${project.sessions}/${id}.md`) && !hasFlag(project, 'purged', id))
+          writeToFolder(project.sessions, id, content);
       });
       result.restored.push(id);
     }
@@ -59,6 +63,10 @@ export async function reconcileSessions(project: Project, settings: Settings): P
     result.committed.push(id);
   }
   return result;
+}
+
+async function listTracked(top: string, folder: string): Promise<string[]> {
+  return (await git(top, ['ls-files', '-z', '--', folder])).split('\0').map((path) => `${top}/${path}`);
 }
 
 /** Marks every session of this clone for sharing. `reconcileSessions` then commits them for it. */

@@ -16,6 +16,7 @@ import { commitSessions, readSideSession, SHARED_REF, SIDE_REF } from '../git/si
 import { hostMode } from '../host/environment.ts';
 import { readCursor, writeCursor } from './cursor.ts';
 import { clearFlag, hasFlag, setFlag } from './flags.ts';
+import { noteHome } from './home.ts';
 import { sessionMode } from './mode.ts';
 import { emptySession, isNewerFormat, parseSession, renderSession, type Session } from './session-file.ts';
 import { draftsFolder, findSessionFile, readSessionText, type SessionFile, trackedPath, writeToFolder } from './store.ts';
@@ -99,6 +100,7 @@ export const sessionLock = (project: Project, id: string): string => storePath(p
 async function write(project: Project, id: string, text: string): Promise<void> {
   const draft = join(draftsFolder(project), `${id}.md`);
   const onBranch = project.repository !== undefined && sessionMode(loadSettings(project)) === 'branch';
+  noteHome(project, id);
   clearFlag(project, 'cleaned', id);
   if (onBranch) setFlag(project, 'unpublished', id, project.root);
   if (onBranch || stat(draft) || (await isTracked(project, id))) return writeAtomic(draft, text);

@@ -1,5 +1,6 @@
 import type { Project } from '../base/project.ts';
 import type { Settings } from '../base/settings-schema.ts';
+import { readCursor } from './cursor.ts';
 import { clearFlag, hasFlag, setFlag } from './flags.ts';
 import { findSessionFile } from './store.ts';
 
@@ -8,6 +9,8 @@ export function noteSharing(project: Project, settings: Settings, id: string, ca
   if (!project.repository) return;
   if (!settings.share) clearFlag(project, 'shared', id);
   else if (!hasFlag(project, 'shared', id) && !hasFlag(project, 'unshared', id)) {
-    setFlag(project, carriesOn || findSessionFile(project, id) ? 'unshared' : 'shared', id);
+    // The cursor outlasts a `git clean` of the file.
+    const hasBegun = carriesOn || findSessionFile(project, id) || readCursor(project, id);
+    setFlag(project, hasBegun ? 'unshared' : 'shared', id);
   }
 }

@@ -7,6 +7,8 @@ export interface ShareState {
   clone?: string;
   /** The remote and commit of the last push. */
   pushed?: string;
+  /** A push was started that may have arrived, even if it was killed or timed out. */
+  attempted?: boolean;
   pushedAt?: number;
   fetchedAt?: number;
   /** A purge has rewritten the history, so the next push must replace the remote's. */
@@ -22,6 +24,12 @@ export const shareLock = (project: Project): string => storePath(project, 'locks
 
 export function readShareState(project: Project): ShareState {
   return readState<ShareState>(storePath(project, 'share.json')) ?? {};
+}
+
+/** Whether the remote may still hold a session that was purged here. */
+export function owesRewrite(project: Project): boolean {
+  const { rewritten, pushed, attempted } = readShareState(project);
+  return rewritten === true && (pushed !== undefined || attempted === true);
 }
 
 export function updateShareState(project: Project, changes: ShareState): void {

@@ -97,16 +97,20 @@ async function exchange(project: Project, settings: Settings, now: boolean): Pro
 /** No other clone writes this branch, so there is nothing to merge and no race. */
 async function pushShared(project: Project, remote: Remote): Promise<boolean | RemoteFailure> {
   const [tip] = await resolveObjects(remote.repository.top, [SHARED_REF]);
-  const { pushed, rewritten } = readShareState(project);
-  if (!tip || pushed === `${remote.name} ${tip}`) return false;
+  const { clone, pushed, rewritten, attempted } = readShareState(project);
+  // Left by a push that was killed, this lock would fail the user's own fetch.
+  if (clone) await clearDeadRefLock(remote.repository, `refs/remotes/${remote.name}/clawlike-sessions/${clone}`);
+  if (!tip || (pushed === `${remote.name} ${tip}` && !rewritten)) return false;
   const push = async (): ReturnType<typeof pushCommit> =>
     pushCommit(remote, tip, REMOTE_PREFIX + (await cloneName(project)), { force: rewritten });
+  updateShareState(project, { attempted: true });
   let result = await push();
   // Another clone has this name, so this one was copied from it, or it from this one.
   if (!result.ok && result.kind === 'diverged') {
     updateShareState(project, { clone: undefined });
     result = await push();
   }
+  if (!result.ok && result.kind === 'refused') updateShareState(project, { attempted });
   if (!result.ok) return result;
   updateShareState(project, { pushed: `${remote.name} ${tip}`, pushedAt: Date.now(), rewritten: undefined });
   noteSuccess(project.store, 'push');
@@ -115,7 +119,7 @@ async function pushShared(project: Project, remote: Remote): Promise<boolean | R
 
 async function fetchPeers(project: Project, remote: Remote): Promise<RemoteFailure | undefined> {
   const folder = join(remote.repository.commonDir, PEERS_PREFIX);
-  for (const name of stat(folder) ? readdirSync(folder) : []) {
+  for (const name of stat(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : []) {
     if (name.endsWith('.lock')) await clearDeadRefLock(remote.repository, PEERS_PREFIX + name.slice(0, -'.lock'.length));
   }
   const own = `^${REMOTE_PREFIX}${await cloneName(project)}`;
