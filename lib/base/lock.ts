@@ -11,6 +11,7 @@ import { sleep } from './wait.ts';
 
 const HEARTBEAT_MS = 5_000;
 const SILENT_MS = 120_000;
+const STRANGER_MS = 10 * SILENT_MS;
 
 export type Release = () => void;
 
@@ -19,7 +20,7 @@ export function tryLock(path: string): Release | undefined {
     if (isAlive(path, owner)) return undefined;
     remove(join(path, owner));
   }
-  const owner = `${process.pid}-${machine()}-${Math.random().toString(36).slice(2)}`;
+  const owner = `${process.pid}-${machine()}-${steadyNow()}-${Math.random().toString(36).slice(2)}`;
   const draft = join(dirname(path), `.${basename(path)}-${owner}`);
   try {
     mkdirSync(draft, { recursive: true });
@@ -81,11 +82,18 @@ function owners(path: string): string[] {
 }
 
 function isAlive(path: string, owner: string): boolean {
-  const [pid = '', host] = owner.split('-');
+  const [pid = '', host, takenAt] = owner.split('-');
   const silence = Math.abs(Date.now() - (stat(join(path, owner))?.mtimeMs ?? 0));
   if (host !== machine()) return silence < SILENT_MS;
   // A live process that stays silent for this long is a stranger that was given the same id.
-  return isRunning(Number(pid)) && silence < 10 * SILENT_MS;
+  // The wall clock alone cannot tell: it jumps when it is set, and when a laptop wakes.
+  const held = steadyNow() - Number(takenAt);
+  return isRunning(Number(pid)) && (silence < STRANGER_MS || (held >= 0 && held < STRANGER_MS));
+}
+
+/** Milliseconds on a clock that all of this machine's processes share, and that nobody can set. */
+function steadyNow(): number {
+  return Number(process.hrtime.bigint() / 1_000_000n);
 }
 
 function machine(): string {

@@ -43,18 +43,21 @@ function publishPrefilter(project: Project, index: LessonIndex, folders: string[
   const { stamp, build, onlyEdits } = index.header;
   // bash 3.2 compares whole seconds.
   const safelyAfter = Math.max(...folders.map((folder) => stat(folder)?.mtimeMs ?? 0)) + 1_000;
+  // Dated as early as it can be, so that a change made after the clock is set back is still the newer one.
+  const time = new Date(Math.min(asOf.getTime(), safelyAfter + 1_000));
   for (const table of ['bash', 'other', 'errors'] as const) {
     const name = `prefilter-${table}`;
     const path = join(project.cache, name);
     const ending = `#${build}-${stamp}\n`;
     const written = stat(path)?.mtimeMs ?? 0;
-    if (written > safelyAfter && written <= Date.now() && readOwn(path)?.endsWith(ending)) continue;
+    const text = written > safelyAfter && written <= Date.now() ? readOwn(path) : undefined;
+    if (text?.endsWith(ending) && !text.includes('\0')) continue;
     const literals = keysOf(index, table);
     const reach = literals.length === 0 ? 'nothing' : table === 'errors' || literals.includes('') ? 'everything' : 'literals';
     const lines = [
       `#clawlike ${reach} ${table === 'other' && onlyEdits ? 'edits' : 'all'}`,
       ...(reach === 'literals' ? literals : []),
     ];
-    writeCacheText(project, name, `${lines.join('\n')}\n${ending}`, asOf);
+    writeCacheText(project, name, `${lines.join('\n')}\n${ending}`, time);
   }
 }
