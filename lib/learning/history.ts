@@ -1,3 +1,4 @@
+import { soundsLikeCorrection } from './corrections.ts';
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { failure } from '../base/errors.ts';
@@ -31,9 +32,6 @@ export interface HistoryPlan {
   /** Those already learned from, still running, purged, or with no conversation. */
   skipped: number;
 }
-
-const CORRECTION =
-  /^(?:no\b|nope|don['’]?t|do not|stop|wait|actually|why (?:did|are|not)|that['’]s (?:not|wrong))|\binstead\b|\bI (?:said|told you)\b/i;
 
 /** This project's transcripts, from its subfolders and worktrees too. */
 export function findTranscripts(project: Project, since: number): PastTranscript[] {
@@ -80,7 +78,7 @@ export function findProjects(since: number): Project[] {
 export function planHistory(project: Project, transcripts: PastTranscript[], limit: number, force: boolean): HistoryPlan {
   const isNew = ({ session, path }: PastTranscript): boolean => {
     const open = readOpen(project, session);
-    return !hasFlag(project, 'purged', session) && (force || !(isLearned(project, session, path) || (open && isLive(open))));
+    return !hasFlag(project, 'purged', session) && (force || !(hasFlag(project, 'cleaned', session) || isLearned(project, session, path) || (open && isLive(open))));
   };
   const largest = new Map(
     transcripts.toSorted((a, b) => (stat(a.path)?.size ?? 0) - (stat(b.path)?.size ?? 0)).map((one) => [one.session, one]),
@@ -102,7 +100,7 @@ function weigh(transcript: PastTranscript): Pick[] {
         prompts++;
         signs +=
           10 * (extractTagged(event.text).length + extractRules(event.text).length) +
-          (CORRECTION.test(event.text.slice(0, 500)) ? 2 : 0);
+          (soundsLikeCorrection(event.text) ? 2 : 0);
       } else if (event.type === 'result' && event.outcome === 'rejected') signs += 3;
       else if (event.type === 'result' && event.outcome === 'failed') failures++;
     }

@@ -35,7 +35,7 @@ const HARM = 4;
 /** Half a step below two and five fresh helps, and two fresh harms, so that a day's fading changes nothing. */
 const [ESTABLISHED, PROVEN, DEPRECATED] = [1.5, 4.5, -1.5 * HARM];
 
-const ratingsFile = (project: Project): string => storePath(project, 'ratings.json');
+export const ratingsFile = (project: Project): string => storePath(project, 'ratings.json');
 
 export function loadScores(project: Project): Scores {
   const catalog = loadCatalog(project);
@@ -78,7 +78,7 @@ export function addRating(project: Project, rating: Omit<Evidence, 'at' | 'byUse
   writeState(ratingsFile(project), [...others, { ...rating, at: Date.now(), byUser: true }]);
 }
 
-function readRatings(project: Project): Evidence[] {
+export function readRatings(project: Project): Evidence[] {
   const ratings = readState<Evidence[]>(ratingsFile(project));
   return Array.isArray(ratings) ? ratings : [];
 }

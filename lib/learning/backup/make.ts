@@ -14,7 +14,7 @@ import { removedSessions } from '../../sessions/flags.ts';
 import { listSessionFiles, readSessionText } from '../../sessions/store.ts';
 import { referenceFolder } from '../import/copies.ts';
 import { BACKUP_FORMAT, BACKUP_TYPE, ContextEntry, LessonEntry, RatingEntry, SessionEntry } from './format.ts';
-import { readRatings } from './ratings.ts';
+import { readRatings } from '../../lessons/scores.ts';
 
 type Tell = (message: string) => void;
 

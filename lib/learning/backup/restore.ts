@@ -17,7 +17,7 @@ import { sessionLock } from '../../sessions/save.ts';
 import { findSessionFile, MAX_SESSION_BYTES, writeToFolder } from '../../sessions/store.ts';
 import { referenceFolder } from '../import/copies.ts';
 import type { Backup } from './format.ts';
-import { ratingsFile, readRatings } from './ratings.ts';
+import { ratingsFile, readRatings } from '../../lessons/scores.ts';
 
 export interface Restoration {
   type: 'lesson' | 'context' | 'imported' | 'session';

@@ -1,3 +1,4 @@
+import { soundsLikeCorrection } from '../corrections.ts';
 import type { SkillUse } from './uses.ts';
 
 /** What can be counted without a model. */
@@ -12,9 +13,6 @@ export interface Counts {
   corrections: number;
 }
 
-const PUSHBACK =
-  /^(?:no[,.!]|nope|don['’]?t|do not|stop|wait|wrong|why (?:did|are|not)|that['’]s (?:not|wrong))|\bI (?:said|told you)\b|\byou (?:forgot|missed|skipped|ignored|broke)\b|\bstill (?:fail|broken|wrong|not)/i;
-
 export function measure(uses: SkillUse[]): Counts {
   const calls = uses.flatMap((use) => use.calls);
   const followUps = uses.flatMap(({ turns }) => turns.slice(1).filter(({ role }) => role === 'user'));
@@ -25,6 +23,6 @@ export function measure(uses: SkillUse[]): Counts {
     failedCalls: calls.filter(({ error }) => error !== undefined).length,
     rejectedCalls: calls.filter(({ rejected }) => rejected).length,
     followUps: followUps.length,
-    corrections: followUps.filter(({ body }) => PUSHBACK.test(body.slice(0, 500))).length,
+    corrections: followUps.filter(({ body }) => soundsLikeCorrection(body)).length,
   };
 }
