@@ -1,4 +1,3 @@
-import { soundsLikeCorrection } from './corrections.ts';
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { failure } from '../base/errors.ts';
@@ -12,6 +11,7 @@ import { hasFlag } from '../sessions/flags.ts';
 import { isLive } from './catch-up.ts';
 import { isLearned } from './ledger.ts';
 import { readOpen } from './marks.ts';
+import { soundsLikeCorrection } from './pushback.ts';
 import { extractRules } from './rules.ts';
 import { extractTagged } from './tags.ts';
 
@@ -78,7 +78,10 @@ export function findProjects(since: number): Project[] {
 export function planHistory(project: Project, transcripts: PastTranscript[], limit: number, force: boolean): HistoryPlan {
   const isNew = ({ session, path }: PastTranscript): boolean => {
     const open = readOpen(project, session);
-    return !hasFlag(project, 'purged', session) && (force || !(hasFlag(project, 'cleaned', session) || isLearned(project, session, path) || (open && isLive(open))));
+    return (
+      !hasFlag(project, 'purged', session) &&
+      (force || !(hasFlag(project, 'cleaned', session) || isLearned(project, session, path) || (open && isLive(open))))
+    );
   };
   const largest = new Map(
     transcripts.toSorted((a, b) => (stat(a.path)?.size ?? 0) - (stat(b.path)?.size ?? 0)).map((one) => [one.session, one]),
@@ -99,8 +102,7 @@ function weigh(transcript: PastTranscript): Pick[] {
       if (event.type === 'prompt') {
         prompts++;
         signs +=
-          10 * (extractTagged(event.text).length + extractRules(event.text).length) +
-          (soundsLikeCorrection(event.text) ? 2 : 0);
+          10 * (extractTagged(event.text).length + extractRules(event.text).length) + (soundsLikeCorrection(event.text) ? 2 : 0);
       } else if (event.type === 'result' && event.outcome === 'rejected') signs += 3;
       else if (event.type === 'result' && event.outcome === 'failed') failures++;
     }

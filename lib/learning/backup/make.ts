@@ -9,12 +9,12 @@ import { decodeText, MEGABYTE, readTextFile } from '../../base/text-file.ts';
 import { readBlobs } from '../../git/objects.ts';
 import { listRefSessions, SIDE_REF } from '../../git/side-ref.ts';
 import { parseLesson } from '../../lessons/lesson.ts';
+import { readRatings } from '../../lessons/scores.ts';
 import { listLessonFiles } from '../../lessons/store.ts';
 import { removedSessions } from '../../sessions/flags.ts';
 import { listSessionFiles, readSessionText } from '../../sessions/store.ts';
 import { referenceFolder } from '../import/copies.ts';
 import { BACKUP_FORMAT, BACKUP_TYPE, ContextEntry, LessonEntry, RatingEntry, SessionEntry } from './format.ts';
-import { readRatings } from '../../lessons/scores.ts';
 
 type Tell = (message: string) => void;
 

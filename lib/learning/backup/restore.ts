@@ -11,13 +11,13 @@ import { markKnown } from '../../lessons/arrivals.ts';
 import { lessonsLock } from '../../lessons/decide.ts';
 import { isGuard, parseLesson, type Scope } from '../../lessons/lesson.ts';
 import type { Evidence } from '../../lessons/scores.ts';
+import { ratingsFile, readRatings } from '../../lessons/scores.ts';
 import { lessonPath, listLessonFiles } from '../../lessons/store.ts';
 import { clearFlag, hasFlag, setFlag } from '../../sessions/flags.ts';
 import { sessionLock } from '../../sessions/save.ts';
 import { findSessionFile, MAX_SESSION_BYTES, writeToFolder } from '../../sessions/store.ts';
 import { referenceFolder } from '../import/copies.ts';
 import type { Backup } from './format.ts';
-import { ratingsFile, readRatings } from '../../lessons/scores.ts';
 
 export interface Restoration {
   type: 'lesson' | 'context' | 'imported' | 'session';

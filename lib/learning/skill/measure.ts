@@ -1,4 +1,4 @@
-import { soundsLikeCorrection } from '../corrections.ts';
+import { soundsLikeCorrection } from '../pushback.ts';
 import type { SkillUse } from './uses.ts';
 
 /** What can be counted without a model. */
