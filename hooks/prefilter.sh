@@ -4,12 +4,15 @@
 
 # may_match LIST TOOL
 may_match() {
-  local list=${cache:?}/prefilter-$1 folder mark='' reach='' tools='' text=${payload:?}
+  local list=${cache:?}/prefilter-$1 folder whole mark='' reach='' tools='' text=${payload:?}
   for folder in "${lesson_folders[@]:?}" "${root:?}/.clawlike"; do
     [ "$list" -nt "$folder" ] || return 0
   done
   read -r mark reach tools <"$list"
   [ "$mark" = '#clawlike' ] || return 0
+  # A damaged list has a NUL, at which this read succeeds, or lacks its closing line.
+  IFS= read -r -d '' whole <"$list" && return 0
+  [[ ${whole: -40} == *$'\n#'*$'\n' ]] || return 0
   [ "$reach" = nothing ] && return 1
   if [ "$tools" = edits ]; then
     case $2 in Edit | Write | MultiEdit | NotebookEdit) ;; *) return 1 ;; esac

@@ -32,7 +32,8 @@ run_program() {
 
 # When the program asks for it, starts the worker on the rest of the pipe, in a process group that outlives the hook's.
 start_worker() {
-  read -r _ || return 0
+  # The program names the real Node: the one on PATH may be a shim that works only inside the project.
+  IFS= read -r node || return 0
   unset CLAWLIKE_LESSONS_UNCHANGED
   cd / || return
   set -m

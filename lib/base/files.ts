@@ -22,6 +22,9 @@ export interface WriteOptions {
   time?: Date;
 }
 
+/** The name of a file that `writeAtomic` has not finished, with the id of the process that was writing it. */
+export const HALF_WRITTEN = /^\.(\d+)-[a-z\d]*\.tmp$/;
+
 /** Readers see the old file or the new one, never half of it. A symlink at `path` is replaced, not followed. */
 export function writeAtomic(path: string, content: string | Buffer, { mode = stat(path)?.mode, time }: WriteOptions = {}): void {
   mkdirSync(dirname(path), { recursive: true });

@@ -29,7 +29,7 @@ function render(report: StatusReport): string[] {
   };
   const logRows = (entries: LogEntry[]): string[][] => entries.map(({ at, area, message }) => [at, area, message]);
   return [
-    `Memory in ${report.root}${report.enabled ? '' : ' (switched off: unset CLAWLIKE_DISABLE, or run "clawlike init")'}`,
+    `Memory in ${report.root}${report.enabled ? '' : ` (switched off: ${process.env.CLAWLIKE_DISABLE ? 'unset CLAWLIKE_DISABLE' : 'run "clawlike init"'})`}`,
     ...table(
       [
         ['Envelope', `about ${count(envelope.tokens, 'token')} of ${envelope.maxTokens}, in ${count(envelope.parts, 'part')}`],

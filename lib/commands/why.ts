@@ -81,7 +81,7 @@ function printLessons(project: Project, options: OutputOptions, traced: Provenan
     origin.quote ? `  ${origin.teacher ?? 'Somebody'} said: "${oneLine(origin.quote)}"` : false,
     ...table(events.map(eventRow), '  '),
     origin.session
-      ? `  Session ${oneLine(origin.session)}${sessionPath ? `, in ${displayPath(project, sessionPath)}:` : ' is not in this clone.'}`
+      ? `  Session ${oneLine(origin.session)}${sessionPath ? `, in ${displayPath(project, sessionPath)}:` : ' is not in this clone. Its author can share it with "clawlike sync --all".'}`
       : false,
     ...table(
       turns.map(({ role, text: said }) => [role === 'user' ? 'User' : 'Agent', said]),

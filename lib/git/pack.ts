@@ -6,7 +6,7 @@ import { resolveObjects } from './objects.ts';
 import { SHARED_REF, SIDE_REF } from './side-ref.ts';
 
 /** Loose, each turn costs a full copy of its session and of three trees. Packed, it costs about its own text. */
-const COMMITS_PER_PACK = 20;
+const COMMITS_PER_PACK = 12;
 
 interface Packing {
   /** The commits up to which the refs are packed. */

@@ -22,7 +22,7 @@ Look at the turns marked new; the others are background. Give at most three less
 - kind: rule, pitfall, decision, fact, preference (one person's taste, not the team's) or recipe.
 - keywords: up to six words that a related request would use.
 - supersedes: the ids of known lessons that this one replaces.
-- triggers: null, unless a tool call alone shows that the lesson is about to be broken. "commands" are shell commands to catch, each a program and words among its arguments, such as "git push --force". "paths" are gitignore-style globs of files that must not be edited. "unless" are words that make a caught command fine. "action" is deny for "never do this", ask for "check with me first", and otherwise warn.`;
+- triggers: null, unless a tool call alone shows that the lesson is about to be broken. "commands" are shell commands to catch, each a program and words among its arguments, such as "git push --force". "paths" are gitignore-style globs of files that must not be edited. Each is one command, with no pipe or variable. "unless" are words that make a caught command fine, or a runner that does, such as "uv run". "action" is deny for "never do this", ask for "check with me first", and otherwise warn.`;
 
 const words = z._default(z.array(z.string()), []);
 

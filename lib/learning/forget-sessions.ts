@@ -9,7 +9,7 @@ import { finishJob, listJobs } from './queue.ts';
 export async function forgetSessions(project: Project, ids: string[]): Promise<void> {
   for (const { name, job } of listJobs(project)) if (ids.includes(job.session)) finishJob(project, name);
   for (const id of ids) {
-    for (const folder of ['cursors', 'glances', 'windows', 'look-again', 'skill-verdicts'])
+    for (const folder of ['cursors', 'glances', 'windows', 'look-again', 'untracked', 'skill-verdicts'])
       remove(join(project.cache, folder, id));
     for (const name of [`open/${id}.json`, `marks/${id}.json`, `injected/${id}.jsonl`, `shown/${id}`])
       remove(storePath(project, name));

@@ -14,7 +14,7 @@ export interface HandOff {
   reply?: LastReply;
 }
 
-/** hooks/common.sh starts the worker on this pipe when a first line arrives. Starting it from here would take 15 ms. */
+/** hooks/common.sh starts the worker on this pipe with the Node that its first line names. Starting it from here would take 15 ms. */
 const WORKER_PIPE = 3;
 
 /** Queues a job, if one is given, and has the detached worker started. Returns the job's name. A hook calls it once. */
@@ -26,7 +26,7 @@ export function handOff(project: Project, job?: Job, reply?: LastReply): string 
     job: name,
     reply,
   };
-  const bytes = Buffer.from(`start\n${JSON.stringify(message)}`);
+  const bytes = Buffer.from(`${process.execPath}\n${JSON.stringify(message)}`);
   for (let written = 0; written < bytes.length; ) written += writeSync(WORKER_PIPE, bytes, written);
   closeSync(WORKER_PIPE);
   return name;

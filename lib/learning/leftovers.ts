@@ -1,7 +1,7 @@
 import { type Dirent, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY } from '../base/dates.ts';
-import { realPath, stat } from '../base/files.ts';
+import { HALF_WRITTEN, realPath, stat } from '../base/files.ts';
 import { cacheHome, type Project } from '../base/project.ts';
 import { storePath } from '../base/store.ts';
 
@@ -13,15 +13,13 @@ export interface Leftover {
 /** The folders that hold a file for each session. */
 const IN_CACHE = ['cursors', 'glances', 'windows', 'look-again'];
 const IN_STORE = ['marks', 'injected', 'shown'];
-/** What `writeAtomic` leaves when its process is killed. */
-const DRAFT = /^\.\d+-[a-z\d]*\.tmp$/;
 
 /** What nothing will read again: traces of sessions that have no file, half-written files, and the caches of deleted projects. */
 export function findLeftovers(project: Project, sessions: Set<string>, before: number): Leftover[] {
   const isOrphan = (name: string): boolean => !sessions.has(name.replace(/\.jsonl?$/, ''));
   const perSession = [...IN_CACHE.map((name) => join(project.cache, name)), ...IN_STORE.map((name) => storePath(project, name))];
   const orphans = perSession.flatMap((folder) =>
-    entries(folder).flatMap(({ name }) => (isOrphan(name) && !DRAFT.test(name) ? join(folder, name) : [])),
+    entries(folder).flatMap(({ name }) => (isOrphan(name) && !HALF_WRITTEN.test(name) ? join(folder, name) : [])),
   );
   // A session that has only just started has traces and no file yet.
   const settled = Date.now() - DAY;
@@ -36,7 +34,7 @@ export function findLeftovers(project: Project, sessions: Set<string>, before: n
 function draftsIn(folder: string): string[] {
   return entries(folder).flatMap((entry) => {
     const path = join(folder, entry.name);
-    return entry.isDirectory() ? draftsIn(path) : DRAFT.test(entry.name) ? path : [];
+    return entry.isDirectory() ? draftsIn(path) : HALF_WRITTEN.test(entry.name) ? path : [];
   });
 }
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { failure } from '../base/errors.ts';
+import { failure, usageError } from '../base/errors.ts';
 import { assertNoSymlink, isInside, remove } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
 import type { Project } from '../base/project.ts';
@@ -98,8 +98,8 @@ export function accept(request: Request, id: string, changes: Changes, inline: b
       before.status === 'candidate' ||
       before.status === 'rejected' ||
       (before.status === 'archived' && before.scope === 'personal');
-    const scope =
-      changes.scope ?? (!undecided ? before.scope : (changes.kind ?? before.kind) === 'preference' ? 'personal' : 'team');
+    const usual = (changes.kind ?? before.kind) === 'preference' ? 'personal' : 'team';
+    const scope = changes.scope ?? (undecided ? (before.was ?? usual) : before.scope);
     // Taking an archived lesson back retires the one that replaced it.
     const successors = lessons.filter((other) => other.status === 'active' && other.supersedes.includes(before.id));
     // What it contradicts may have arrived since it was proposed.
@@ -123,6 +123,9 @@ export function accept(request: Request, id: string, changes: Changes, inline: b
 export function edit(request: Request, id: string, changes: Changes): Promise<Decision> {
   return decide(request, (lessons) => {
     const before = current(request.project, findLesson(lessons, id));
+    if (changes.status === 'candidate' && before.status !== 'candidate') {
+      throw usageError(`${before.id} is no candidate. To switch it off, use --status disabled.`);
+    }
     return { verb: 'Edit', before, after: place(request.project, before.id, before, { scope: before.scope, ...changes }) };
   });
 }
@@ -132,7 +135,8 @@ export function discard(request: Request, id: string): Promise<Decision> {
   return decide(request, (lessons) => {
     const before = current(request.project, findLesson(lessons, id));
     const forgotten = before.status === 'candidate' || before.status === 'rejected' ? undefined : timestamp();
-    const after = place(request.project, before.id, before, { scope: 'personal', status: 'rejected', forgotten });
+    const was = forgotten ? before.scope : undefined;
+    const after = place(request.project, before.id, before, { scope: 'personal', status: 'rejected', forgotten, was });
     return { verb: forgotten ? 'Forget' : 'Reject', before, after };
   });
 }
@@ -146,11 +150,15 @@ function decide(request: Request, makePlan: (lessons: Lesson[]) => Plan): Promis
   const { project, settings, dryRun } = request;
   return withLock(lessonsLock(project), async () => {
     const lessons = loadAllLessons(project);
-    const { verb, before, after, inline = false } = makePlan(lessons);
+    const { verb, before, after: planned, inline = false } = makePlan(lessons);
+    // An id holds a lesson's first words, so a team file never names a personal one. That one is archived all the same.
+    const isPersonal = (id: string): boolean => lessons.some((other) => other.id === id && other.scope === 'personal');
+    const after =
+      planned.scope === 'team' ? { ...planned, supersedes: planned.supersedes.filter((id) => !isPersonal(id)) } : planned;
     const replaces = (old: Lesson): boolean =>
       after.status === 'active' &&
       old.id !== after.id &&
-      after.supersedes.includes(old.id) &&
+      planned.supersedes.includes(old.id) &&
       (old.status === 'active' || old.status === 'candidate');
     const superseded = lessons.filter(replaces);
     // A lesson of a wider scope still holds for other people or repositories, so here it is only hidden.
@@ -188,7 +196,12 @@ function decide(request: Request, makePlan: (lessons: Lesson[]) => Plan): Promis
       // The new home is written first, so that a crash leaves a lesson twice rather than nowhere.
       if (inline) editTextFile(after.path, (text) => addBullet(text, lessonLine(after)));
       else writeLesson(after.path, after);
-      for (const old of archived) writeLesson(old.path, { ...current(project, old), status: 'archived' });
+      for (const old of archived)
+        writeLesson(old.path, {
+          ...current(project, old),
+          status: 'archived',
+          was: old.scope === 'personal' && old.status === 'active' ? 'personal' : undefined,
+        });
       for (const path of incidental) editTextFile(path, (text) => removePending(text, settled, lessonId));
       for (const old of leftBehind) remove(old.path);
       if (after.scope !== 'personal') removeOutdatedRecord(project, after.id);

@@ -42,6 +42,8 @@ export type LessonContent = Record<(typeof LISTS)[number], string[]> & {
   reviewed?: string;
   /** When it was forgotten, which tells its record from that of a rejected candidate. */
   forgotten?: string;
+  /** The scope that it had before it was forgotten or replaced, and gets again if it is taken back. */
+  was?: Scope;
   format: number;
   /** Fields that this release does not know. They survive a rewrite. */
   unknown: Fields;
@@ -65,6 +67,7 @@ const KNOWN_FIELDS = new Set<string>([
   'created',
   'reviewed',
   'forgotten',
+  'was',
   ...LISTS,
 ]);
 
@@ -116,6 +119,7 @@ export function parseLesson(markdown: string): LessonContent & { problems: strin
     created: textField(fields.created),
     reviewed: textField(fields.reviewed),
     forgotten: textField(fields.forgotten),
+    was: SCOPES.find((scope) => scope === fields.was),
     format: Number(fields.format) || LESSON_FORMAT,
     unknown: Object.fromEntries(
       Object.entries(fields).filter(([key, value]) => !KNOWN_FIELDS.has(key) || (key === 'source' && value && !isRecord(value))),
@@ -163,6 +167,7 @@ export function renderLesson(lesson: LessonContent): string {
     created,
     reviewed: lesson.reviewed,
     forgotten: status === 'rejected' ? lesson.forgotten : undefined,
+    was: status === 'active' ? undefined : lesson.was,
     ...lesson.unknown,
   };
   return renderDocument(fields, `${lesson.text.trim()}\n`);

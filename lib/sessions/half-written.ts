@@ -1,12 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { realPath, remove, stat } from '../base/files.ts';
+import { HALF_WRITTEN, realPath, remove, stat } from '../base/files.ts';
 import { isRunning } from '../base/lock.ts';
 import type { Project } from '../base/project.ts';
 import { sessionFolders } from './store.ts';
-
-/** As `writeAtomic` names the file that it is about to rename. */
-const HALF_WRITTEN = /^\.(\d+)-[a-z\d]+\.tmp$/;
 
 /** Deletes the temporary files of killed processes, which would show in `git status` or keep the words of a purged session. */
 export function sweepHalfWritten(project: Project): void {

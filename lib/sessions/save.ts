@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readCache, writeCache } from '../base/cache.ts';
 import { failure, messageOf } from '../base/errors.ts';
-import { assertNoSymlink, stat, writeAtomic } from '../base/files.ts';
+import { assertNoSymlink, signature, stat, writeAtomic } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
 import { logError } from '../base/log.ts';
 import type { Project } from '../base/project.ts';
@@ -116,7 +117,11 @@ async function write(project: Project, id: string, text: string): Promise<void> 
 
 async function isTracked(project: Project, id: string): Promise<boolean> {
   if (!project.repository) return false;
+  // The answer holds until the index changes, which saves most turns a process.
+  const index = signature(join(project.repository.commonDir, 'index'));
+  if (index !== '' && readCache<string>(project, `untracked/${id}`) === index) return false;
   const [blob] = await resolveObjects(project.repository.mainTop, [`:${trackedPath(project, id)}`]).catch(() => []);
+  if (blob === undefined) writeCache(project, `untracked/${id}`, index);
   return blob !== undefined;
 }
 

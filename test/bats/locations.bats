@@ -59,3 +59,14 @@ hide_node() {
   run -1 clawlike status
   assert_contains "$output" CLAWLIKE_NODE
 }
+
+@test "the worker starts where node is a shim that works only inside the project" {
+  make_sandbox
+  make_memory
+  real=$(readlink "$SANDBOX/bin/node")
+  rm "$SANDBOX/bin/node"
+  printf '#!/bin/sh\n[ -d .git ] || exit 126\nexec "%s" "$@"\n' "$real" >"$SANDBOX/bin/node"
+  chmod +x "$SANDBOX/bin/node"
+  ENVIRONMENT+=(CLAUDE_CODE_SESSION_ATTENDED=1)
+  assert_contains "$(turn 'Always run the linter before a commit')" 'clawlike accept'
+}

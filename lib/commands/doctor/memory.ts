@@ -65,6 +65,7 @@ export function lessonFindings(project: Project, { context, lessons, active, sta
 
 export function envelopeFindings({ envelope }: Memory): Finding[] {
   const largest = Object.entries(envelope.layerTokens)
+    .filter(([, tokens]) => tokens > 0)
     .sort(([, a], [, b]) => b - a)
     .slice(0, 2)
     .map(([name, tokens]) => `${name}, ${count(tokens, 'token')}`);
