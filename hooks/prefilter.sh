@@ -12,7 +12,7 @@ may_match() {
   [ "$mark" = '#clawlike' ] || return 0
   # A damaged list has a NUL, at which this read succeeds, or lacks its closing line.
   IFS= read -r -d '' whole <"$list" && return 0
-  [[ ${whole: -40} == *$'\n#'*$'\n' ]] || return 0
+  [[ ${whole:${#whole} > 80 ? -80 : 0} == *$'\n#'*$'\n' ]] || return 0
   [ "$reach" = nothing ] && return 1
   if [ "$tools" = edits ]; then
     case $2 in Edit | Write | MultiEdit | NotebookEdit) ;; *) return 1 ;; esac

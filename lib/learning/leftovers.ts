@@ -4,6 +4,7 @@ import { DAY } from '../base/dates.ts';
 import { HALF_WRITTEN, realPath, stat } from '../base/files.ts';
 import { cacheHome, type Project } from '../base/project.ts';
 import { storePath } from '../base/store.ts';
+import { SESSION_CACHES } from './forget-sessions.ts';
 
 export interface Leftover {
   path: string;
@@ -11,13 +12,15 @@ export interface Leftover {
 }
 
 /** The folders that hold a file for each session. */
-const IN_CACHE = ['cursors', 'glances', 'windows', 'look-again'];
 const IN_STORE = ['marks', 'injected', 'shown'];
 
 /** What nothing will read again: traces of sessions that have no file, half-written files, and the caches of deleted projects. */
 export function findLeftovers(project: Project, sessions: Set<string>, before: number): Leftover[] {
   const isOrphan = (name: string): boolean => !sessions.has(name.replace(/\.jsonl?$/, ''));
-  const perSession = [...IN_CACHE.map((name) => join(project.cache, name)), ...IN_STORE.map((name) => storePath(project, name))];
+  const perSession = [
+    ...SESSION_CACHES.map((name) => join(project.cache, name)),
+    ...IN_STORE.map((name) => storePath(project, name)),
+  ];
   const orphans = perSession.flatMap((folder) =>
     entries(folder).flatMap(({ name }) => (isOrphan(name) && !HALF_WRITTEN.test(name) ? join(folder, name) : [])),
   );
