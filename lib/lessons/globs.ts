@@ -1,7 +1,10 @@
 import { isAbsolute, relative, resolve } from 'node:path';
+import type * as Braces from 'brace-expansion';
 import type Ignore from 'ignore';
 import { isInside, realPath } from '../base/files.ts';
 import { globProblem } from './patterns.ts';
+
+const MAX_ALTERNATIVES = 32;
 
 /** A path as globs see it: relative to the project, or absolute if it lies outside. */
 export function projectPath(path: string, cwd: string, folders: string[]): string {
@@ -24,10 +27,17 @@ export function matchingGlob(globs: string[], path: string): string | undefined 
   if (usable.length === 0 || !ignore.isPathValid(name)) return undefined;
   const selects = (rules: string[]): boolean => {
     const matcher = ignore({ ignorecase: false }).add(
-      rules.map((glob) => glob.replace(/^(!?)\.\//, '$1/').replace(/^~(?=\/)/, process.env.HOME ?? '~')),
+      rules.flatMap(alternativesOf).map((glob) => glob.replace(/^(!?)\.\//, '$1/').replace(/^~(?=\/)/, process.env.HOME ?? '~')),
     );
     // Glob and Grep name folders without the slash that a rule such as `secrets/` wants.
     return matcher.ignores(name) || (!/\.[^/]+$/.test(name.slice(1)) && matcher.ignores(`${name}/`));
   };
   return selects(usable) ? usable.find((glob) => selects([glob])) : undefined;
+}
+
+/** gitignore has no `*.{pem,key}`, but people and models write it. */
+function alternativesOf(glob: string): string[] {
+  if (!/\{[^{}]*,[^{}]*\}/.test(glob)) return [glob];
+  const { expand }: typeof Braces = require('brace-expansion');
+  return expand(glob, { max: MAX_ALTERNATIVES }).filter((alternative) => !globProblem(alternative));
 }

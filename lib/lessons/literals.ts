@@ -47,8 +47,8 @@ function commandPieces(pattern: string): string[] {
 }
 
 function globPieces(glob: string): string[] {
-  // What follows a bracket or an escape is not plainly itself.
-  return piecesOf(glob.replace(/^\.\//, '').replace(/[[\\].*/s, ''));
+  // What follows a bracket, a brace or an escape is not plainly itself.
+  return piecesOf(glob.replace(/^\.\//, '').replace(/[[{\\].*/s, ''));
 }
 
 /** Plain runs outside any group or class. Alternatives and flags could make any of them optional. */

@@ -13,7 +13,7 @@ export interface Call {
 }
 
 export function readCall({ tool, command, paths, content }: ToolUse, cwd: string, folders: string[]): Call {
-  const shell = command ? readShell(command) : { commands: [], pipelines: [], redirected: [] };
+  const shell = readShell(command ?? '');
   let resolved: string[] | undefined;
   const resolveAll = (): string[] => {
     const named = [...paths, ...shell.commands.flatMap((words) => words.slice(1)), ...shell.redirected];
@@ -79,9 +79,17 @@ export function matchesTool(pattern: string, tool: string): boolean {
   return matchesWildcard(pattern, tool) || (pattern.startsWith('mcp__') && tool.startsWith(`${pattern}__`));
 }
 
-/** `unless` excuses one command, not its neighbours: `tsc --noEmit && tsc` still fires. */
-function firesOnCommand(pattern: string, unless: string[], { commands, pipelines }: ShellReading): boolean {
-  const isAllowed = (words: string[]): boolean => unless.some((exception) => excusesCommand(exception, words));
+/**
+ * `unless` excuses one command, not its neighbours: `tsc --noEmit && tsc` still fires.
+ * One that names a runner, such as `uv run`, excuses what that runs.
+ */
+function firesOnCommand(pattern: string, unless: string[], { commands, runners, pipelines }: ShellReading): boolean {
+  const isRunBy = (exception: string, words: string[]): boolean => {
+    const runner = runners.get(words);
+    return runner !== undefined && (namesCommand(exception, runner) || isRunBy(exception, runner));
+  };
+  const isAllowed = (words: string[]): boolean =>
+    unless.some((exception) => excusesCommand(exception, words) || isRunBy(exception, words));
   if (!regexOf(pattern)) {
     const wanted = patternWords(pattern);
     return commands.some((words) => matchesCommand(wanted, words) && !isAllowed(words));
@@ -90,9 +98,12 @@ function firesOnCommand(pattern: string, unless: string[], { commands, pipelines
   return lines.some((words) => matchesRegex(pattern, words.join(' ')) && !isAllowed(words));
 }
 
+function namesCommand(pattern: string, words: string[]): boolean {
+  return regexOf(pattern) ? matchesRegex(pattern, words.join(' ')) : matchesCommand(patternWords(pattern), words);
+}
+
 function excusesCommand(exception: string, words: string[]): boolean {
-  if (regexOf(exception)) return matchesRegex(exception, words.join(' '));
-  return matchesCommand(patternWords(exception), words) || hasArguments(patternWords(exception), words.slice(1));
+  return namesCommand(exception, words) || (!regexOf(exception) && hasArguments(patternWords(exception), words.slice(1)));
 }
 
 function isExcused(unless: string[], call: Call, paths: string[]): boolean {

@@ -5,6 +5,8 @@ import { unwrap } from './wrappers.ts';
 export interface ShellReading {
   /** Each simple command as its words, unquoted. A wrapper is listed, and so is what it wraps. */
   commands: string[][];
+  /** For a wrapped command, the one that runs it. */
+  runners: Map<string[], string[]>;
   /** Each pipeline as one line, for regular expressions. */
   pipelines: string[];
   redirected: string[];
@@ -13,8 +15,8 @@ export interface ShellReading {
 const MAX_DEPTH = 16;
 
 export function readShell(source: string): ShellReading {
-  const reading: ShellReading = { commands: [], pipelines: [], redirected: [] };
-  readScript(source, reading, 0);
+  const reading: ShellReading = { commands: [], runners: new Map(), pipelines: [], redirected: [] };
+  if (source !== '') readScript(source, reading, 0);
   return reading;
 }
 
@@ -41,7 +43,10 @@ function addCommand(words: string[], input: string | undefined, reading: ShellRe
   reading.commands.push(words);
   if (depth >= MAX_DEPTH) return;
   const { commands, scripts } = unwrap(words, input);
-  for (const inner of commands) addCommand(inner, input, reading, depth + 1);
+  for (const inner of commands) {
+    reading.runners.set(inner, words);
+    addCommand(inner, input, reading, depth + 1);
+  }
   for (const script of scripts) readScript(script, reading, depth + 1);
 }
 
@@ -58,5 +63,5 @@ function inputOf({ redirects }: Unbash.Command): string | undefined {
 function printedBy(stage: Unbash.CommandNode | undefined): string | undefined {
   if (stage?.type !== 'Command') return undefined;
   const [program, ...args] = wordsOf(stage);
-  return program === 'echo' ? args.join(' ') : program === 'cat' ? inputOf(stage) : undefined;
+  return program === 'echo' ? args.join(' ').replace(/^-[neE]+ /, '') : program === 'cat' ? inputOf(stage) : undefined;
 }

@@ -27,6 +27,8 @@ const WRAPPERS: Record<string, string> = {
   pnpx: '-p --package',
   bunx: '-p --package',
   uvx: '-p --from --with --python',
+  pnpm: '-C -F --dir --filter',
+  yarn: '--cwd',
   'npm exec': '-p -c -w --package --call --workspace',
   'pnpm exec': '',
   'pnpm dlx': '--package',
@@ -38,6 +40,12 @@ const WRAPPERS: Record<string, string> = {
   'pipenv run': '',
   'pipx run': '--spec',
   'bundle exec': '',
+};
+
+/** `pnpm prisma` and `yarn prisma` run that program, unless the word is a verb of their own. These verbs name programs too. */
+const OWN_VERBS: Record<string, RegExp> = {
+  pnpm: /^(?:install|rm|ls|ln|link|unlink|env|patch|test|init)$/,
+  yarn: /^(?:install|npm|link|unlink|patch|test|init|info)$/,
 };
 
 const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh', 'ash']);
@@ -70,6 +78,7 @@ export function unwrap([first = '', ...args]: string[], input: string | undefine
       ? [`${program} ${args[verb]}`, args.slice(verb + 1)]
       : [program, args];
   const command = Object.hasOwn(WRAPPERS, name) ? afterOptions(rest, (WRAPPERS[name] ?? '').split(' ')) : [];
+  if (Object.hasOwn(OWN_VERBS, name) && OWN_VERBS[name]?.test(command[0] ?? '')) return nothing;
   const options = rest.slice(0, rest.length - command.length);
   const scriptOption = Object.hasOwn(SCRIPT_OPTIONS, name) ? SCRIPT_OPTIONS[name] : undefined;
   const scripts = options.filter((_, index) => scriptOption?.test(options[index - 1] ?? ''));
@@ -78,14 +87,16 @@ export function unwrap([first = '', ...args]: string[], input: string | undefine
 }
 
 function afterOptions(args: string[], withValue: string[]): string[] {
+  // In a cluster such as `-Eu root`, the value belongs to the last letter.
+  const takesValue = (word: string): boolean =>
+    withValue.includes(/^-[A-Za-z]{2,3}$/.test(word) && !withValue.includes(word.slice(0, 2)) ? `-${word.at(-1)}` : word);
   let index = 0;
-  for (let word = args[0]; word !== undefined && /^-|^\w+=/.test(word); word = args[index])
-    index += withValue.includes(word) ? 2 : 1;
+  for (let word = args[0]; word !== undefined && /^-|^\w+=/.test(word); word = args[index]) index += takesValue(word) ? 2 : 1;
   return args.slice(index);
 }
 
 function shellScripts(args: string[], input: string | undefined): string[] {
-  const operands = afterOptions(args, ['-o', '-O', '-eo', '-euo', '--rcfile']);
+  const operands = afterOptions(args, ['-o', '-O', '-euxo', '--rcfile']);
   const options = args.slice(0, args.length - operands.length);
   if (options.some((word) => /^-[a-z]*c[a-z]*$/.test(word))) return operands.slice(0, 1);
   return input !== undefined && (operands.length === 0 || options.includes('-s')) ? [input] : [];

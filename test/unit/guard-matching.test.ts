@@ -162,3 +162,28 @@ test('a known error matches whatever its case and line breaks', () => {
   assert.equal(matchingError(known, 'Bash', 'Exit code 1\nPort 3000\n  already in use'), 'port * already in use');
   assert.equal(matchingError(known, 'Bash', 'port 3000 is free'), undefined);
 });
+
+test('an exception that names a runner excuses what it runs, and nothing else', () => {
+  assertCommands(
+    { commands: ['python'], unless: ['uv run'] },
+    {
+      stopped: ['python a.py', 'uv run true && python a.py', 'sudo python a.py'],
+      allowed: ['uv run python a.py', 'uv run --with x timeout 5 python a.py'],
+    },
+  );
+});
+
+test('pnpm and yarn run a program by its name, unless that is a verb of their own', () => {
+  assertCommands(
+    { commands: ['prisma migrate reset', 'npm', 'rm'] },
+    {
+      stopped: ['pnpm prisma migrate reset', 'pnpm --filter api prisma migrate reset', 'yarn prisma migrate reset'],
+      allowed: ['pnpm add npm', 'pnpm rm left-pad', 'yarn npm publish'],
+    },
+  );
+});
+
+test("a wrapper's clustered options do not hide its command", () => {
+  const stopped = ['sudo -Eu root npm i', 'sudo -uu npm i', 'bash -euo pipefail -c "npm i"', "echo -e 'npm i' | sh"];
+  assertCommands({ commands: ['npm'] }, { stopped });
+});
