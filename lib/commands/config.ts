@@ -40,8 +40,10 @@ export const command = new Command('config')
     const key = findKey(name);
     if (verb !== 'get') return change(project, key, value, options);
     const entry = describe(project).find((setting) => setting.key === key);
-    print(options, entry, () => [String(entry?.value)]);
+    print(options, entry, () => [asTyped(entry?.value)]);
   });
+
+const asTyped = (value: unknown): string => (Array.isArray(value) && value.length === 0 ? 'off' : String(value));
 
 function describe(project: Project | undefined): { key: SettingKey; value: unknown; origin: string; about: string }[] {
   const { settings, origins, problems } = explainSettings(project);
@@ -52,7 +54,7 @@ function describe(project: Project | undefined): { key: SettingKey; value: unkno
 function list(project: Project | undefined, options: Options): void {
   const entries = describe(project);
   print(options, entries, () =>
-    table([['SETTING', 'VALUE', 'SET BY'], ...entries.map(({ key, value, origin }) => [key, String(value) || '-', origin])]),
+    table([['SETTING', 'VALUE', 'SET BY'], ...entries.map(({ key, value, origin }) => [key, asTyped(value) || '-', origin])]),
   );
 }
 
@@ -63,8 +65,8 @@ function change(project: Project | undefined, key: SettingKey, typed: string | u
   const { settings, origins } = explainSettings(project);
   const overridden = !options.dryRun && value !== undefined && String(settings[key]) !== String(value);
   print(options, { key, value: value ?? null, file }, () => [
-    `${options.dryRun ? 'Would leave' : 'Now'} ${key} ${value === undefined ? 'unset' : `= ${value}`} in ${file}.`,
-    overridden && `${origins[key]} comes first, and sets it to ${settings[key]}.`,
+    `${options.dryRun ? 'Would leave' : 'Now'} ${key} ${value === undefined ? 'unset' : `= ${asTyped(value)}`} in ${file}.`,
+    overridden && `${origins[key]} comes first, and sets it to ${asTyped(settings[key])}.`,
   ]);
 }
 

@@ -70,6 +70,7 @@ It overwrites nothing, commits nothing, and is safe to repeat.
     print(options, { root: project.root, created, vendored, host: host ?? null, history }, () => [
       `${dryRun ? 'Would set up' : 'Memory is set up'} in ${project.root} (${count(created.length, 'new context file')}).`,
       ...describeStorage(project, settings),
+      !project.repository && 'This folder is not in a git repository, so nothing is committed or shared.',
       ...describeWiring(host),
       vendored &&
         `The runtime is in ${VENDOR_FOLDER}/, wired through .claude/settings.json. Commit .claude/, and every clone has it.`,

@@ -1,9 +1,12 @@
+import { isAbsolute, relative, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { usageError } from '../base/errors.ts';
-import { requireProject } from '../base/project.ts';
+import { isInside, stat } from '../base/files.ts';
+import { type Project, requireProject } from '../base/project.ts';
 import { REDACTED, redact } from '../base/redact.ts';
 import { loadSettings } from '../base/settings.ts';
 import type { Changes, Request } from '../lessons/decide.ts';
+import { findLesson, loadAllLessons } from '../lessons/find.ts';
 import { ACTIONS, type Action, KINDS, type Kind, MAX_LESSON_LENGTH, SCOPES, type Scope } from '../lessons/lesson.ts';
 import { dryRunOption, jsonOption, type OutputOptions, warn } from './print.ts';
 
@@ -61,7 +64,21 @@ export function toChanges(options: LessonOptions): Changes {
     scope,
   };
   for (const [flag, field] of LIST_FLAGS) changes[field] = options[flag]?.map((item) => redact(item).trim()).filter(Boolean);
-  return Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
+  const resolved = { ...changes, ...resolveNames(requireProject(), changes) };
+  return Object.fromEntries(Object.entries(resolved).filter(([, value]) => value !== undefined));
+}
+
+/** A lesson holds whole ids, and paths from the project's root, which mean the same in every clone. */
+function resolveNames(project: Project, { paths, cites, supersedes }: Changes): Changes {
+  const root = project.workFolder;
+  const isHere = (cite: string): boolean =>
+    isInside(root, resolve(cite)) && (isAbsolute(cite) || (stat(resolve(cite)) !== undefined && !stat(resolve(root, cite))));
+  const lessons = supersedes ? loadAllLessons(project) : [];
+  return {
+    paths: paths?.map((glob) => (glob.startsWith(`${root}/`) ? glob.slice(root.length) : glob)),
+    cites: cites?.map((cite) => (isHere(cite) ? relative(root, resolve(cite)) : cite)),
+    supersedes: supersedes?.map((id) => findLesson(lessons, id).id),
+  };
 }
 
 export function toRequest({ dryRun, force }: DecisionOptions): Request {

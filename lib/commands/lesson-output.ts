@@ -1,5 +1,7 @@
+import { stat } from '../base/files.ts';
 import { leaveNotice } from '../base/notices.ts';
 import { displayPath, type Project } from '../base/project.ts';
+import { offSwitch } from '../base/store.ts';
 import { shellWord } from '../base/text.ts';
 import { prepareForHooks } from '../context/prepare.ts';
 import type { CommitOutcome } from '../git/owed.ts';
@@ -60,6 +62,7 @@ export async function reportDecision(
     ...superseded.map((old) => `  Replaces: ${lessonLine(old, 200)} (${old.id})`),
     commit.state !== 'none' && `  ${describeCommit(commit)}`,
     undo && `  ${undo}`,
+    stat(offSwitch(project)) && 'clawlike is switched off here, so no session sees this. "clawlike init" switches it on.',
   ]);
 }
 
@@ -80,7 +83,10 @@ function undoHint(project: Project, { verb, lesson, inline, superseded }: Decisi
   if (inline) return `Undo: delete the line from ${displayPath(project, lesson.path)}`;
   if (lesson.status === 'rejected') return `Undo: clawlike accept ${shellWord(lesson.id)}`;
   if (verb !== 'Learn') return undefined;
-  return `Undo: ${[`clawlike forget ${shellWord(lesson.id)}`, ...superseded.map(({ id }) => `clawlike accept ${shellWord(id)}`)].join('; ')}`;
+  const takeBack = ({ id, scope }: Lesson): string =>
+    `clawlike accept ${shellWord(id)}${scope === 'personal' ? ' --scope personal' : ''}`;
+  const replaced = superseded.filter(({ status }) => status === 'active');
+  return `Undo: ${[`clawlike forget ${shellWord(lesson.id)}`, ...replaced.map(takeBack)].join('; ')}`;
 }
 
 export function scoreJson({ helpful, harmful, score, maturity }: Score): Omit<Score, 'lastHelpful'> {

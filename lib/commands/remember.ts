@@ -1,5 +1,4 @@
 import { Command } from 'commander';
-import { usageError } from '../base/errors.ts';
 import { gitAuthor } from '../git/git.ts';
 import { currentSession, isRunByAgent } from '../host/environment.ts';
 import { safeSessionId } from '../host/payload.ts';
@@ -18,9 +17,6 @@ export const command = withLessonOptions(new Command('remember'))
   .argument('<text...>', 'the lesson, in a sentence or two')
   .action(async (words: string[], options: LessonOptions) => {
     const changes = toChanges(options);
-    if (changes.action && changes.action !== 'warn' && !(options.command ?? options.path ?? options.tool ?? options.content)) {
-      throw usageError(`--action ${changes.action} needs something to guard. Add --command, --path, --tool or --content.`);
-    }
     const text = lessonText(words.join(' '));
     const request = toRequest(options);
     const session = currentSession();
