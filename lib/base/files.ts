@@ -20,22 +20,27 @@ export interface WriteOptions {
   mode?: number;
   /** The modification time, where bash compares it with other files'. */
   time?: Date;
+  /** Where the file is written before it is moved into place, and so where a killed process leaves it. */
+  drafts?: string;
 }
 
 /** The name of a file that `writeAtomic` has not finished, with the id of the process that was writing it. */
 export const HALF_WRITTEN = /^\.(\d+)-[a-z\d]*\.tmp$/;
 
 /** Readers see the old file or the new one, never half of it. A symlink at `path` is replaced, not followed. */
-export function writeAtomic(path: string, content: string | Buffer, { mode = stat(path)?.mode, time }: WriteOptions = {}): void {
+export function writeAtomic(path: string, content: string | Buffer, options: WriteOptions = {}): void {
+  const { mode = stat(path)?.mode, time, drafts } = options;
   mkdirSync(dirname(path), { recursive: true });
-  const draft = join(dirname(path), `.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
+  const draft = join(drafts ?? dirname(path), `.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
   try {
     writeFileSync(draft, content, { flag: 'wx', mode });
     if (time) utimesSync(draft, time, time);
     renameSync(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
-    throw error;
+    // The other folder may be missing, read-only or on another disk.
+    if (drafts === undefined) throw error;
+    writeAtomic(path, content, { mode, time });
   }
 }
 

@@ -1,8 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
-import { sep } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { failure } from './errors.ts';
 import { assertNoSymlink, isInside, realPath, stat, writeAtomic } from './files.ts';
+import { findRepository } from './project.ts';
 
 export const MEGABYTE = 1024 * 1024;
 
@@ -40,8 +41,14 @@ export function editTextFile(path: string, edit: (text: string) => string): bool
   const bytes = stat(path) ? readFileSync(path) : Buffer.alloc(0);
   const before = decodeText(bytes);
   const after = edit(before);
-  if (after !== before) writeAtomic(path, encodeLike(bytes, after));
+  if (after !== before) writeAtomic(path, encodeLike(bytes, after), { drafts: draftsFor(path) });
   return after !== before;
+}
+
+/** A draft left among the memory's tracked files would be picked up by the user's next `git add -A`. */
+function draftsFor(path: string): string | undefined {
+  const repository = path.includes(`${sep}.clawlike${sep}`) ? findRepository(dirname(path)) : undefined;
+  return repository && join(repository.commonDir, 'clawlike');
 }
 
 function encodeLike(original: Buffer, text: string): Buffer {
