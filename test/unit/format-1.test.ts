@@ -158,10 +158,10 @@ test('a backup is restored whole', async (t) => {
   const restore = await box.clawlike(['import', join(SAMPLES, 'backup.json')]);
   assert.equal(restore.code, 0, restore.stderr);
   const [given, kept] = [JSON.parse(sample('backup.json')), await box.json(['export'])];
-  // A lesson is written anew, in this release's layout.
-  for (const entry of [...given.lessons, ...kept.lessons]) entry.markdown = parseLesson(entry.markdown);
   for (const list of ['lessons', 'context', 'imported', 'ratings', 'sessions']) {
-    const entries = kept[list].map((entry) => JSON.stringify(entry));
-    for (const entry of given[list]) assert.ok(entries.includes(JSON.stringify(entry)), JSON.stringify(entry));
+    for (const entry of given[list]) {
+      const found = kept[list].find(({ id, name }) => id === entry.id && name === entry.name);
+      assertHas(found ?? {}, entry);
+    }
   }
 });
