@@ -67,7 +67,8 @@ export async function reportDecision(
 }
 
 function describeHome(project: Project, { lesson, inline }: Decision): string {
-  if (inline) return `a bullet in ${displayPath(project, lesson.path)}`;
+  if (inline)
+    return `a bullet in ${displayPath(project, lesson.path)}${describeTriggers(lesson) && ', which cannot guard: its triggers are gone'}`;
   if (lesson.status === 'rejected') return 'it will not be proposed again';
   if (lesson.status !== 'active') return `${lesson.scope}, ${lesson.status}`;
   return `${lesson.scope}, ${lesson.target ? `loaded with ${lesson.target} in every session` : 'recalled when it is relevant (--target loads it always)'}`;

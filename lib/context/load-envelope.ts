@@ -5,6 +5,7 @@ import { displayPath, type Project } from '../base/project.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { addContext } from '../host/output.ts';
 import { withPending } from '../lessons/find.ts';
+import { versionOf } from '../lessons/shown.ts';
 import { citedFiles, findStale, HOOK_TIME_MS } from '../lessons/stale.ts';
 import { lessonFolders, lessonsStamp } from '../lessons/stamp.ts';
 import { loadLessons } from '../lessons/store.ts';
@@ -62,7 +63,9 @@ async function render(
   const started = performance.now();
   const stale = await findStale(project, targeted, timeMs);
   const complete = performance.now() - started < timeMs;
-  return { cited, complete, envelope: renderEnvelope({ ...shape, context, lessons, stale }) };
+  const envelope = renderEnvelope({ ...shape, context, lessons, stale });
+  const delivered = new Set(envelope.ids);
+  return { cited, complete, envelope: { ...envelope, ids: targeted.filter(({ id }) => delivered.has(id)).map(versionOf) } };
 }
 
 /** Leaves idle.sh and slots.sh the number of parts and the later parts themselves. They trust a file that is newer than the memory. */

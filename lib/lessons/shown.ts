@@ -1,4 +1,4 @@
-import { createOnce, listFolder, readOwn, remove, writeAtomic } from '../base/files.ts';
+import { createOnce, listFolder, readOwn, remove, signature, writeAtomic } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { storePath } from '../base/store.ts';
 import { fingerprint } from '../base/text.ts';
@@ -21,12 +21,17 @@ export function claimShowing(project: Project, session: string, key: string): bo
 export const showingKey = (how: string, { id, text, status }: Lesson, agent: string = ''): string =>
   [how, agent, id, status, text].join('\n');
 
+/** A lesson whose file has changed since the session started may say something else now. */
+export const versionOf = ({ id, path }: Lesson): string => `${id} ${signature(path)}`;
+
 /** Whether the session was given the lesson: by recall, or in the envelope that it started with. */
 export function contextTest(project: Project, session: string): (lesson: Lesson) => boolean {
   const shown = new Set(listFolder(folderOf(project, session)));
   const envelope = readOwn(`${folderOf(project, session)}/envelope`);
-  const isInEnvelope = ({ id, status, target }: Lesson): boolean =>
-    status === 'active' && target !== undefined && (envelope === undefined || envelope.includes(`\n${id}\n`));
+  const isInEnvelope = (lesson: Lesson): boolean =>
+    lesson.status === 'active' &&
+    lesson.target !== undefined &&
+    (envelope === undefined || envelope.includes(`\n${versionOf(lesson)}\n`));
   return (lesson) => isInEnvelope(lesson) || shown.has(fingerprint(showingKey('recall', lesson)));
 }
 

@@ -14,6 +14,7 @@ teardown() { close_sandbox; }
   assert_contains "$output" refs/clawlike/sessions
   assert_equal "$(cd .clawlike/context && echo *)" 'AGENTS.md IDENTITY.md MEMORY.md SOUL.md TOOLS.md USER.md'
   assert_contains "$(cat "$MODEL/plugin")" "plugin marketplace add $PACKAGE --scope local
+plugin install clawlike-code@clawlike-code --scope local
 plugin enable clawlike-code@clawlike-code --scope local"
   assert_equal "$(git log --all --format=%s)" Start
 }

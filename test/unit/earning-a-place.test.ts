@@ -121,7 +121,10 @@ test('a guard that was obeyed counts for its lesson, and one that was overridden
   const sandbox = await memory(t);
   await sandbox.json(['remember', 'Ask before pruning.', '--command', 'docker system prune', '--action', 'ask']);
   for (const outcome of [{ rejected: 'no' }, {}]) {
-    const [transcript, input] = [sandbox.transcript().user('Free some space'), { command: 'docker system prune' }];
+    const [transcript, input] = [
+      sandbox.transcript().user(`Free some space ${JSON.stringify(outcome)}`),
+      { command: 'docker system prune' },
+    ];
     await sandbox.hook('PreToolUse', transcript, { tool_name: 'Bash', tool_input: input });
     transcript.time += 60_000;
     await sandbox.hook('SessionEnd', transcript.tool('Bash', input, outcome).assistant('Done.'));

@@ -48,6 +48,8 @@ test('recall skips machine prompts and what is in context, until a compaction', 
 
   await box.clawlike(['remember', 'Kafka keeps seven days.', '--target', 'TOOLS.md']);
   assert.match(await prompt(box, session, 'fix kafka'), /seven days/, 'it came after the envelope');
+  await box.clawlike(['edit', 'always', '--text', 'Kafka runs in Podman.']);
+  assert.match(await prompt(box, session, 'fix kafka'), /Podman/, 'the envelope has its old words');
   await box.hook('SessionStart', session, { source: 'compact' });
   assert.match(await prompt(box, session, 'fix kafka'), /kebab-case/);
 });
