@@ -121,7 +121,8 @@ test('eight sessions, a busy user and random kills lose, double and block nothin
       for (let turn = 0; turn < TURNS; turn++) {
         for (const line of [`Prompt ${number}.${turn};`, `Reply ${number}.${turn};`]) {
           assertOnce(said, line, `the sessions of ${name}`);
-          if (recorded) assertOnce(recorded, line, `the ref of ${name}`);
+          // A summary may quote it too, but never at the start of a line.
+          if (recorded) assertOnce(recorded, `\n${line}`, `the ref of ${name}`);
         }
       }
     }
