@@ -51,9 +51,10 @@ changed_since() {
   [ ! -f "$1" ] || ! hash find 2>/dev/null || [ -n "$(exec find -L "${@:2}" -maxdepth 1 -cnewer "$1" 2>/dev/null)" ]
 }
 
-# Spares the program from looking at every lesson file.
+# Spares the program from looking at every lesson file. It runs while Node starts, and answers on descriptor 5.
 check_lessons() {
-  changed_since "$cache/lessons.stamp" "${lesson_folders[@]}" || export CLAWLIKE_LESSONS_UNCHANGED=$cache/lessons.stamp
+  exec 5< <(changed_since "$cache/lessons.stamp" "${lesson_folders[@]}" || printf unchanged) &&
+    export CLAWLIKE_CHECKED_NOTE=$cache/lessons.stamp
 }
 
 run() {

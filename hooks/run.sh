@@ -34,7 +34,7 @@ run_program() {
 start_worker() {
   # The program names the real Node: the one on PATH may be a shim that works only inside the project.
   IFS= read -r node || return 0
-  unset CLAWLIKE_LESSONS_UNCHANGED
+  unset CLAWLIKE_CHECKED_NOTE
   cd / || return
   set -m
   "$node" "$dist/worker.cjs" <&0 &

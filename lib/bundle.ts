@@ -11,13 +11,14 @@ import { fingerprint, unique } from './base/text.ts';
 const root = resolve(__dirname, '..');
 const folder = resolve(process.argv[2] ?? join(root, 'dist'));
 
-/** Large libraries get a file each, which a program reads only when it comes to need one. */
+/** Large libraries, and Stop's rarer work, get a file each, which a program reads only when it comes to need one. */
 const LIBRARIES: Record<string, { imported: string; from: string }> = {
   'lib-gray-matter': { imported: 'gray-matter', from: 'gray-matter' },
   'lib-marked': { imported: 'marked', from: 'marked' },
   'lib-re2js': { imported: 're2js', from: 're2js' },
   'lib-secretlint': { imported: './secretlint.ts', from: './lib/base/secretlint.ts' },
   'lib-simple-git': { imported: 'simple-git', from: 'simple-git' },
+  'lib-turn-end': { imported: '../learning/turn-end.ts', from: './lib/learning/turn-end.ts' },
   'lib-unbash': { imported: 'unbash', from: 'unbash' },
   'lib-undici': { imported: 'undici', from: 'undici' },
   'review-launch': { imported: './review/launch.ts', from: './lib/commands/review/launch.ts' },

@@ -1,7 +1,10 @@
-import { findAssignedSecrets } from './secret-assignments.ts';
-import { findTokens, type Span } from './secret-patterns.ts';
-import { mayInterestSecretlint } from './secretlint-hints.ts';
+import type { Span } from './secret-patterns.ts';
 import { printable } from './text.ts';
+
+// Set up on first use: most hooks answer from the cache, and redact nothing.
+const patterns = (): typeof import('./secret-patterns.ts') => require('./secret-patterns.ts');
+const assignments = (): typeof import('./secret-assignments.ts') => require('./secret-assignments.ts');
+const hints = (): typeof import('./secretlint-hints.ts') => require('./secretlint-hints.ts');
 
 export const REDACTED = '[REDACTED]';
 
@@ -13,8 +16,8 @@ export function redact(original: string): string {
   const text = dropPrivate(printable(original)).replace(/\p{Cs}/gu, '\ufffd');
   // In JSON or a URL, the last character of an escape would seem to be the first of the token that follows it.
   const masked = text.replace(/\\[nrt]|%(?:3D|20|22)/g, (sequence) => sequence.charAt(0).repeat(sequence.length));
-  const own = [...findTokens(masked), ...findAssignedSecrets(text)];
-  return blank(text, mayInterestSecretlint(masked) ? [...own, ...secretlintSpans(masked, own)] : own);
+  const own = [...patterns().findTokens(masked), ...assignments().findAssignedSecrets(text)];
+  return blank(text, hints().mayInterestSecretlint(masked) ? [...own, ...secretlintSpans(masked, own)] : own);
 }
 
 /** An unclosed span runs to the end, since half a secret is a secret. The tag itself can be named in backticks. */

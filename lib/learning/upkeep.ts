@@ -29,7 +29,7 @@ export async function upkeep(project: Project, settings: Settings, thorough: boo
     ['habits', thorough && settings['learn.habits'], () => learnHabits(project, settings)],
     ['curator', true, () => acceptAutomatically(project, settings, 'background')],
     ['scores', thorough, () => reviewLessons(project, settings)],
-    ['recap', thorough, () => cacheRecap(project)],
+    ['recap', true, () => cacheRecap(project)],
     ['cache', true, () => prepareForHooks(project, settings)],
     ['git', true, () => repository && packSessions(repository)],
     ['git', thorough, () => repository && sweepCrashReports(repository)],

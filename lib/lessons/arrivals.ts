@@ -1,6 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { createOnce, listFolder, readOwn } from '../base/files.ts';
+import { readCache, writeCache } from '../base/cache.ts';
+import { createOnce, listFolder, readOwn, signature } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { redact } from '../base/redact.ts';
 import { storePath } from '../base/store.ts';
@@ -27,6 +28,9 @@ export function markKnown(project: Project, ids: string[] = []): void {
 /** One line about the lessons that a pull has brought since the last session, if it has brought any. */
 export async function announceArrivals(project: Project): Promise<string | undefined> {
   if (!project.repository) return undefined;
+  const folder = signature(project.lessons);
+  if (readCache<string>(project, 'lessons-announced') === folder) return undefined;
+  writeCache(project, 'lessons-announced', folder);
   const known = readOwn(knownFile(project));
   const seen = new Set(known?.split('\n'));
   const fresh = known === undefined ? [] : teamIds(project).filter((id) => !seen.has(id));
