@@ -40,7 +40,7 @@ It keeps a session that an active lesson cites, that is running, that the branch
   .addOption(dryRunOption())
   .addOption(jsonOption())
   .action(async (options: Options) => {
-    const before = options.before === undefined ? timeAgo(options.olderThan) : parseWhen(options.before, 'start');
+    const before = options.before === undefined ? timeAgo(options.olderThan) : parseWhen(unambiguous(options.before), 'start');
     const project = requireProject();
     const settings = loadSettings(project);
     const plan = await planCleaning(project, settings, before, options.force ?? false);
@@ -51,8 +51,13 @@ It keeps a session that an active lesson cites, that is running, that the branch
 /** Elsewhere `6m` is six minutes. Here that guess would remove nearly everything. */
 function timeAgo(typed: string): number {
   const age = typed.trim().replace(/^\d+$/, '$&d');
-  if (/^[\d.]+ ?m$/i.test(age)) throw usageError(`"${age}" could be minutes or months. Write ${age}in or ${age}o.`);
-  return parseWhen(age, 'start');
+  return parseWhen(unambiguous(age), 'start');
+}
+
+function unambiguous(typed: string): string {
+  const age = typed.trim().toLowerCase();
+  if (/^[\d.]+ ?m$/.test(age)) throw usageError(`"${age}" could be minutes or months. Write ${age}in or ${age}o.`);
+  return typed;
 }
 
 function toJson({ sessions, leftovers }: Cleaning, before: number, done: boolean): object {

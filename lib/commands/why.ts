@@ -9,6 +9,7 @@ import { type Commit, readCommits } from '../git/log.ts';
 import { readHistory } from '../lessons/history.ts';
 import { type Provenance, traceId, traceText } from '../lessons/provenance.ts';
 import { type Involvement, sessionsBehind, sessionsEditing } from '../sessions/blame.ts';
+import { cleanedHint } from '../sessions/find.ts';
 import { eventRow } from './log.ts';
 import { jsonOption, type OutputOptions, print, table } from './print.ts';
 
@@ -81,7 +82,7 @@ function printLessons(project: Project, options: OutputOptions, traced: Provenan
     origin.quote ? `  ${origin.teacher ?? 'Somebody'} said: "${oneLine(origin.quote)}"` : false,
     ...table(events.map(eventRow), '  '),
     origin.session
-      ? `  Session ${oneLine(origin.session)}${sessionPath ? `, in ${displayPath(project, sessionPath)}:` : ' is not in this clone. Its author can share it with "clawlike sync --all".'}`
+      ? `  Session ${oneLine(origin.session)}${sessionPath ? `, in ${displayPath(project, sessionPath)}:` : ` is not in this clone. ${cleanedHint(project, origin.session) ?? 'Its author can share it with "clawlike sync --all".'}`}`
       : false,
     ...table(
       turns.map(({ role, text: said }) => [role === 'user' ? 'User' : 'Agent', said]),

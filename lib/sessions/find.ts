@@ -2,6 +2,8 @@ import { basename } from 'node:path';
 import { failure } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
 import { clip, oneLine } from '../base/text.ts';
+import { SIDE_REF, sidePath } from '../git/side-ref.ts';
+import { listFlagged } from './flags.ts';
 import { listSessionFiles, type SessionFile } from './store.ts';
 
 const NAMED_MATCHES = 5;
@@ -14,9 +16,18 @@ export function findSession(project: Project, typed: string): SessionFile {
   if (exact) return exact;
   const matches = id === '' ? [] : files.filter((file) => file.id.toLowerCase().startsWith(id.toLowerCase()));
   const [only, second] = matches;
-  if (!only) throw failure(`No session has the id "${clip(oneLine(typed), 80)}". "clawlike search QUERY" finds sessions.`);
+  if (!only)
+    throw failure(
+      `No session has the id "${clip(oneLine(typed), 80)}". ${cleanedHint(project, id) ?? '"clawlike search QUERY" finds sessions.'}`,
+    );
   if (!second) return only;
   const names = matches.slice(0, NAMED_MATCHES).map((file) => oneLine(file.id));
   if (matches.length > NAMED_MATCHES) names.push('…');
   throw failure(`"${oneLine(id)}" starts ${matches.length} ids: ${names.join(', ')}. Type more of it.`);
+}
+
+/** How to read a session that `clean` has removed, if `typed` names one. */
+export function cleanedHint(project: Project, typed: string): string | undefined {
+  const id = typed === '' ? undefined : listFlagged(project, 'cleaned').find((cleaned) => cleaned.startsWith(typed));
+  return id && `It was cleaned. If it was committed, "git show ${SIDE_REF}:${sidePath(id)}" prints it.`;
 }

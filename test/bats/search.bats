@@ -11,7 +11,7 @@ setup() {
 format: 1
 started: 2026-03-14T12:00:00Z
 branch: main
-author: Sam
+author: Teammate
 files: [src/http.ts]
 ---
 ## Summary
@@ -33,7 +33,7 @@ teardown() { close_sandbox; }
 
 @test "a result gives the date, author, summary, excerpt and place" {
   run -0 clawlike search what about retries and backoff
-  assert_equal "$output" "44ded0a8  2026-03-14  Sam  main
+  assert_equal "$output" "44ded0a8  2026-03-14  Teammate  main
   Settled how the client copes with failures.
   > assistant, turn 2: Retry three times, with backoff.
   $FILE:15
@@ -60,7 +60,7 @@ To read on: clawlike show SESSION --turns FROM-TO"
 }
 
 @test "filters and --limit apply to --fixed too, and a cut is named" {
-  assert_equal "$(clawlike search --fixed -i retry --role user --file ./src --author sam)" "$FILE:12:How often should we retry?"
+  assert_equal "$(clawlike search --fixed -i retry --role user --file ./src --author teammate)" "$FILE:12:How often should we retry?"
   run -1 clawlike search --fixed retry --since 2026-03-20
   run -1 clawlike search --fixed retry --branch other
   run -0 clawlike search --fixed -i retry --limit 1

@@ -12,7 +12,7 @@ const agentsFile = (body: string) => ({ name: 'AGENTS.md', contract: '', body })
 test('each gate refuses its kind of junk, and says why', () => {
   const junk: [string, RegExp][] = [
     [`Log in with ${['ghp', 'a1B2'.repeat(9)].join('_')}.`, /secret/],
-    ['The fixtures are in /Users/sam/app/fixtures.', /path/],
+    ['The fixtures are in /Users/teammate/app/fixtures.', /path/],
     ['Builds land in /opt/acme/out.', /path/],
     ['The SDK is in C:\\tools\\sdk.', /path/],
     ['Commit 3f9a2c1 broke the parser.', /commit/],

@@ -119,7 +119,7 @@ test('numbers and words that only look like dates are not taken for them', () =>
 test('each filter narrows the results', async (t) => {
   const { add, ids } = library(t);
   add('a', ['deploy', 'done'], { at: '2026-02-01T12:00:00Z', branch: 'main', author: 'Zoë Li', files: ['src/http/client.ts'] });
-  add('b', ['hello', 'deploy'], { at: '2026-04-01T12:00:00Z', branch: 'main-2', author: 'Sam', files: ['src/httpd.ts'] });
+  add('b', ['hello', 'deploy'], { at: '2026-04-01T12:00:00Z', branch: 'main-2', author: 'Teammate', files: ['src/httpd.ts'] });
   add('c', 'hello', { at: '2026-03-01T12:00:00Z', summary: 'A deploy.' });
   const cut = (day) => Date.parse(`2026-${day}`);
   for (const [filters, id] of [
@@ -142,11 +142,11 @@ test('a hit names the line and turn of its excerpt, and marks what matched', asy
   const { add, hits, path } = library(t);
   add('one', ['backoff?', `Looking.\n\n${filler(200)} Retries use backoff. ${filler(200)}\nDone.`], {
     summary: 'Settled.',
-    author: 'Sam',
+    author: 'Teammate',
   });
   const [hit] = await hits('retry backoff');
   assert.match(readFileSync(path('one'), 'utf8').split('\n')[hit.line - 1], /Retries use backoff/);
-  assert.deepEqual([hit.role, hit.turn, hit.author, hit.summary], ['assistant', 2, 'Sam', 'Settled.']);
+  assert.deepEqual([hit.role, hit.turn, hit.author, hit.summary], ['assistant', 2, 'Teammate', 'Settled.']);
   assert.deepEqual(
     hit.highlights.map((range) => hit.excerpt.slice(...range)),
     ['Retries', 'backoff'],

@@ -17,8 +17,8 @@ const SAME_CONTRACT = 0.5;
 
 export function contractFindings(files: ContextFile[]): Finding[] {
   const findings = new Map<number, Finding>();
-  // What a contract rules out is no claim on it.
-  const contracts = files.map(({ contract }) => [...meaningOf(contract).for]);
+  // What a contract rules out is no claim on it, and those that `import` writes are alike by design.
+  const contracts = files.map(({ name, contract }) => (name.startsWith('imported-') ? [] : [...meaningOf(contract).for]));
   eachOverlap(contracts, SAME_CONTRACT, (earlier, later) => {
     const problem = `The contracts of ${files[earlier]?.name} and ${files[later]?.name} overlap, so a lesson could go in either.`;
     findings.set(later, fault(problem, 'Merge the files, or say in each contract what belongs in the other.'));

@@ -7,6 +7,7 @@ import { printable, timestamp } from '../../base/text.ts';
 import { editTextFile } from '../../base/text-file.ts';
 import { type Edit, lossIn, type Revision, revise } from '../../learning/skill/revise.ts';
 import { confirm } from '../confirm.ts';
+import { warn } from '../print.ts';
 import { inStore, readSkillText, type SkillFile } from './target.ts';
 
 export interface Improvement extends Revision {
@@ -34,6 +35,12 @@ export function keptImprovement(project: Project, file: SkillFile): Improvement 
 export function writeImprovement(project: Project, file: SkillFile, edits: Edit[]): Improvement {
   const revision = revise(file.text, edits);
   const path = revision.made.length > 0 ? improvedPath(project, file) : null;
+  if (path && stat(path)) {
+    // Somebody may have worked on it.
+    const copy = inStore(project, file, `.improved.${timestamp().replaceAll(':', '')}`);
+    writeAtomic(copy, readFileSync(path), { mode: 0o600 });
+    warn(`The earlier ${displayPath(project, path)} is kept as ${copy}.`);
+  }
   if (path) writeAtomic(path, revision.text, { mode: stat(file.path)?.mode });
   return { ...revision, path, kept: false };
 }

@@ -4,14 +4,14 @@ import { failure, messageOf } from '../../base/errors.ts';
 import { listFolder } from '../../base/files.ts';
 import { displayPath, type Project } from '../../base/project.ts';
 import { redact } from '../../base/redact.ts';
-import { printable, timestamp } from '../../base/text.ts';
+import { count, printable, timestamp } from '../../base/text.ts';
 import { decodeText, MEGABYTE, readTextFile } from '../../base/text-file.ts';
 import { readBlobs } from '../../git/objects.ts';
 import { listRefSessions, SIDE_REF } from '../../git/side-ref.ts';
 import { parseLesson } from '../../lessons/lesson.ts';
 import { readRatings } from '../../lessons/scores.ts';
 import { listLessonFiles } from '../../lessons/store.ts';
-import { removedSessions } from '../../sessions/flags.ts';
+import { listFlagged, removedSessions } from '../../sessions/flags.ts';
 import { listSessionFiles, readSessionText } from '../../sessions/store.ts';
 import { referenceFolder } from '../import/copies.ts';
 import { BACKUP_FORMAT, BACKUP_TYPE, ContextEntry, LessonEntry, RatingEntry, SessionEntry } from './format.ts';
@@ -28,6 +28,8 @@ interface Item {
 /** The backup as JSON, one entry at a time, so that memory stays bounded. `tell` hears of all that is left out or redacted. */
 export async function* backupText(project: Project, withSessions: boolean, tell: Tell): AsyncGenerator<string> {
   const entries = (items: Item[], schema: z.ZodMiniType): AsyncGenerator<object> => readEntries(project, items, schema, tell);
+  const cleaned = withSessions ? listFlagged(project, 'cleaned').length : 0;
+  if (cleaned > 0) tell(`The backup leaves out ${count(cleaned, 'cleaned session')}. Those in git are on ${SIDE_REF}.`);
   const lists = {
     lessons: entries(lessonItems(project), LessonEntry),
     context: entries(folderItems(project, project.context), ContextEntry),

@@ -24,7 +24,7 @@ edit_by_hand() {
   turn 'Always test with jest.'
   settled_turn 'Look at the tides'
   clawlike accept always-test
-  git config user.name Sam
+  git config user.name Teammate
   clawlike edit always-test --text 'Test with jest only.'
   clawlike remember 'Run vitest.' --supersedes "$(lesson_field id)"
   clawlike forget run-vitest
@@ -32,22 +32,22 @@ edit_by_hand() {
     sort <<'LOG'
 proposed | Dev | Always test with jest.
 accepted | Dev | Always test with jest.
-edited | Sam | Test with jest only.
-superseded | Sam | Test with jest only.
-accepted | Sam | Run vitest.
-forgotten | Sam | Run vitest.
+edited | Teammate | Test with jest only.
+superseded | Teammate | Test with jest only.
+accepted | Teammate | Run vitest.
+forgotten | Teammate | Run vitest.
 LOG
   )"
 }
 
 @test "log has hand edits of context files, and filters by date, author and file" {
-  edit_by_hand Sam TOOLS.md '- The staging host is ship.' --date 2021-06-01T12:00:00Z
+  edit_by_hand Teammate TOOLS.md '- The staging host is ship.' --date 2021-06-01T12:00:00Z
   clawlike remember 'Deploy with helm.' --target AGENTS.md
-  hand='edited | Sam | The staging host is ship.'
+  hand='edited | Teammate | The staging host is ship.'
   lesson='accepted | Dev | Deploy with helm.'
   assert_equal "$(events --until 2021-06-02)" "$hand"
   assert_equal "$(events --since 7d)" "$lesson"
-  assert_equal "$(events --author sam)" "$hand"
+  assert_equal "$(events --author teammate)" "$hand"
   assert_equal "$(events --file .clawlike/context/TOOLS.md)" "$hand"
   assert_equal "$(events --file AGENTS.md)" "$lesson"
   run -2 clawlike log --since whenever
@@ -62,16 +62,16 @@ LOG
     for part in "$(git rev-parse --short=7 HEAD)" 'Dev said: "' 'With kubectl apply.' 'Helm it is.'; do assert_contains "$output" "$part"; done
   done
   add_remote
-  enter_clone Sam
+  enter_clone Teammate
   run -0 clawlike why always-deploy
   assert_contains "$output" 'Dev said: "'
   assert_contains "$output" 'is not in this clone'
 }
 
 @test "why leads from a line of a context file to its commit, even if a branch has that name" {
-  edit_by_hand Sam TOOLS.md '- The staging host is ship.'
+  edit_by_hand Teammate TOOLS.md '- The staging host is ship.'
   git branch staging
-  assert_equal "$(clawlike why staging --json | json "it[0].teacher + ' ' + it[0].commit")" "Sam $(git rev-parse HEAD)"
+  assert_equal "$(clawlike why staging --json | json "it[0].teacher + ' ' + it[0].commit")" "Teammate $(git rev-parse HEAD)"
   run -1 clawlike why 'nothing of the kind'
 }
 
@@ -87,7 +87,7 @@ LOG
   sessions() { clawlike why "$1" --json | json "it.map(({session, how}) => session + ' ' + how).join()"; }
   assert_equal "$(sessions billing.ts)" 'billing edited billing.ts'
   assert_equal "$(sessions HEAD)" 'billing made this commit'
-  GIT_COMMITTER_NAME=Sam git commit -q --amend --no-edit
+  GIT_COMMITTER_NAME=Teammate git commit -q --amend --no-edit
   assert_equal "$(sessions HEAD)" 'billing made a commit with this subject'
   run -1 clawlike why HEAD~2
 }
@@ -99,13 +99,13 @@ LOG
 
 @test "lessons that arrive by pull are announced in one line, once, and one's own are not" {
   add_remote
-  enter_clone Sam
+  enter_clone Teammate
   clawlike remember 'Deploy with helm.' --command kubectl --action deny
   clawlike remember 'Format with biome.'
   git push -q
   cd "$REPO"
   clawlike remember 'Migrate with flyway.'
   git pull -q --rebase
-  assert_contains "$(session_start)" '2 new lessons arrived from Sam (1 guard): \"Format with biome.\" and more.'
+  assert_contains "$(session_start)" '2 new lessons arrived from Teammate (1 guard): \"Format with biome.\" and more.'
   refute_contains "$(session_start)" arrived
 }

@@ -47,7 +47,7 @@ publish_as() {
 @test "using the id of a session replaces neither this clone's nor another teammate's" {
   settled_turn 'Look at the tides'
   printf '## User\nLook at the moon\n' >"$THEIRS/sams.md"
-  publish_as sam
+  publish_as teammate
   settle
   printf '## User\nforged\n' | tee "$THEIRS/sams.md" >"$THEIRS/$SESSION.md"
   GIT_COMMITTER_DATE=2037-01-01T00:00:00Z publish_as mallory

@@ -75,7 +75,7 @@ teardown() { close_clones; }
   turn 'Look at the tides'
   assert_equal "$(git log -1 --format=%s)" 'Propose: Always deploy with helm.'
   add_remote
-  enter_clone Sam
+  enter_clone Teammate
   clawlike accept always-deploy
   assert_equal "$(lesson_field status)$(users_work)" active
 }

@@ -25,7 +25,7 @@ make_origin() {
 
 shallow() {
   make_origin
-  enter_clone Sam --depth 1
+  enter_clone Teammate --depth 1
   set_env CLAWLIKE_SHARE=1
   works_here "$1"
   assert_contains "$(all_objects -C "$REMOTE")" 'the tides'
@@ -36,7 +36,7 @@ in_both_modes 'a shallow clone saves and shares, and stays shallow' shallow
 sparse() {
   make_origin
   remote_git config uploadpack.allowFilter true
-  enter_clone Sam --filter=blob:none --sparse
+  enter_clone Teammate --filter=blob:none --sparse
   git sparse-checkout set --sparse-index .clawlike
   mv "$REMOTE" "$REMOTE.offline"
   works_here "$1"

@@ -79,13 +79,13 @@ assert_gone() {
   set_env CLAWLIKE_SHARE=1
   two_sessions
   git fetch -q
-  enter_clone Sam && settle
+  enter_clone Teammate && settle
   assert_equal "$(found 'is bluefinch' | sed 's/[1-9]/some/')" some
   cd "$REPO"
   clawlike purge regretted --yes
   refute_contains "$(all_objects)$(remote_git log -p --all)" bluefinch
   git fetch -q && git fsck --no-dangling && git gc -q
-  cd "$HOME/Sam" && settle
+  cd "$HOME/Teammate" && settle
   assert_equal "$(found bluefinch) $(found 'the tides')" '0 1'
 }
 

@@ -54,7 +54,7 @@ share() { clawlike config set share true >/dev/null; }
   turn 'Always deploy with helm.' 'The tides are charted.'
   session_end
   settle
-  enter_clone Sam
+  enter_clone Teammate
   share
   run -0 clawlike sync --all
   assert_contains "$output" 'Received 1 session'
@@ -62,14 +62,14 @@ share() { clawlike config set share true >/dev/null; }
   use_session sams
   assert_contains "$(session_start | delivered)" 'with Dev (session 11111111)'
   assert_equal "$(lesson_field text)$(users_work)" ''
-  assert_count "$(remote_branches)" sam 0
+  assert_count "$(remote_branches)" teammate 0
 }
 
 @test "a partial clone gets its teammates' sessions with the fetch, not one by one afterwards" {
   share
   settled_turn 'Look at the tides'
   remote_git config uploadpack.allowFilter true
-  enter_clone Sam --filter=blob:none --single-branch
+  enter_clone Teammate --filter=blob:none --single-branch
   share
   before_git for-each-ref <<<"mv '$REMOTE' '$REMOTE.offline'"
   settle

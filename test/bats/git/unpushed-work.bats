@@ -56,7 +56,7 @@ in_both_modes 'sharing publishes no commit, branch or tag of the user, whatever 
 
 @test "a sandbox does not recreate its branch once that is deleted, even in a single-branch clone" {
   in_sandbox
-  enter_clone Sam --single-branch
+  enter_clone Teammate --single-branch
   git switch -q -c claude/task
   turn 'Look at the tides'
   remote_git branch -q -D claude/task
