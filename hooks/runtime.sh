@@ -29,7 +29,6 @@ find_other_node() {
 }
 
 # Sets $dist, and bundles if it is missing. With "fresh", also if a source is newer, which costs a process to check.
-# With "updated", only if git or npm has replaced one, which shows in its folder's time.
 find_dist() {
   local cached=${cache_home:?}/dist${package:?}
   for dist in "$package/dist" "$cached"; do
@@ -41,11 +40,7 @@ find_dist() {
 }
 
 is_built() {
-  local path
   [ -f "$dist/stamp" ] || return
-  if [ "${1:-}" = updated ]; then
-    for path in "$package"/lib/* "$package/package.json"; do [ "$path" -nt "$dist/stamp" ] && return 1; done
-  fi
   [ "${1:-}" != fresh ] || [ ! -d "$package/lib" ] ||
     [ -z "$(find "$package/lib" "$package/package.json" -type f -newer "$dist/stamp")" ]
 }
@@ -79,8 +74,6 @@ bundle() {
     load("./lib/bundle.ts");
   ' "$package" "$dist" >&2 </dev/null
   status=$?
-  # A folder can be newer than the build with no source changed.
-  [ $status -ne 0 ] || is_built updated || touch "$dist/stamp"
   rmdir "$dist.lock" 2>/dev/null
   return $status
 }

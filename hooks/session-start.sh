@@ -14,6 +14,6 @@ if [ "${1:-1}" = 1 ] && [ -n "${CLAUDE_ENV_FILE:-}" ] && [[ $package == */.claud
 fi
 # Once a session is often enough to notice that the package was updated.
 # shellcheck disable=SC2034 # read by run.sh
-freshness=updated
+freshness=fresh
 check_lessons
 run session-start "${1:-1}"
