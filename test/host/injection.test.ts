@@ -77,7 +77,8 @@ for (const [command, hasEnded] of Object.entries(SIGNS_OF_THE_END)) {
     await terminal.until(`the end of ${command}`, () => hasEnded(terminal.screen));
     await say(host, terminal, 'Second prompt', 'Second reply.');
 
-    assert.doesNotMatch(host.received, /First prompt/);
+    // The recap quotes the cleared session if the worker has summarised it by then.
+    assert.doesNotMatch(host.received.replace(/<recalled-memory>.*?<\/recalled-memory>/gs, ''), /First prompt/);
     assert.match(host.received, /Deploy on Tuesdays only/);
     assertEachRuleOnce(host.received);
   });
