@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, wri
 import { basename, join } from 'node:path';
 import { Script } from 'node:vm';
 import { cacheHome } from './base/homes.ts';
+import { DAY } from './base/units.ts';
 
 // Each program in dist/ is a copy of this starter. It runs the bundle of its name with the code that V8 compiled for it
 // last time, which saves a hook a third of what it adds to Node's own start.
@@ -9,7 +10,6 @@ import { cacheHome } from './base/homes.ts';
 /** V8 compiles a function when it is first called, so the first few runs each add what they met. */
 const LEARNING_RUNS = 3;
 const HEADER = 8;
-const KEPT_DAYS = 1;
 
 const program = basename(__filename, '.cjs');
 // Each command runs other parts of the command line's bundle.
@@ -74,7 +74,7 @@ function writeCode(key: string, code: Buffer, runs: number, sourceLength: number
 
 function pruneOldBuilds(): void {
   for (const path of readdirSync(home).map((name) => join(home, name))) {
-    if (Date.now() - statSync(path).mtimeMs > KEPT_DAYS * 86_400_000) rmSync(path, { recursive: true, force: true });
+    if (Date.now() - statSync(path).mtimeMs > DAY) rmSync(path, { recursive: true, force: true });
   }
 }
 

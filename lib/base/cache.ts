@@ -1,6 +1,7 @@
 import { utimesSync } from 'node:fs';
 import { messageOf } from './errors.ts';
 import { readOwn, stat, writeAtomic } from './files.ts';
+import { parseJson } from './json.ts';
 import { logError } from './log.ts';
 import type { Project } from './project.ts';
 import { fingerprint } from './text.ts';
@@ -13,11 +14,7 @@ export function readCache<T>(project: Project, name: string): T | undefined {
   const text = readOwn(`${project.cache}/${name}`) ?? '';
   const split = text.indexOf('\n');
   const json = text.slice(split + 1);
-  try {
-    return text.slice(0, split) === seal(json) ? (JSON.parse(json) as T) : undefined;
-  } catch {
-    return undefined;
-  }
+  return text.slice(0, split) === seal(json) ? (parseJson(json) as T | undefined) : undefined;
 }
 
 export function writeCache(project: Project, name: string, value: unknown): void {

@@ -1,6 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { stat } from './files.ts';
+import { MEGABYTE } from './units.ts';
 
 export interface ChildOptions {
   cwd: string;
@@ -16,7 +17,7 @@ export interface ChildResult {
   timedOut: boolean;
 }
 
-const MAX_OUTPUT = 8 * 1024 * 1024;
+const MAX_OUTPUT = 8 * MEGABYTE;
 
 // The watchdog ends the process group even if the process that set the deadline has been killed.
 const WITH_WATCHDOG = '(sleep "$0"; kill -9 0) </dev/null >/dev/null 2>&1 & exec "$@"';

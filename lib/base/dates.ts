@@ -1,5 +1,6 @@
 import { usageError } from './errors.ts';
 import { clip, oneLine } from './text.ts';
+import { DAY, HOUR } from './units.ts';
 
 // Days, weeks and months are those of the user's time zone, as in git. Weeks start on Monday.
 
@@ -9,15 +10,13 @@ export interface Period {
   end: number;
 }
 
-export const DAY = 86_400_000;
-
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const WEEKDAYS = 'monday tuesday wednesday thursday friday saturday sunday'.split(' ');
 const NUMBERS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
 const UNITS: [RegExp, number][] = [
   [/^(s|secs?|seconds?)$/, 1_000],
   [/^(m|mins?|minutes?)$/, 60_000],
-  [/^(h|hrs?|hours?)$/, 3_600_000],
+  [/^(h|hrs?|hours?)$/, HOUR],
   [/^(d|days?)$/, DAY],
   [/^(w|wks?|weeks?)$/, 7 * DAY],
   [/^(mo|months?)$/, 30 * DAY],

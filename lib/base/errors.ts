@@ -1,3 +1,5 @@
+import { isRecord } from './json.ts';
+
 /** An expected failure, whose message names the cause and the way out. */
 export function failure(message: string): Error {
   return Object.assign(new Error(message), { exitCode: 1 });
@@ -19,8 +21,4 @@ export function messageOf(error: unknown): string {
 /** The errno name of a system error, such as `ENOENT`. */
 export function codeOf(error: unknown): string | undefined {
   return isRecord(error) && typeof error.code === 'string' ? error.code : undefined;
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

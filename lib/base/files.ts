@@ -15,6 +15,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { codeOf, failure } from './errors.ts';
+import { parseJson } from './json.ts';
 
 export interface WriteOptions {
   mode?: number;
@@ -69,6 +70,9 @@ export function remove(path: string): void {
   }
 }
 
+/** Whether anything has this name, a broken symlink included. */
+export const isTaken = (path: string): boolean => lstatOrNothing(path) !== undefined;
+
 function lstatOrNothing(path: string): Stats | undefined {
   try {
     return lstatSync(path, { throwIfNoEntry: false });
@@ -117,12 +121,8 @@ export function readOwn(path: string): string | undefined {
 
 /** State that the plugin wrote itself. A damaged file counts as a missing one. */
 export function readState<T extends object>(path: string): T | undefined {
-  try {
-    const value: unknown = JSON.parse(readOwn(path) ?? '');
-    return typeof value === 'object' && value !== null ? (value as T) : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = parseJson(readOwn(path) ?? 'null');
+  return typeof value === 'object' && value !== null ? (value as T) : undefined;
 }
 
 export function writeState(path: string, value: object): void {

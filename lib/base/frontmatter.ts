@@ -1,8 +1,6 @@
 import type Matter from 'gray-matter';
-import { isRecord } from './errors.ts';
+import { isRecord } from './json.ts';
 import { type TextKind, typedValue } from './typed-value.ts';
-
-export { splitList } from './typed-value.ts';
 
 export type Fields = Record<string, unknown>;
 

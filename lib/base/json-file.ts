@@ -1,12 +1,14 @@
 import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
-import { failure, isRecord, messageOf } from './errors.ts';
+import { failure, messageOf } from './errors.ts';
 import { stat } from './files.ts';
-import { editTextFile, MEGABYTE, readTextFile } from './text-file.ts';
+import { isRecord } from './json.ts';
+import { editTextFile, readTextFile } from './text-file.ts';
+import { MEGABYTE } from './units.ts';
 
 /** A JSON object as people type it, comments and trailing commas included. A missing or empty file is `{}`. */
 export function readJsonFile(path: string, within?: string): Record<string, unknown> {
   try {
-    return stat(path) ? parseObject(readTextFile(path, MEGABYTE, within)) : {};
+    return stat(path) ? parseTyped(readTextFile(path, MEGABYTE, within)) : {};
   } catch (error) {
     throw failure(`${path} cannot be read: ${messageOf(error)}. Fix or delete the file.`);
   }
@@ -36,7 +38,7 @@ function withValue(text: string, keys: string[], value: unknown): string | undef
   }
 }
 
-function parseObject(text: string): Record<string, unknown> {
+function parseTyped(text: string): Record<string, unknown> {
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
   const [first] = errors;

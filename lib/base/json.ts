@@ -1,11 +1,24 @@
-import { isRecord } from './errors.ts';
+// For JSON whose shape nobody has promised.
 
-/** The object in a JSON text, or `undefined` if it holds anything else. */
-export function parseObject(text: string): Record<string, unknown> | undefined {
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export const numberOf = (value: unknown): number | undefined => (typeof value === 'number' ? value : undefined);
+export const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
+export const recordsOf = (value: unknown): Record<string, unknown>[] => (Array.isArray(value) ? value.filter(isRecord) : []);
+
+/** The value in a JSON text, or `undefined` if it is damaged. */
+export function parseJson(text: string): unknown {
   try {
-    const value: unknown = JSON.parse(text);
-    return isRecord(value) ? value : undefined;
+    return JSON.parse(text);
   } catch {
     return undefined;
   }
+}
+
+/** The object in a JSON text, or `undefined` if it holds anything else. */
+export function parseObject(text: string): Record<string, unknown> | undefined {
+  const value = parseJson(text);
+  return isRecord(value) ? value : undefined;
 }

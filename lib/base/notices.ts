@@ -1,7 +1,7 @@
 import { createOnce, listFolder, readOwn, remove, writeAtomic } from './files.ts';
 import type { Project } from './project.ts';
 import { storePath } from './store.ts';
-import { fingerprint, oneLine } from './text.ts';
+import { fingerprint, oneLine, unique } from './text.ts';
 
 /** Leaves a line for the user, which the next hook with a person in front of it shows. */
 export function leaveNotice(project: Project, text: string): void {
@@ -20,5 +20,5 @@ export function takeNotices(project: Project): string[] {
     remove(path);
     return text ?? [];
   });
-  return [...new Set(texts)];
+  return unique(texts);
 }

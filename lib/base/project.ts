@@ -17,6 +17,8 @@ export interface Project {
   root: string;
   /** The project's folder in the worktree being worked in. It differs from `root` when the memory is borrowed. */
   workFolder: string;
+  /** The project's folder in the main checkout. */
+  mainRoot: string;
   /** This worktree has no `.clawlike/` and reads the main checkout's, where it must not commit. */
   borrowed: boolean;
   repository: Repository | undefined;
@@ -29,8 +31,6 @@ export interface Project {
   store: string;
   cache: string;
 }
-
-export { cacheHome, configHome } from './homes.ts';
 
 /** Where the package is. The launcher says, since the bundles may have been built into the cache. */
 export function packageRoot(): string {
@@ -83,6 +83,7 @@ export function describeProject(root: string, workFolder: string, repository: Re
   return {
     root,
     workFolder,
+    mainRoot,
     borrowed,
     repository,
     boundary: (borrowed ? repository?.mainTop : repository?.top) ?? root,

@@ -1,12 +1,15 @@
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
-import { failure, isRecord, messageOf } from './errors.ts';
+import { failure, messageOf } from './errors.ts';
 import { createOnce, stat } from './files.ts';
+import { configHome } from './homes.ts';
+import { isRecord } from './json.ts';
 import { readJsonFile } from './json-file.ts';
-import { configHome, type Project } from './project.ts';
+import type { Project } from './project.ts';
 import { describeSetting, isSettingKey, SETTING_KEYS, type SettingKey, type Settings } from './settings-schema.ts';
 import { clip, fingerprint } from './text.ts';
-import { MEGABYTE, readTextFile } from './text-file.ts';
+import { readTextFile } from './text-file.ts';
+import { MEGABYTE } from './units.ts';
 
 export type SettingsScope = 'clone' | 'repo' | 'user';
 

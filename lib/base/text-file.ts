@@ -4,8 +4,7 @@ import { dirname, join, sep } from 'node:path';
 import { failure } from './errors.ts';
 import { assertNoSymlink, isInside, realPath, stat, writeAtomic } from './files.ts';
 import { findRepository } from './project.ts';
-
-export const MEGABYTE = 1024 * 1024;
+import { MEGABYTE } from './units.ts';
 
 type Encoding = 'utf8' | 'utf16le' | 'utf16be';
 

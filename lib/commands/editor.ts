@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { failure } from '../base/errors.ts';
 import { remove } from '../base/files.ts';
 import { redact } from '../base/redact.ts';
-import { MEGABYTE, readTextFile } from '../base/text-file.ts';
+import { readTextFile } from '../base/text-file.ts';
+import { MEGABYTE } from '../base/units.ts';
 import type { Changes } from '../lessons/decide.ts';
 import { type Lesson, parseLesson, renderLesson } from '../lessons/lesson.ts';
 

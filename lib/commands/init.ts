@@ -6,12 +6,13 @@ import { writeSetting } from '../base/settings-edit.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { offSwitch } from '../base/store.ts';
 import { count } from '../base/text.ts';
+import { DAY } from '../base/units.ts';
 import { scaffold } from '../context/scaffold.ts';
 import { askGit, findIgnored } from '../git/git.ts';
 import { SIDE_REF } from '../git/side-ref.ts';
 import { isVendored, isVendoredCopy, VENDOR_FOLDER, vendorInto } from '../host/vendor.ts';
 import { type Wiring, wireHost } from '../host/wiring.ts';
-import { DAY_MS, FIRST_LOOK_DAYS, findTranscripts, MAX_SESSIONS, planHistory } from '../learning/history.ts';
+import { FIRST_LOOK_DAYS, findTranscripts, MAX_SESSIONS, planHistory } from '../learning/history.ts';
 import { markKnown } from '../lessons/arrivals.ts';
 import { modelName } from '../model/ask.ts';
 import { canAsk, confirm } from './confirm.ts';
@@ -64,7 +65,7 @@ It overwrites nothing, commits nothing, and is safe to repeat.
       ...(options.sessions && { 'git.sessions': options.sessions }),
       ...(options.share && { share: true }),
     };
-    const past = planHistory(project, findTranscripts(project, Date.now() - FIRST_LOOK_DAYS * DAY_MS), MAX_SESSIONS, false).picked
+    const past = planHistory(project, findTranscripts(project, Date.now() - FIRST_LOOK_DAYS * DAY), MAX_SESSIONS, false).picked
       .length;
     const history = { sessions: past, modelCalls: settings.provider === 'none' ? 0 : past };
     print(options, { root: project.root, created, vendored, host: host ?? null, history }, () => [

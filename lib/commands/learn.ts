@@ -6,10 +6,10 @@ import { findProject, type Project, requireProject } from '../base/project.ts';
 import { loadSettings } from '../base/settings.ts';
 import { offSwitch } from '../base/store.ts';
 import { count, timestamp } from '../base/text.ts';
+import { DAY } from '../base/units.ts';
 import { isRunByAgent } from '../host/environment.ts';
 import { claudeConfigFolder, type PastTranscript } from '../host/history.ts';
 import {
-  DAY_MS,
   FIRST_LOOK_DAYS,
   findProjects,
   findTranscripts,
@@ -95,7 +95,7 @@ export async function runLearn(paths: string[], options: Options): Promise<void>
 
 function projectsFor({ allProjects, project: folder, days }: Options): Project[] {
   if (allProjects)
-    return findProjects(Date.now() - (days ?? FIRST_LOOK_DAYS) * DAY_MS).filter((project) => !stat(offSwitch(project)));
+    return findProjects(Date.now() - (days ?? FIRST_LOOK_DAYS) * DAY).filter((project) => !stat(offSwitch(project)));
   if (folder === undefined) return [requireProject()];
   const project = stat(folder) && findProject(folder);
   if (!project) throw failure(`There is no memory in ${folder}. Run "clawlike init" there first.`);
@@ -105,9 +105,7 @@ function projectsFor({ allProjects, project: folder, days }: Options): Project[]
 async function learnFor(project: Project, paths: string[], options: Options): Promise<Report> {
   const stored = loadSettings(project);
   const settings = { ...stored, 'learn.habits': stored['learn.habits'] || (options.habits ?? false) };
-  const since = options.days
-    ? Date.now() - options.days * DAY_MS
-    : (readHorizon(project) ?? Date.now() - FIRST_LOOK_DAYS * DAY_MS);
+  const since = options.days ? Date.now() - options.days * DAY : (readHorizon(project) ?? Date.now() - FIRST_LOOK_DAYS * DAY);
   const found = paths.length > 0 ? namedTranscripts(paths) : findTranscripts(project, options.session ? 0 : since);
   const limit = options.maxSessions ?? (paths.length > 0 ? found.length : MAX_SESSIONS);
   const plan = planHistory(

@@ -1,6 +1,11 @@
 import { InvalidArgumentError } from 'commander';
 
-export function wholeNumber(typed: string): number {
-  if (!/^\d{1,9}$/.test(typed) || Number(typed) === 0) throw new InvalidArgumentError('Give a whole number above 0.');
-  return Number(typed);
+export function wholeNumberFrom(least: number): (typed: string) => number {
+  return (typed) => {
+    if (!/^\d{1,9}$/.test(typed) || Number(typed) < least)
+      throw new InvalidArgumentError(`Give a whole number from ${least} up.`);
+    return Number(typed);
+  };
 }
+
+export const wholeNumber = wholeNumberFrom(1);

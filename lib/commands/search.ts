@@ -6,6 +6,7 @@ import { realPath } from '../base/files.ts';
 import { type Project, requireProject } from '../base/project.ts';
 import type { Filters } from '../search/facts.ts';
 import { fixedMatcher, regexMatcher } from '../search/grep.ts';
+import { wholeNumber, wholeNumberFrom } from './parse-option.ts';
 import { jsonOption, type OutputOptions } from './print.ts';
 import { printMatchingLines } from './search-lines.ts';
 import { printRanked } from './search-ranked.ts';
@@ -35,14 +36,14 @@ export const command = new Command('search')
   .addOption(new Option('-F, --fixed', 'print every line that holds the text, as grep does').conflicts('regex'))
   .option('-E, --regex', 'print every line that matches an RE2 pattern')
   .option('-i, --ignore-case', 'with --fixed or --regex; ranked search always does')
-  .option('-C, --context <lines>', 'with --fixed or --regex, print lines around each match', wholeNumber('--context', 0))
+  .option('-C, --context <lines>', 'with --fixed or --regex, print lines around each match', wholeNumberFrom(0))
   .option('--since <when>', 'sessions since 2026-03-14, 24h, 30d or "last week"')
   .option('--until <when>', 'sessions up to the end of that time')
   .option('--branch <name>', 'sessions on this branch')
   .option('--author <name>', 'sessions of authors whose name holds this')
   .option('--file <path>', 'sessions that edited this file, or one in this folder')
   .addOption(new Option('--role <role>', 'search only these parts of a session').choices(['user', 'assistant', 'summary']))
-  .option('-n, --limit <count>', `at most so many sessions (${DEFAULT_LIMIT}), or lines (all)`, wholeNumber('--limit', 1))
+  .option('-n, --limit <count>', `at most so many sessions (${DEFAULT_LIMIT}), or lines (all)`, wholeNumber)
   .addOption(jsonOption())
   .action(async (words: string[], options: Options) => {
     const { fixed, regex, ignoreCase = false, context, limit, json } = options;
@@ -74,11 +75,4 @@ function editedPath(project: Project, typed: string): string {
   const path = (inProject.startsWith('../') ? resolve(typed) : inProject).replace(/^\/+|\/+$/g, '');
   if (path === '') throw usageError('--file takes a file or folder inside the project.');
   return path;
-}
-
-function wholeNumber(flag: string, least: number): (text: string) => number {
-  return (text) => {
-    if (!/^\d+$/.test(text) || Number(text) < least) throw usageError(`${flag} takes a whole number from ${least} up.`);
-    return Number(text);
-  };
 }

@@ -7,7 +7,7 @@ import { SETTINGS, type Settings } from '../base/settings-schema.ts';
 import { clip, printable, unique } from '../base/text.ts';
 import { listSkills, SKILL_SCOPES, type Skill } from '../host/skills.ts';
 import { MODES, type Mode } from '../learning/skill/analyse.ts';
-import { searchSessions } from '../learning/skill/sessions.ts';
+import { findSkillSessions } from '../learning/skill/sessions.ts';
 import { wholeNumber } from './parse-option.ts';
 import { dryRunOption, jsonOption, type OutputOptions, print, warn } from './print.ts';
 import { applyImprovement } from './skill/improve.ts';
@@ -53,7 +53,7 @@ That takes one call for each session and one for the advice; answers are cached.
     const settings = withModel(loadSettings(project), options.model);
     const skills = listSkills(project);
     const target = findTarget(project, skills, name, options.scope);
-    const search = searchSessions(project, target.names, options.deep ?? false);
+    const search = findSkillSessions(project, target.names, options.deep ?? false);
     search.unreadable.forEach(warn);
     if (!target.file && (search.sessions.length === 0 || mode === 'auto-improve')) throw noSuchSkill(name, skills);
     if (options.apply) assertWritable(target);

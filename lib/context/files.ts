@@ -4,7 +4,8 @@ import { listFolder, readOwn, stat } from '../base/files.ts';
 import { listField, parseDocument } from '../base/frontmatter.ts';
 import { type Project, packageRoot } from '../base/project.ts';
 import { clip, oneLine } from '../base/text.ts';
-import { MEGABYTE, readTextFile } from '../base/text-file.ts';
+import { readTextFile } from '../base/text-file.ts';
+import { MEGABYTE } from '../base/units.ts';
 import { withoutComments } from './markdown.ts';
 import { withoutPending } from './pending.ts';
 

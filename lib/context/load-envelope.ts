@@ -48,12 +48,7 @@ export async function loadEnvelope(
   return loaded.envelope;
 }
 
-async function render(
-  project: Project,
-
-  shape: Omit<EnvelopeInput, 'context' | 'lessons'>,
-  timeMs: number,
-): Promise<Rendered> {
+async function render(project: Project, shape: Omit<EnvelopeInput, 'context' | 'lessons'>, timeMs: number): Promise<Rendered> {
   const context = loadContext(project);
   const lessons = withPending(project, loadLessons(project), context.files);
   const targeted = lessons.filter(({ target }) => target !== undefined);

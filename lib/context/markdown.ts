@@ -18,6 +18,11 @@ export function withoutComments(markdown: string): string {
   return kept + markdown.slice(from);
 }
 
+/** Drops fenced code. An unclosed fence runs to the end. */
+export function withoutFences(markdown: string): string {
+  return markdown.replace(/^ {0,3}(```|~~~)[\s\S]*?(?:^ {0,3}\1.*$|(?![\s\S]))/gm, '');
+}
+
 /** Text that cannot open or close one of the tags that frame memory for the model. */
 export function inertText(text: string): string {
   return text.replace(

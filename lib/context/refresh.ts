@@ -69,7 +69,7 @@ async function hardRules(project: Project): Promise<string[]> {
         .split('\n')
         .filter(Boolean)
     : [];
-  const layer = { name: RULES, path: `${displayPath(project, project.context)}/${RULES}`, contract: '' };
+  const layer = { name: RULES, path: `${displayPath(project, project.context)}/${RULES}`, contract: '', room: 'this reminder' };
   const { layers } = fitLayers(
     [
       { ...layer, body: own, lessons: [] },
@@ -77,5 +77,5 @@ async function hardRules(project: Project): Promise<string[]> {
     ],
     MAX_TOKENS,
   );
-  return layers.flatMap(({ body, lessons }) => [...body, ...lessons]).map((line) => line.replace(' CLAWLIKE_MAX_TOKENS;', ';'));
+  return layers.flatMap(({ body, lessons }) => [...body, ...lessons]);
 }

@@ -8,6 +8,8 @@ export interface Layer {
   body: string[];
   /** Lines after `body` that lie too far into the file for any envelope to reach. */
   unread?: number;
+  /** What it has to fit, where that is not the envelope's cap. */
+  room?: string;
   /** One line for each lesson. These are cut last: a person accepted each one. */
   lessons: string[];
 }
@@ -78,9 +80,9 @@ function keepWithin(lines: string[], budget: number): string[] {
   return kept;
 }
 
-function describeCut({ path }: Layer, { lines, lessons }: Cut): string {
+function describeCut({ path, room = 'CLAWLIKE_MAX_TOKENS' }: Layer, { lines, lessons }: Cut): string {
   const notes = [
-    lines > 0 && `${count(lines, 'line')} cut to fit CLAWLIKE_MAX_TOKENS; read ${inertText(oneLine(path))} for the rest`,
+    lines > 0 && `${count(lines, 'line')} cut to fit ${room}; read ${inertText(oneLine(path))} for the rest`,
     lessons > 0 && `${count(lessons, 'lesson')} cut to fit; "clawlike lessons" lists all`,
   ];
   return `[Truncated: ${notes.filter(Boolean).join('. ')}.]`;

@@ -7,8 +7,10 @@ import type { Action } from '../lessons/lesson.ts';
 import { loadIndex } from '../lessons/load-index.ts';
 import { readCall } from '../lessons/match.ts';
 import { claimShowing, showingKey } from '../lessons/shown.ts';
-import { findStale, HOOK_TIME_MS, type Staleness } from '../lessons/stale.ts';
+import { findStaleInHook, type Staleness } from '../lessons/stale.ts';
 import { runHook } from './run.ts';
+
+type Render = (hits: Hit[], stale: Staleness) => string;
 
 runHook('PreToolUse', async ({ payload, project, settings, position, attempt, injected }) => {
   const { session_id: session, tool_name: tool, agent_id: agent } = payload;
@@ -19,21 +21,8 @@ runHook('PreToolUse', async ({ payload, project, settings, position, attempt, in
   ]);
   const hits = findGuards(loadIndex(project, 'quick'), call);
   const withAction = (action: Action): Hit[] => hits.filter(({ lesson }) => lesson.action === action);
-  const say = async (
-    action: Action,
-    shown: Hit[],
-    render: (hits: Hit[], stale: Staleness) => string,
-  ): Promise<string | undefined> => {
-    if (shown.length === 0) return undefined;
-    const stale = await attempt(() =>
-      findStale(
-        project,
-        shown.map(({ lesson }) => lesson),
-        HOOK_TIME_MS,
-      ),
-    );
-    return injected(action, shown, render(shown, stale ?? {}));
-  };
+  const say = async (action: Action, shown: Hit[], render: Render): Promise<string | undefined> =>
+    shown.length > 0 ? injected(action, shown, render(shown, await findStaleInHook(project, shown))) : undefined;
 
   const denial = await say('deny', withAction('deny').slice(0, AT_A_TIME), denialReason);
   if (denial) return stopCall('deny', denial);

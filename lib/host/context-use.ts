@@ -1,6 +1,6 @@
-import { isRecord } from '../base/errors.ts';
 import { stat } from '../base/files.ts';
-import { MEGABYTE } from '../base/text-file.ts';
+import { isRecord } from '../base/json.ts';
+import { MEGABYTE } from '../base/units.ts';
 import { readJsonLines } from './json-lines.ts';
 
 /** The last reply is usually near the end, unless a large tool result follows it. */

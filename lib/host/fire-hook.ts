@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { runChild } from '../base/child.ts';
 import { readState } from '../base/files.ts';
+import { parseJson } from '../base/json.ts';
 import { clip, oneLine } from '../base/text.ts';
 
 const HookFile = z.object({
@@ -39,17 +40,9 @@ export async function fireHook(copy: string, event: string, session: string, fol
   if (timedOut) return { ok: false, cause: `it did not answer in ${DEADLINE_SECS} s` };
   const said = clip(oneLine(/^\w*Error\b.*/m.exec(stderr)?.[0] ?? stderr), 300);
   if (code !== 0) return { ok: false, cause: `it exited with code ${code}${said && `: ${said}`}` };
-  const output = parseOutput(stdout);
+  const output = Output.safeParse(parseJson(stdout.trim() || '{}')).data;
   if (!output) return { ok: false, cause: `it printed something other than JSON: ${clip(oneLine(stdout), 120)}` };
   const context = output.hookSpecificOutput?.additionalContext;
   const complaint = said || output.systemMessage;
   return complaint && !context ? { ok: false, cause: complaint } : { ok: true, context: context ?? '' };
-}
-
-function parseOutput(stdout: string): z.infer<typeof Output> | undefined {
-  try {
-    return Output.parse(JSON.parse(stdout.trim() || '{}'));
-  } catch {
-    return undefined;
-  }
 }

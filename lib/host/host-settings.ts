@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { isRecord, messageOf } from '../base/errors.ts';
+import { messageOf } from '../base/errors.ts';
+import { isRecord } from '../base/json.ts';
 import { readJsonFile } from '../base/json-file.ts';
 import type { Project } from '../base/project.ts';
 import { unique } from '../base/text.ts';

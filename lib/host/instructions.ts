@@ -4,7 +4,8 @@ import { Lexer, type Token, walkTokens } from 'marked';
 import { isInside, realPath, stat } from '../base/files.ts';
 import { withBoundedNesting } from '../base/nesting.ts';
 import type { Project } from '../base/project.ts';
-import { MEGABYTE, readTextFile } from '../base/text-file.ts';
+import { readTextFile } from '../base/text-file.ts';
+import { MEGABYTE } from '../base/units.ts';
 import { expandHome } from './auto-memory.ts';
 import { claudeConfigFolder } from './history.ts';
 

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { isRecord } from '../base/errors.ts';
+import { isRecord, parseObject } from '../base/json.ts';
 import { fingerprint } from '../base/text.ts';
 
 // Checked by hand, unlike other input: setting zod up would be a quarter of what a hook adds to Node's own start.
@@ -41,8 +41,7 @@ export function readPayload(event: string): Payload | undefined {
 
 function readInput(): Record<string, unknown> {
   try {
-    const input: unknown = JSON.parse(readFileSync(0, 'utf8'));
-    return isRecord(input) ? input : {};
+    return parseObject(readFileSync(0, 'utf8')) ?? {};
   } catch {
     return {};
   }
@@ -51,10 +50,6 @@ function readInput(): Record<string, unknown> {
 /** A session id names files, so an odd one is mapped to a plain one. */
 export function safeSessionId(id: string): string {
   if (/^[A-Za-z0-9][\w-]{0,99}$/.test(id)) return id;
-  return `${
-    id
-      .replace(/[^A-Za-z0-9]+/g, '-')
-      .replace(/^-|-$/g, '')
-      .slice(0, 40) || 'session'
-  }-${fingerprint(id).slice(0, 8)}`;
+  const slug = id.replace(/[^A-Za-z0-9]+/g, '-').replace(/^-|-$/g, '');
+  return `${slug.slice(0, 40) || 'session'}-${fingerprint(id).slice(0, 8)}`;
 }

@@ -1,4 +1,4 @@
-import { isRecord } from '../base/errors.ts';
+import { isRecord } from '../base/json.ts';
 
 export const EDIT_TOOLS = ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'];
 

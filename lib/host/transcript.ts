@@ -1,4 +1,4 @@
-import { isRecord } from '../base/errors.ts';
+import { isRecord, recordsOf } from '../base/json.ts';
 import { timestamp } from '../base/text.ts';
 import { readJsonLines } from './json-lines.ts';
 import { applyAttachment, applyOperation, applyPrompt, emptyQueue, type QueueState } from './prompt-queue.ts';
@@ -181,7 +181,7 @@ function typedIn(blocks: Entry[], { origin }: Entry): string {
 
 function blocksOf(content: unknown): Entry[] {
   if (typeof content === 'string') return [{ type: 'text', text: content }];
-  return Array.isArray(content) ? content.filter(isRecord) : [];
+  return recordsOf(content);
 }
 
 function textsOf(blocks: Entry[]): string[] {

@@ -1,7 +1,8 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { failure, isRecord } from '../base/errors.ts';
+import { failure } from '../base/errors.ts';
 import { assertNoSymlink, listFolder, remove, stat, writeAtomic } from '../base/files.ts';
+import { isRecord } from '../base/json.ts';
 import { editJsonFile, readJsonFile } from '../base/json-file.ts';
 import { packageRoot } from '../base/project.ts';
 

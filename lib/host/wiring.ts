@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { type ChildResult, runChild } from '../base/child.ts';
 import { stat } from '../base/files.ts';
+import { parseJson } from '../base/json.ts';
 import { packageRoot } from '../base/project.ts';
 import { clip, oneLine, shellWord } from '../base/text.ts';
 import { findClaude } from './executable.ts';
@@ -65,11 +66,7 @@ async function list<T>(cwd: string, subject: string[], schema: z.ZodMiniType<T[]
   const claude = findClaude();
   if (!claude) return undefined;
   const { stdout } = await runClaude(claude, [...subject, 'list', '--json'], cwd);
-  try {
-    return schema.parse(JSON.parse(stdout));
-  } catch {
-    return undefined;
-  }
+  return schema.safeParse(parseJson(stdout)).data;
 }
 
 async function runAll(cwd: string, steps: string[][], harmless: RegExp): Promise<Wiring> {

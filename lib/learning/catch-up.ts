@@ -1,10 +1,11 @@
 import { stat } from '../base/files.ts';
 import { isRunning } from '../base/lock.ts';
 import type { Project } from '../base/project.ts';
+import { HOUR } from '../base/units.ts';
 import { listOpen, type OpenSession } from './marks.ts';
 import { enqueue, isDue, listJobs } from './queue.ts';
 
-const IDLE_MS = 6 * 60 * 60 * 1000;
+const IDLE_MS = 6 * HOUR;
 
 export function isLive({ pid, transcript }: OpenSession): boolean {
   return pid !== undefined && isRunning(pid) && Date.now() - (stat(transcript)?.mtimeMs ?? Date.now()) < IDLE_MS;

@@ -4,6 +4,7 @@ import type { Settings } from '../base/settings-schema.ts';
 import type { Memory } from '../lessons/curator.ts';
 import { ACTIONS, KINDS, type LessonContent, newLesson } from '../lessons/lesson.ts';
 import { type Answer, askModel } from '../model/ask.ts';
+import { listOf } from '../model/schema.ts';
 import type { Turn } from '../sessions/session-file.ts';
 import { showTurn } from './conversation.ts';
 import { showMemory } from './known.ts';
@@ -24,7 +25,7 @@ Look at the turns marked new; the others are background. Give at most three less
 - supersedes: the ids of known lessons that this one replaces.
 - triggers: null, unless a tool call alone shows that the lesson is about to be broken. "commands" are shell commands to catch, each a program and words among its arguments, such as "git push --force". "paths" are gitignore-style globs of files that must not be edited. Each is one command, with no pipe or variable. "unless" are words that make a caught command fine, or a runner that does, such as "uv run". "action" is deny for "never do this", ask for "check with me first", and otherwise warn.`;
 
-const words = z._default(z.array(z.string()), []);
+const words = listOf(z.string());
 
 export const Proposal = z.object({
   text: z.string(),
@@ -72,7 +73,7 @@ export async function classify(
   return answer.ok ? { ok: true, value: answer.value.lessons.slice(0, MAX_LESSONS).map(toLesson) } : answer;
 }
 
-export function toLesson({ quote, triggers, target, reason, ...rest }: z.infer<typeof Proposal>): LessonContent {
+function toLesson({ quote, triggers, target, reason, ...rest }: z.infer<typeof Proposal>): LessonContent {
   const checkable = triggers && triggers.commands.length + triggers.paths.length > 0;
   return newLesson({
     ...rest,

@@ -1,7 +1,7 @@
 import { readCache, writeCache } from '../base/cache.ts';
 import { stat } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
-import { MEGABYTE } from '../base/text-file.ts';
+import { MEGABYTE } from '../base/units.ts';
 import { readTranscript, startReading } from '../host/transcript.ts';
 
 const CUE =

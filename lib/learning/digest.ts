@@ -8,6 +8,7 @@ import { DEFAULT_TARGET, type Memory } from '../lessons/curator.ts';
 import { type Feedback, firedIn } from '../lessons/fired.ts';
 import { type Kind, type LessonContent, lessonLine, newLesson } from '../lessons/lesson.ts';
 import { type Answer, askModel } from '../model/ask.ts';
+import { listOf } from '../model/schema.ts';
 import type { Session } from '../sessions/session-file.ts';
 import type { Summary } from '../sessions/summary-text.ts';
 import { findQuote, withSource } from './evidence.ts';
@@ -28,18 +29,17 @@ The next four lists become lessons, so keep only what will matter in another ses
 
 - feedback: for each lesson listed as given in this session, whether it clearly helped or clearly misled. Leave out the others.`;
 
-const list = <T extends z.ZodMiniType>(item: T): z.ZodMiniDefault<z.ZodMiniArray<T>> => z._default(z.array(item), []);
-const evidence = { quote: z.string(), keywords: list(z.string()) };
+const evidence = { quote: z.string(), keywords: listOf(z.string()) };
 
 const DigestAnswer = z.object({
   summary: z.string(),
-  keywords: list(z.string()),
-  threads: list(z.object({ kind: z.enum(['todo', 'question']), text: z.string() })),
-  ruledOut: list(z.object({ text: z.string(), why: z.string(), ...evidence })),
-  decisions: list(z.object({ chose: z.string(), over: z.string(), because: z.string(), ...evidence })),
-  facts: list(z.object({ text: z.string(), ...evidence })),
-  preferences: list(z.object({ text: z.string(), personal: z._default(z.boolean(), true), ...evidence })),
-  feedback: list(z.object({ lesson: z.string(), verdict: z.enum(['helpful', 'harmful']) })),
+  keywords: listOf(z.string()),
+  threads: listOf(z.object({ kind: z.enum(['todo', 'question']), text: z.string() })),
+  ruledOut: listOf(z.object({ text: z.string(), why: z.string(), ...evidence })),
+  decisions: listOf(z.object({ chose: z.string(), over: z.string(), because: z.string(), ...evidence })),
+  facts: listOf(z.object({ text: z.string(), ...evidence })),
+  preferences: listOf(z.object({ text: z.string(), personal: z._default(z.boolean(), true), ...evidence })),
+  feedback: listOf(z.object({ lesson: z.string(), verdict: z.enum(['helpful', 'harmful']) })),
 });
 
 export interface Digest {

@@ -1,5 +1,4 @@
 import { closeSync, writeSync } from 'node:fs';
-import { dirname } from 'node:path';
 import type { Project } from '../base/project.ts';
 import { waitUntil } from '../base/wait.ts';
 import type { LastReply } from '../sessions/transcribe.ts';
@@ -14,14 +13,14 @@ export interface HandOff {
   reply?: LastReply;
 }
 
-/** hooks/common.sh starts the worker on this pipe with the Node that its first line names. Starting it from here would take 15 ms. */
+/** hooks/run.sh starts the worker on this pipe with the Node that its first line names. Starting it from here would take 15 ms. */
 const WORKER_PIPE = 3;
 
 /** Queues a job, if one is given, and has the detached worker started. Returns the job's name. A hook calls it once. */
 export function handOff(project: Project, job?: Job, reply?: LastReply): string | undefined {
   const name = job && enqueue(project, { ...job, holder: STARTING });
   const message: HandOff = {
-    folders: [project.workFolder, dirname(dirname(project.sessions))],
+    folders: [project.workFolder, project.mainRoot],
     store: project.store,
     job: name,
     reply,

@@ -17,16 +17,15 @@ import { extractTagged } from './tags.ts';
 
 export const FIRST_LOOK_DAYS = 14;
 export const MAX_SESSIONS = 25;
-export const DAY_MS = 86_400_000;
 
-export interface Pick extends PastTranscript {
+export interface Picked extends PastTranscript {
   prompts: number;
   /** How much it is likely to teach. */
   promise: number;
 }
 
 export interface HistoryPlan {
-  picked: Pick[];
+  picked: Picked[];
   /** New ones beyond the limit, which a later run takes. */
   left: number;
   /** Those already learned from, still running, purged, or with no conversation. */
@@ -94,7 +93,7 @@ export function planHistory(project: Project, transcripts: PastTranscript[], lim
   return { picked, left: worthwhile.length - picked.length, skipped: transcripts.length - worthwhile.length };
 }
 
-function weigh(transcript: PastTranscript): Pick[] {
+function weigh(transcript: PastTranscript): Picked[] {
   let [events, prompts, signs, failures] = [0, 0, 0, 0];
   try {
     for (const event of readTranscript(transcript.path, startReading(), (text) => text)) {

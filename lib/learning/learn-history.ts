@@ -6,7 +6,7 @@ import { loadLessons } from '../lessons/store.ts';
 import { clearFlag } from '../sessions/flags.ts';
 import { acceptAutomatically } from './auto-accept.ts';
 import { type Drained, finishQueue } from './drain.ts';
-import type { Pick } from './history.ts';
+import type { Picked } from './history.ts';
 import { resetMarks } from './marks.ts';
 import { enqueue, type Job, listJobs } from './queue.ts';
 import { learnHabits } from './upkeep.ts';
@@ -20,7 +20,7 @@ export interface Learned extends Drained {
 export async function learnFromHistory(
   project: Project,
   settings: Settings,
-  picked: Pick[],
+  picked: Picked[],
   force: boolean,
   onJob: (job: Job) => void,
 ): Promise<Learned> {

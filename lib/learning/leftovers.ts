@@ -1,9 +1,10 @@
 import { type Dirent, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { DAY } from '../base/dates.ts';
 import { HALF_WRITTEN, realPath, stat } from '../base/files.ts';
-import { cacheHome, type Project } from '../base/project.ts';
+import { cacheHome } from '../base/homes.ts';
+import type { Project } from '../base/project.ts';
 import { storePath } from '../base/store.ts';
+import { DAY } from '../base/units.ts';
 import { SESSION_CACHES } from './forget-sessions.ts';
 
 export interface Leftover {

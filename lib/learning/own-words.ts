@@ -1,3 +1,5 @@
+import { withoutFences } from '../context/markdown.ts';
+
 /** Past this length a message is mostly pasted, and only its two ends are likely to be the person's own. */
 const LONG_MESSAGE = 1_500;
 const PASTED_LINE =
@@ -7,7 +9,7 @@ const RELAYING =
 
 /** The sentences of a message that the person wrote as their own, leaving out code, quotations and pasted text. */
 export function ownSentences(message: string): string[] {
-  const unfenced = withoutElements(message.replace(/^ {0,3}(```|~~~)[\s\S]*?(?:^ {0,3}\1.*$|(?![\s\S]))/gm, ''));
+  const unfenced = withoutElements(withoutFences(message));
   const paragraphs = unfenced.trim().split(/\n\s*\n/);
   const ends = unfenced.length > LONG_MESSAGE && paragraphs.length > 2 ? [paragraphs[0], paragraphs.at(-1)] : paragraphs;
   const text = ends.join('\n');

@@ -1,7 +1,6 @@
 import type { Project } from '../base/project.ts';
 import { type Fired, firedIn, HOWS, readInjections } from '../lessons/fired.ts';
-import type { Lesson } from '../lessons/lesson.ts';
-import { SCOPES } from '../lessons/lesson.ts';
+import { type Lesson, SCOPES } from '../lessons/lesson.ts';
 import { firesOn, type PastCall, pastCalls } from '../lessons/replay.ts';
 import { lessonPath, readLesson } from '../lessons/store.ts';
 import type { Session } from '../sessions/session-file.ts';

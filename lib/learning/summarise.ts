@@ -12,7 +12,7 @@ import { extractSummary } from './extract-summary.ts';
 import { loadMemory, submitFromSession } from './submit.ts';
 
 /** The front matter says how many turns the summary covers, and how many a model has digested. */
-export function needsDigest({ fields, turns }: Session, settings: Settings): boolean {
+function needsDigest({ fields, turns }: Session, settings: Settings): boolean {
   return settings.provider !== 'none' && Number(fields.digested) !== turns.length;
 }
 

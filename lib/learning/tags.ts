@@ -1,3 +1,4 @@
+import { withoutFences } from '../context/markdown.ts';
 import { DEFAULT_TARGET } from '../lessons/curator.ts';
 import { type LessonContent, newLesson } from '../lessons/lesson.ts';
 import { asSentence, bannedCommands } from './rules.ts';
@@ -7,7 +8,7 @@ const TAG = /(?<![^\s(*_])#lesson(?![\w/-])[*_]{0,2}[:)]?[*_]{0,2}/i;
 /** The lessons that a message tags: the rest of the line after `#lesson`, or else what stands before it, or the next line. */
 export function extractTagged(message: string): LessonContent[] {
   if (!/#lesson/i.test(message)) return [];
-  const lines = message.replace(/^ {0,3}(```|~~~)[\s\S]*?(?:^ {0,3}\1.*$|(?![\s\S]))/gm, '').split('\n');
+  const lines = withoutFences(message).split('\n');
   return lines.flatMap((line, index) => {
     // In code or in a quotation, the tag is being talked about.
     const tag = /^\s*>/.test(line) ? null : TAG.exec(line.replace(/`[^`]*`/g, (span) => ' '.repeat(span.length)));

@@ -5,6 +5,7 @@ import { leaveNoticeOnce } from '../base/notices.ts';
 import type { Project } from '../base/project.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { count, shellWord } from '../base/text.ts';
+import { DAY } from '../base/units.ts';
 import { prepareForHooks } from '../context/prepare.ts';
 import { packSessions, sweepCrashReports } from '../git/pack.ts';
 import { loadHistory, RECENT_SESSIONS } from '../lessons/backtest.ts';
@@ -18,7 +19,6 @@ import { loadCatalog } from '../sessions/catalog.ts';
 import { cacheRecap } from '../sessions/recap.ts';
 import { acceptAutomatically } from './auto-accept.ts';
 import { findHabits } from './habits.ts';
-import { DAY_MS } from './history.ts';
 import { submitProposals } from './submit.ts';
 
 /** What follows the queue. `thorough` adds the chores that read every session, which are not worth doing for each turn. */
@@ -80,7 +80,7 @@ export async function reviewLessons(project: Project, settings: Settings): Promi
 function expireCandidates(project: Project, days: number, scores: Scores): void {
   for (const candidate of loadLessons(project).filter(({ scope, status }) => scope === 'personal' && status === 'candidate')) {
     const lastSeen = Math.max(Date.parse(candidate.created ?? ''), scores.get(candidate.id)?.lastHelpful ?? 0);
-    if (!(Date.now() - lastSeen > days * DAY_MS)) continue;
+    if (!(Date.now() - lastSeen > days * DAY)) continue;
     writeLesson(candidate.path, { ...readLesson(project, candidate), status: 'archived' });
     logInfo(project, 'curator', `${candidate.id} expired after ${count(days, 'day')}; "clawlike accept" can still take it`);
   }

@@ -1,4 +1,4 @@
-import { clip, clipMiddle, count, oneLine } from '../base/text.ts';
+import { clip, clipMiddle, count, oneLine, unique } from '../base/text.ts';
 import { terms } from '../base/tokens.ts';
 import { inertText } from '../context/markdown.ts';
 import { EDIT_TOOLS } from '../host/tools.ts';
@@ -97,7 +97,12 @@ function piecesOf(turn: Turn, place: { isEnding: boolean; concludes: boolean; fa
     ...piece(clipMiddle(prose.slice(0, split), 900), WORTH.narration * fade),
     ...piece(explored > 0 ? `[${count(explored, 'call')} to read, search or check]` : '', WORTH.narration * fade),
     ...piece(failures.slice(-4).join('\n'), WORTH.failure * fade),
-    ...piece([...new Set(effects.map((call) => `[${show(call)}]`))].slice(-8).join('\n'), WORTH.effect),
+    ...piece(
+      unique(effects.map((call) => `[${show(call)}]`))
+        .slice(-8)
+        .join('\n'),
+      WORTH.effect,
+    ),
     ...piece(
       prose.slice(split).replace(/^[\udc00-\udfff]/, ''),
       isEnding ? WORTH.ending : concludes ? WORTH.conclusion : 2 * WORTH.narration * fade,
@@ -106,7 +111,7 @@ function piecesOf(turn: Turn, place: { isEnding: boolean; concludes: boolean; fa
 }
 
 function renderUnit(pieces: Piece[]): string[] {
-  const turns = [...new Set(pieces.map(({ turn }) => turn))];
+  const turns = unique(pieces.map(({ turn }) => turn));
   const textOf = (turn: Turn): string[] => pieces.flatMap((piece) => (piece.turn === turn ? piece.text : []));
   return turns.length === 0
     ? []

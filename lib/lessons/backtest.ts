@@ -1,6 +1,6 @@
 import { stat } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
-import { compareText, count } from '../base/text.ts';
+import { compareText, count, unique } from '../base/text.ts';
 import { useOfSubject } from '../host/tools.ts';
 import { listSessionFiles, readSessions } from '../sessions/store.ts';
 import { isGuard, type LessonContent } from './lesson.ts';
@@ -65,7 +65,7 @@ export function loadHistory(project: Project, maxSessions: number): History {
 /** Replays a lesson's triggers over past tool calls. */
 export function backtest(lesson: LessonContent, { sessions, calls }: History): Backtest {
   const caught = isGuard(lesson) ? calls.filter((call) => firesOn(lesson, call)) : [];
-  const hits = [...new Set([...caught, ...calls.filter((call) => knowsErrorOf(lesson, call))])];
+  const hits = unique([...caught, ...calls.filter((call) => knowsErrorOf(lesson, call))]);
   const tools = new Set(caught.map(({ tool }) => tool));
   const ordinary = calls.filter(({ tool, outcome }) => tools.has(tool) && outcome === 'succeeded').length;
   const share = ordinary === 0 ? 0 : caught.filter(({ outcome }) => outcome === 'succeeded').length / ordinary;

@@ -4,6 +4,7 @@ import { listFolder, readOwn, realPath, remove, stat, writeAtomic } from '../bas
 import type { Project, Repository } from '../base/project.ts';
 import { storePath } from '../base/store.ts';
 import { fingerprint, timestamp } from '../base/text.ts';
+import { DAY } from '../base/units.ts';
 import { askGit } from '../git/git.ts';
 import { listWorktrees, worktreeName } from '../git/worktrees.ts';
 
@@ -16,8 +17,6 @@ export interface Carried {
   origin: string;
   path: string;
 }
-
-const DAY_MS = 86_400_000;
 
 export const carriedFolder = (project: Project): string => storePath(project, 'carried');
 
@@ -53,7 +52,7 @@ export async function settleCarried(project: Project): Promise<void> {
     const original = home && realPath(fileIn(home)) === fileIn(home) ? readOwn(fileIn(home)) : undefined;
     if (original !== undefined && original !== readOwn(path)) writeAtomic(path, readFileSync(fileIn(home as string)));
     const lacking = [...worktrees.values()].filter((top) => !stat(fileIn(top)));
-    const since = `--since=${timestamp((stat(path)?.mtimeMs ?? 0) - DAY_MS)}`;
+    const since = `--since=${timestamp((stat(path)?.mtimeMs ?? 0) - DAY)}`;
     const deletions = await Promise.all(
       lacking.map((top) => askGit(top, ['rev-list', '--max-count=1', since, 'HEAD', '--', fileIn(top)])),
     );

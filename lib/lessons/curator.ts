@@ -9,7 +9,7 @@ import { contradicts, DUPLICATE, type Meaning, meaningOf, opposes, repeats, simi
 export type Verdict = { lesson: LessonContent } & (
   | { outcome: 'candidate'; id: string }
   | { outcome: 'known'; as: string; original?: Pick<Lesson, 'id' | 'source' | 'status'> }
-  | { outcome: 'refused'; reason: string }
+  | { outcome: 'refused'; reason: string; forLackOfRoom?: true }
 );
 
 export interface Memory {
@@ -73,7 +73,10 @@ export function curate(proposals: LessonContent[], { lessons, files, endOf }: Me
     if (line) return { outcome: 'known', lesson, as: `a line of ${line.name}` };
 
     const waiting = known.filter(({ status }) => status === 'candidate');
-    if (waiting.length >= MAX_WAITING) return refuse(`${MAX_WAITING} candidates are waiting; settle some with "clawlike review"`);
+    if (waiting.length >= MAX_WAITING) {
+      const reason = `${MAX_WAITING} candidates are waiting; settle some with "clawlike review"`;
+      return { outcome: 'refused', lesson: proposal, reason, forLackOfRoom: true };
+    }
     const siblings = waiting.filter(
       ({ kind, source }) => kind === lesson.kind && source.session && source.session === lesson.source.session,
     );

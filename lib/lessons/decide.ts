@@ -5,7 +5,7 @@ import { withLock } from '../base/lock.ts';
 import type { Project } from '../base/project.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { storePath } from '../base/store.ts';
-import { timestamp } from '../base/text.ts';
+import { timestamp, unique } from '../base/text.ts';
 import { editTextFile } from '../base/text-file.ts';
 import { loadContext, MEMORY, requireTarget } from '../context/files.ts';
 import { addBullet, readPending, removePending } from '../context/pending.ts';
@@ -105,7 +105,7 @@ export function accept(request: Request, id: string, changes: Changes, inline: b
     // What it contradicts may have arrived since it was proposed.
     const contradicted = undecided && !changes.supersedes ? contradictedBy(changes.text ?? before.text, lessons) : [];
     const replaced = [...successors, ...contradicted].map((other) => other.id).filter((other) => other !== before.id);
-    const supersedes = [...new Set([...(changes.supersedes ?? before.supersedes), ...replaced])];
+    const supersedes = unique([...(changes.supersedes ?? before.supersedes), ...replaced]);
     // Accepting an active lesson again says that it still holds, whatever has happened to the files it cites.
     const reviewed = before.status === 'active' && before.cites.length > 0 ? timestamp() : undefined;
     const after = place(request.project, before.id, before, { ...changes, scope, supersedes, reviewed, status: 'active' });

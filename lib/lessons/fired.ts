@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { isRecord } from '../base/errors.ts';
 import { readOwn } from '../base/files.ts';
 import { type Fields, textField } from '../base/frontmatter.ts';
+import { isRecord, parseJson, recordsOf } from '../base/json.ts';
 import type { Project } from '../base/project.ts';
 import { storePath } from '../base/store.ts';
 import { timestamp } from '../base/text.ts';
@@ -40,19 +40,13 @@ export function logInjection(project: Project, session: string, injection: Omit<
 }
 
 export function readInjections(project: Project, session: string): Injection[] {
-  return (readOwn(logFile(project, session)) ?? '').split('\n').flatMap((line) => {
-    try {
-      const injection: Injection = JSON.parse(line);
-      return Array.isArray(injection.lessons) ? injection : [];
-    } catch {
-      return [];
-    }
-  });
+  const entries = (readOwn(logFile(project, session)) ?? '').split('\n').map(parseJson);
+  return entries.filter((entry): entry is Injection => isRecord(entry) && Array.isArray(entry.lessons));
 }
 
 /** The `fired` list of a session file, which may be a teammate's and hold anything. */
 export function firedIn(fields: Fields): Fired[] {
-  return (Array.isArray(fields.fired) ? fields.fired.filter(isRecord) : []).flatMap((entry): Fired[] => {
+  return recordsOf(fields.fired).flatMap((entry): Fired[] => {
     const [lesson, how] = [textField(entry.lesson), HOWS.find((known) => known === entry.how)];
     const outcome = entry.outcome === 'obeyed' || entry.outcome === 'overridden' ? entry.outcome : undefined;
     return lesson && how
@@ -69,12 +63,10 @@ export interface Feedback {
 }
 
 export function feedbackIn(fields: Fields): Feedback[] {
-  return (Array.isArray(fields.feedback) ? fields.feedback.filter(isRecord) : []).flatMap(
-    ({ lesson, verdict, from }): Feedback[] => {
-      const id = textField(lesson);
-      return id && (verdict === 'helpful' || verdict === 'harmful') ? [{ lesson: id, verdict, from: textField(from) ?? '' }] : [];
-    },
-  );
+  return recordsOf(fields.feedback).flatMap(({ lesson, verdict, from }): Feedback[] => {
+    const id = textField(lesson);
+    return id && (verdict === 'helpful' || verdict === 'harmful') ? [{ lesson: id, verdict, from: textField(from) ?? '' }] : [];
+  });
 }
 
 export function withFeedback(fields: Fields, added: Feedback[]): Fields {

@@ -1,4 +1,4 @@
-import { clip, oneLine, shellWord } from '../base/text.ts';
+import { clip, oneLine, shellWord, unique } from '../base/text.ts';
 import { inertText } from '../context/markdown.ts';
 import type { Hit } from './guards.ts';
 import type { Lesson } from './lesson.ts';
@@ -58,5 +58,5 @@ export function knownErrorText(hits: Hit[], stale: Staleness): string {
 }
 
 function triggersOf(hits: Hit[]): string {
-  return inertText([...new Set(hits.map(({ trigger }) => `\`${clip(oneLine(trigger), 100)}\``))].join(' and '));
+  return inertText(unique(hits.map(({ trigger }) => `\`${clip(oneLine(trigger), 100)}\``)).join(' and '));
 }

@@ -1,5 +1,5 @@
-import { isRecord } from '../base/errors.ts';
 import { type Fields, listField, parseDocument, renderDocument, textField } from '../base/frontmatter.ts';
+import { isRecord } from '../base/json.ts';
 import { clip, fingerprint, oneLine } from '../base/text.ts';
 import { fold } from '../base/tokens.ts';
 import { splitList, type TextKind, unquote } from '../base/typed-value.ts';

@@ -116,7 +116,7 @@ function termsOf(text: string): string[] {
 }
 
 const size = (meaning: Meaning): number => meaning.for.size + meaning.against.size;
-const all = (meaning: Meaning): string[] => [...new Set([...meaning.for, ...meaning.against])];
+const all = (meaning: Meaning): string[] => unique([...meaning.for, ...meaning.against]);
 
 function shared(one: Meaning, other: Meaning): number {
   return (

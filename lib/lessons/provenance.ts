@@ -1,5 +1,5 @@
 import type { Project } from '../base/project.ts';
-import { clipMiddle, oneLine } from '../base/text.ts';
+import { clipMiddle, oneLine, unique } from '../base/text.ts';
 import { fold } from '../base/tokens.ts';
 import type { Role } from '../sessions/session-file.ts';
 import { findSessionFile, readSessions } from '../sessions/store.ts';
@@ -24,7 +24,7 @@ const MAX_TURN = 600;
 
 /** The lessons whose id starts with `typed`. An exact id stands alone. */
 export function traceId(project: Project, history: MemoryEvent[], typed: string): Provenance[] {
-  const ids = [...new Set(history.flatMap(({ id }) => (id?.startsWith(typed) ? id : [])))];
+  const ids = unique(history.flatMap(({ id }) => (id?.startsWith(typed) ? id : [])));
   return (ids.includes(typed) ? [typed] : ids).slice(0, MAX_MATCHES).map((id) => traceLesson(project, history, id));
 }
 

@@ -17,7 +17,7 @@ export function commonTerms(): Set<string> {
   return common;
 }
 
-export function isCommon(term: string, known: Set<string>): boolean {
+function isCommon(term: string, known: Set<string>): boolean {
   return known.has(term) || /^(?:\d{1,2}|[a-z])$/.test(term);
 }
 

@@ -1,6 +1,7 @@
 import { readState, writeState } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { storePath } from '../base/store.ts';
+import { DAY } from '../base/units.ts';
 import { loadCatalog, type SessionEntry } from '../sessions/catalog.ts';
 import { type Feedback, feedbackIn, firedIn } from './fired.ts';
 import type { Lesson } from './lesson.ts';
@@ -30,7 +31,7 @@ export interface Evidence {
 
 export const NO_SCORE: Score = { helpful: 0, harmful: 0, score: 0, maturity: 'candidate', lastHelpful: 0 };
 
-const HALF_LIFE_MS = 90 * 86_400_000;
+const HALF_LIFE_MS = 90 * DAY;
 const HARM = 4;
 /** Half a step below two and five fresh helps, and two fresh harms, so that a day's fading changes nothing. */
 const [ESTABLISHED, PROVEN, DEPRECATED] = [1.5, 4.5, -1.5 * HARM];

@@ -1,6 +1,8 @@
 import { relative, resolve } from 'node:path';
 import { readCache, writeCache } from '../base/cache.ts';
+import { messageOf } from '../base/errors.ts';
 import { isInside, signature, stat } from '../base/files.ts';
+import { logError } from '../base/log.ts';
 import type { Project } from '../base/project.ts';
 import { findChange } from '../git/file-history.ts';
 import type { Lesson } from './lesson.ts';
@@ -45,6 +47,15 @@ export async function findStale(
   }
   if (changed) writeCache(project, 'stale', verdicts);
   return stale;
+}
+
+/** The same for lessons that a hook is about to show. They are shown even if git fails. */
+export function findStaleInHook(project: Project, found: { lesson: Lesson }[]): Promise<Staleness> {
+  const lessons = found.map(({ lesson }) => lesson);
+  return findStale(project, lessons, HOOK_TIME_MS).catch((error) => {
+    logError(project, 'staleness', messageOf(error));
+    return {};
+  });
 }
 
 async function describeChange(project: Project, lesson: Lesson, file: string): Promise<string> {

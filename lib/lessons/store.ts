@@ -2,9 +2,11 @@ import { join } from 'node:path';
 import { readCache, writeCache } from '../base/cache.ts';
 import { failure, messageOf } from '../base/errors.ts';
 import { assertNoSymlink, listFolder, realPath, signature } from '../base/files.ts';
-import { configHome, type Project } from '../base/project.ts';
+import { configHome } from '../base/homes.ts';
+import type { Project } from '../base/project.ts';
 import { storePath } from '../base/store.ts';
-import { editTextFile, MEGABYTE, readTextFile } from '../base/text-file.ts';
+import { editTextFile, readTextFile } from '../base/text-file.ts';
+import { MEGABYTE } from '../base/units.ts';
 import { listCarriedHere } from './carried.ts';
 import {
   LESSON_FORMAT,

@@ -5,7 +5,7 @@ import { projectPath } from './globs.ts';
 import type { LessonIndex } from './index-file.ts';
 import type { Lesson } from './lesson.ts';
 import { type Recalled, rankLessons } from './recall.ts';
-import { findStale, HOOK_TIME_MS } from './stale.ts';
+import { findStaleInHook } from './stale.ts';
 import { readWeights } from './weights.ts';
 
 export interface Surfaced extends Recalled {
@@ -26,11 +26,7 @@ export async function surface(project: Project, settings: Settings, index: Lesso
   const locate = (path: string): string => projectPath(path, prompt.cwd, [project.workFolder, project.root]);
   const ranked = rankLessons(index, prompt.text, { locate, weigh: readWeights(project) });
   const best = ranked.filter(({ lesson }) => !prompt.isInContext(lesson)).slice(0, settings['recall.maxLessons']);
-  const stale = await findStale(
-    project,
-    best.map(({ lesson }) => lesson),
-    HOOK_TIME_MS,
-  );
+  const stale = await findStaleInHook(project, best);
   const budget = settings['recall.maxCharacters'];
   let left = budget;
   return best.flatMap((hit) => {

@@ -1,16 +1,6 @@
+import { numberOf, recordOf, recordsOf } from '../base/json.ts';
 import { findAddress, postJson } from './http.ts';
-import {
-  CUT_OFF,
-  fail,
-  MAX_ANSWER_TOKENS,
-  numberOf,
-  type Provider,
-  REFUSED,
-  recordOf,
-  recordsOf,
-  replyFromText,
-  WRONG_SHAPE,
-} from './provider.ts';
+import { CUT_OFF, fail, MAX_ANSWER_TOKENS, type Provider, REFUSED, replyFromText, WRONG_SHAPE } from './provider.ts';
 
 const SMALL_MODEL = 'claude-haiku-5-5';
 

@@ -1,8 +1,9 @@
 import type * as z from 'zod/mini';
 import { activeBackoff, type Backoff, noteFailure, noteSuccess } from '../base/backoff.ts';
 import { messageOf } from '../base/errors.ts';
+import { cacheHome } from '../base/homes.ts';
 import { logError } from '../base/log.ts';
-import { cacheHome, type Project } from '../base/project.ts';
+import type { Project } from '../base/project.ts';
 import { redact } from '../base/redact.ts';
 import { readKey } from '../base/settings.ts';
 import type { Settings } from '../base/settings-schema.ts';

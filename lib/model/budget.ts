@@ -1,8 +1,8 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readOwn } from '../base/files.ts';
+import { cacheHome } from '../base/homes.ts';
 import { withLock } from '../base/lock.ts';
-import { cacheHome } from '../base/project.ts';
 import { timestamp } from '../base/text.ts';
 
 // One line for each call, in a file for each day, over all repositories.

@@ -1,3 +1,4 @@
+import { numberOf, recordOf, recordsOf } from '../base/json.ts';
 import { postJson } from './http.ts';
 import {
   CUT_OFF,
@@ -6,10 +7,7 @@ import {
   type ModelFailure,
   type ModelReply,
   type ModelRequest,
-  numberOf,
   REFUSED,
-  recordOf,
-  recordsOf,
   replyFromText,
 } from './provider.ts';
 

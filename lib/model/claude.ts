@@ -1,19 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ChildResult, runChild } from '../base/child.ts';
-import { isRecord } from '../base/errors.ts';
-import { cacheHome } from '../base/project.ts';
+import { cacheHome } from '../base/homes.ts';
+import { isRecord, numberOf, recordOf } from '../base/json.ts';
 import { findClaude } from '../host/executable.ts';
-import {
-  fail,
-  failureForStatus,
-  type ModelReply,
-  numberOf,
-  type Provider,
-  recordOf,
-  replyFromText,
-  WRONG_SHAPE,
-} from './provider.ts';
+import { fail, failureForStatus, type ModelReply, type Provider, replyFromText, WRONG_SHAPE } from './provider.ts';
 
 /** Variables that tie a process to the session that started it, or lead to that session's own tokens. */
 const OF_THE_SESSION =

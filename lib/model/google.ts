@@ -1,3 +1,4 @@
+import { numberOf, recordOf, recordsOf } from '../base/json.ts';
 import { findAddress, postJson } from './http.ts';
 import {
   CUT_OFF,
@@ -5,11 +6,8 @@ import {
   failureForStatus,
   MAX_ANSWER_TOKENS,
   type ModelFailure,
-  numberOf,
   type Provider,
   REFUSED,
-  recordOf,
-  recordsOf,
   replyFromText,
 } from './provider.ts';
 

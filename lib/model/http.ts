@@ -1,7 +1,8 @@
 import type * as Undici from 'undici';
-import { codeOf, isRecord } from '../base/errors.ts';
-import { parseObject } from '../base/json.ts';
+import { codeOf } from '../base/errors.ts';
+import { isRecord, parseObject } from '../base/json.ts';
 import { readKey } from '../base/settings.ts';
+import { MEGABYTE } from '../base/units.ts';
 import { sleep } from '../base/wait.ts';
 import { fail, failureForStatus, type ModelFailure } from './provider.ts';
 
@@ -18,7 +19,7 @@ export interface Post {
 
 export type HttpReply = { ok: true; body: Record<string, unknown> } | ModelFailure;
 
-const MAX_RESPONSE_BYTES = 4 * 1024 * 1024;
+const MAX_RESPONSE_BYTES = 4 * MEGABYTE;
 /** A longer `retry-after` is left to the back-off, so that the worker can exit. */
 const SHORT_WAIT_SECS = 5;
 

@@ -1,6 +1,7 @@
+import { numberOf, recordOf } from '../base/json.ts';
 import { estimateTokens } from '../base/text.ts';
 import { findAddress, postJson } from './http.ts';
-import { CUT_OFF, fail, MAX_ANSWER_TOKENS, numberOf, type Provider, recordOf, replyFromText } from './provider.ts';
+import { CUT_OFF, fail, MAX_ANSWER_TOKENS, type Provider, replyFromText } from './provider.ts';
 import { withSchema } from './schema.ts';
 
 /** Ollama reloads the model whenever the size of its context changes, so sizes come in large steps. */

@@ -1,4 +1,3 @@
-import { isRecord } from '../base/errors.ts';
 import type { JsonSchema } from './schema.ts';
 
 export interface ModelRequest {
@@ -70,7 +69,3 @@ export function replyFromText(text: unknown, usage: Usage): ModelReply {
     return fail('invalid', 'the model answered with prose or broken JSON');
   }
 }
-
-export const numberOf = (value: unknown): number | undefined => (typeof value === 'number' ? value : undefined);
-export const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
-export const recordsOf = (value: unknown): Record<string, unknown>[] => (Array.isArray(value) ? value.filter(isRecord) : []);

@@ -2,6 +2,9 @@ import * as z from 'zod/mini';
 
 export type JsonSchema = Record<string, unknown>;
 
+/** A list that a model may leave out. */
+export const listOf = <T extends z.ZodMiniType>(item: T): z.ZodMiniDefault<z.ZodMiniArray<T>> => z._default(z.array(item), []);
+
 /** Anthropic's structured output does not take these, and Google's takes only some. */
 const BOUNDS = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'minLength', 'maxLength', 'minItems', 'maxItems'];
 

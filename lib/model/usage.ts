@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as z from 'zod/mini';
 import { listFolder, readOwn } from '../base/files.ts';
+import { parseJson } from '../base/json.ts';
 import type { Project } from '../base/project.ts';
 import { storePath } from '../base/store.ts';
 import { timestamp } from '../base/text.ts';
@@ -30,11 +31,5 @@ export function readUsage(project: Project): CallRecord[] {
   const Line = z.object({ ...words, ok: z.boolean(), inputTokens: amount, outputTokens: amount, costUsd: amount });
   return listFolder(storePath(project, 'usage'), '.jsonl')
     .flatMap((name) => (readOwn(storePath(project, 'usage', name)) ?? '').split('\n'))
-    .flatMap((line) => {
-      try {
-        return Line.parse(JSON.parse(line));
-      } catch {
-        return [];
-      }
-    });
+    .flatMap((line) => Line.safeParse(parseJson(line)).data ?? []);
 }

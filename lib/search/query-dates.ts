@@ -1,4 +1,5 @@
-import { DAY, type Period, periodOf } from '../base/dates.ts';
+import { type Period, periodOf } from '../base/dates.ts';
+import { DAY } from '../base/units.ts';
 
 export interface NamedPeriod extends Period {
   /** How likely it is that this is the period meant, up to 1. */

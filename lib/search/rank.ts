@@ -1,4 +1,4 @@
-import { DAY } from '../base/dates.ts';
+import { DAY } from '../base/units.ts';
 import { type Corpus, MIN_COMPLETED, type Occurrences } from './index/corpus.ts';
 import { bestPassages, type Evidence, type Passage } from './passage.ts';
 import { findPhrase, type HasText } from './phrase.ts';

@@ -1,5 +1,6 @@
 import { join, relative } from 'node:path';
 import type { Project } from '../base/project.ts';
+import { HOUR } from '../base/units.ts';
 import { type Commit, trailerOf } from '../git/log.ts';
 import { loadCatalog, type SessionEntry } from './catalog.ts';
 import { readSessions } from './store.ts';
@@ -9,8 +10,6 @@ export interface Involvement {
   entry: SessionEntry;
   how: string;
 }
-
-const HOUR_MS = 3_600_000;
 
 /** The sessions that edited a file, or anything in a folder. `path` is relative to the project. */
 export function sessionsEditing(project: Project, path: string): Involvement[] {
@@ -32,7 +31,7 @@ export function sessionsBehind(project: Project, commit: Commit, previous: strin
   // A rebase or an amend changes the id, and `git commit -q` never prints it. The subject and the date stay.
   const time = Date.parse(commit.at);
   const during = catalog.filter(
-    ({ started, ended }) => Date.parse(started) - HOUR_MS <= time && time <= Date.parse(ended) + 12 * HOUR_MS,
+    ({ started, ended }) => Date.parse(started) - HOUR <= time && time <= Date.parse(ended) + 12 * HOUR,
   );
   const ranIt = new Set<string>();
   for (const { id, turns } of readSessions(project, during)) {
@@ -48,8 +47,7 @@ export function sessionsBehind(project: Project, commit: Commit, previous: strin
   );
   return catalog.flatMap((entry) => {
     const edited = entry.files.filter((file) => paths.has(file));
-    const inTime =
-      Date.parse(entry.started) <= time + HOUR_MS && Date.parse(entry.ended) + HOUR_MS >= (Date.parse(previous) || 0);
+    const inTime = Date.parse(entry.started) <= time + HOUR && Date.parse(entry.ended) + HOUR >= (Date.parse(previous) || 0);
     return edited.length > 0 && inTime ? { entry, how: `edited ${listed(edited)} before it` } : [];
   });
 }

@@ -3,7 +3,7 @@ import { readCache, writeCache } from '../base/cache.ts';
 import { readOwn, signature, stat } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { redact } from '../base/redact.ts';
-import { clip, clipMiddle, count, oneLine } from '../base/text.ts';
+import { clip, clipMiddle, count, oneLine, unique } from '../base/text.ts';
 import { describeFiles, latestFirst, loadCatalog, type SessionEntry } from './catalog.ts';
 import { listSessionFiles, sessionFolders } from './store.ts';
 
@@ -34,7 +34,7 @@ export function cacheRecap(project: Project): void {
   if (readCache<Cached>(project, 'recap')?.folders === folders) return;
   const summarised = loadCatalog(project).filter(({ summary }) => summary !== '');
   const ofBranch = summarised.filter(({ branch }) => branch === currentBranch(project)).slice(0, KEPT_OF_BRANCH);
-  const entries = [...new Set([...summarised.slice(0, KEPT), ...ofBranch])].map((entry): [string, RecapEntry] => [
+  const entries = unique([...summarised.slice(0, KEPT), ...ofBranch]).map((entry): [string, RecapEntry] => [
     signature(entry.path),
     toRecapEntry(entry),
   ]);

@@ -5,7 +5,8 @@ import { logError } from '../base/log.ts';
 import type { Project } from '../base/project.ts';
 import { storePath } from '../base/store.ts';
 import { unique } from '../base/text.ts';
-import { MEGABYTE, readTextFile } from '../base/text-file.ts';
+import { readTextFile } from '../base/text-file.ts';
+import { MEGABYTE } from '../base/units.ts';
 import { hasFlag, listFlagged } from './flags.ts';
 import { parseSession, type Session } from './session-file.ts';
 

@@ -3,7 +3,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { decodeText, editTextFile, MEGABYTE, readTextFile } from '../../lib/base/text-file.ts';
+import { decodeText, editTextFile, readTextFile } from '../../lib/base/text-file.ts';
+import { MEGABYTE } from '../../lib/base/units.ts';
 import { check, textOf } from '../support/property.ts';
 import { scratchFolder } from '../support/scratch.ts';
 

@@ -1,7 +1,8 @@
 import { realPath } from '../../base/files.ts';
 import { displayPath, type Project } from '../../base/project.ts';
 import { clip, shellWord } from '../../base/text.ts';
-import { editTextFile, MEGABYTE, readTextFile } from '../../base/text-file.ts';
+import { editTextFile, readTextFile } from '../../base/text-file.ts';
+import { MEGABYTE } from '../../base/units.ts';
 import { backtest, type History } from '../../lessons/backtest.ts';
 import { isGuard, LESSON_FORMAT, type Lesson, parseLesson, TRIGGER_LISTS } from '../../lessons/lesson.ts';
 import { type Finding, type Fix, fault, found, warning } from './finding.ts';

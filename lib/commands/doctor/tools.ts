@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { isExecutable } from '../../base/child.ts';
-import { DAY } from '../../base/dates.ts';
 import { readState } from '../../base/files.ts';
+import { configHome } from '../../base/homes.ts';
 import { readLog } from '../../base/log.ts';
-import { configHome, type Project, packageRoot } from '../../base/project.ts';
+import { type Project, packageRoot } from '../../base/project.ts';
 import type { Settings } from '../../base/settings-schema.ts';
 import { count, timestamp } from '../../base/text.ts';
+import { DAY } from '../../base/units.ts';
 import { findClaude } from '../../host/executable.ts';
 import { isWorkerRunning } from '../../learning/drain.ts';
 import { listJobs } from '../../learning/queue.ts';

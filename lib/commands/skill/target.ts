@@ -4,7 +4,8 @@ import { realPath } from '../../base/files.ts';
 import type { Project } from '../../base/project.ts';
 import { storePath } from '../../base/store.ts';
 import { unique } from '../../base/text.ts';
-import { MEGABYTE, readTextFile } from '../../base/text-file.ts';
+import { readTextFile } from '../../base/text-file.ts';
+import { MEGABYTE } from '../../base/units.ts';
 import { isManagedByHost } from '../../host/plugins.ts';
 import { matchSkills, type Skill } from '../../host/skills.ts';
 

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { failure, isRecord } from '../../base/errors.ts';
+import { failure } from '../../base/errors.ts';
+import { isRecord, parseJson } from '../../base/json.ts';
 import { SCOPES } from '../../lessons/lesson.ts';
 
 export const BACKUP_FORMAT = 1;
@@ -37,6 +38,13 @@ export type Backup = z.infer<typeof Backup>;
 /** All of it is checked before any of it is used. */
 export function parseBackup(text: string): Backup {
   const value = parseJson(text);
+  if (value === undefined) {
+    throw failure(
+      text.slice(0, 200).includes(BACKUP_TYPE)
+        ? 'the backup is cut short or damaged. Make it again with "clawlike export --json"'
+        : 'it is neither markdown nor a backup. For a transcript, use "clawlike learn"',
+    );
+  }
   if (!isRecord(value) || value.type !== BACKUP_TYPE)
     throw failure('it is JSON, but not a backup. "clawlike export --json" makes one, and "clawlike learn" reads transcripts');
   if (Number(value.format) > BACKUP_FORMAT)
@@ -46,16 +54,4 @@ export function parseBackup(text: string): Backup {
   const [issue] = result.error.issues;
   const fault = issue?.message === 'Invalid input' ? 'is missing or has the wrong form' : issue?.message;
   throw failure(`its ${issue?.path.join('.')} ${fault}. Fix or remove that entry`);
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw failure(
-      text.slice(0, 200).includes(BACKUP_TYPE)
-        ? 'the backup is cut short or damaged. Make it again with "clawlike export --json"'
-        : 'it is neither markdown nor a backup. For a transcript, use "clawlike learn"',
-    );
-  }
 }

@@ -1,7 +1,8 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { failure, messageOf } from '../../base/errors.ts';
 import { stat } from '../../base/files.ts';
-import { decodeText, MEGABYTE, readTextFile } from '../../base/text-file.ts';
+import { decodeText, readTextFile } from '../../base/text-file.ts';
+import { MEGABYTE } from '../../base/units.ts';
 import { type Backup, parseBackup } from './format.ts';
 
 /** A JavaScript string holds little more. */

@@ -1,6 +1,5 @@
-import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { assertNoSymlink, createOnce, writeAtomic, writeState } from '../../base/files.ts';
+import { assertNoSymlink, createOnce, isTaken, writeAtomic, writeState } from '../../base/files.ts';
 import { withLock } from '../../base/lock.ts';
 import type { Project } from '../../base/project.ts';
 import { redact } from '../../base/redact.ts';
@@ -10,8 +9,7 @@ import { listRefSessions, readSideSession, SIDE_REF } from '../../git/side-ref.t
 import { markKnown } from '../../lessons/arrivals.ts';
 import { lessonsLock } from '../../lessons/decide.ts';
 import { isGuard, parseLesson, type Scope } from '../../lessons/lesson.ts';
-import type { Evidence } from '../../lessons/scores.ts';
-import { ratingsFile, readRatings } from '../../lessons/scores.ts';
+import { type Evidence, ratingsFile, readRatings } from '../../lessons/scores.ts';
 import { lessonPath, listLessonFiles } from '../../lessons/store.ts';
 import { clearFlag, hasFlag, setFlag } from '../../sessions/flags.ts';
 import { sessionLock } from '../../sessions/save.ts';
@@ -99,7 +97,7 @@ function planLessons(project: Project, { lessons }: Backup): Restoration[] {
     const lesson = parseLesson(markdown);
     const stops = lesson.status === 'active' && isGuard(lesson) && lesson.action !== 'warn';
     const moved =
-      movedTo.has(id) && !exists(path) ? kept(`it has been settled here since, in the ${movedTo.get(id)} scope`) : undefined;
+      movedTo.has(id) && !isTaken(path) ? kept(`it has been settled here since, in the ${movedTo.get(id)} scope`) : undefined;
     return { type: 'lesson', name: id, scope, stops, path, markdown, ...(moved ?? compare(path, markdown)) };
   });
 }
@@ -128,10 +126,8 @@ function newRatings(project: Project, ratings: Backup['ratings']): Evidence[] {
   return [...fresh.values()];
 }
 
-const exists = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-
 function compare(path: string, markdown: string): Judgement {
-  if (!exists(path)) return { outcome: 'new' };
+  if (!isTaken(path)) return { outcome: 'new' };
   try {
     assertNoSymlink(path);
     const here = readTextFile(path, MAX_SESSION_BYTES);

@@ -1,12 +1,12 @@
-import { lstatSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { isRecord } from '../../base/errors.ts';
-import { assertNoSymlink, listFolder, readOwn } from '../../base/files.ts';
+import { assertNoSymlink, isTaken, listFolder, readOwn } from '../../base/files.ts';
 import { type Fields, parseDocument, renderDocument, textField } from '../../base/frontmatter.ts';
+import { isRecord } from '../../base/json.ts';
 import type { Project } from '../../base/project.ts';
 import { clip, estimateTokens, fingerprint } from '../../base/text.ts';
-import { MEGABYTE, readTextFile } from '../../base/text-file.ts';
+import { readTextFile } from '../../base/text-file.ts';
 import { fold } from '../../base/tokens.ts';
+import { MEGABYTE } from '../../base/units.ts';
 import { templatePath } from '../../context/files.ts';
 import { isUntouchedStarter } from '../../context/untouched.ts';
 import type { Source } from './source.ts';
@@ -66,11 +66,11 @@ export function planCopy(folder: string, isContext: boolean, original: Original,
   const fields = isContext ? { contract: contractFor(original) } : {};
   const isPlanned = (path: string): boolean => planned.some((other) => other.path === path);
   const starter = join(folder, source.name);
-  if (isContext && source.format === 'openclaw' && !isPlanned(starter) && (!exists(starter) || isUntouchedStarter(starter)))
+  if (isContext && source.format === 'openclaw' && !isPlanned(starter) && (!isTaken(starter) || isUntouchedStarter(starter)))
     return copy(starter, 'new', fields);
   for (let number = 1; ; number++) {
     const path = join(folder, `${isContext ? 'imported-' : ''}${slugOf(source.name)}${number > 1 ? `-${number}` : ''}.md`);
-    if (!exists(path) && !isPlanned(path)) return copy(path, 'new', fields);
+    if (!isTaken(path) && !isPlanned(path)) return copy(path, 'new', fields);
   }
 }
 
@@ -85,8 +85,6 @@ function contractFor({ source, body, label }: Original): string {
 
 /** Line ends and wrapping, which git and formatters change, are no edit. */
 const printOf = (body: string): string => `p${fingerprint(body.replace(/\s+/g, ' ').trim())}`;
-
-const exists = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
 function slugOf(name: string): string {
   return (fold(name.replace(/(?<=.)\.(?:mdc?|txt)$/i, '')).match(/[a-z\d]+/g) ?? ['rules']).join('-').slice(0, 60);

@@ -4,7 +4,8 @@ import { failure, messageOf } from '../../base/errors.ts';
 import { isInside, listFolder, realPath, stat } from '../../base/files.ts';
 import type { Project } from '../../base/project.ts';
 import { unique } from '../../base/text.ts';
-import { MEGABYTE, readTextFile } from '../../base/text-file.ts';
+import { readTextFile } from '../../base/text-file.ts';
+import { MEGABYTE } from '../../base/units.ts';
 import { git } from '../../git/git.ts';
 import { isRecognised, isRuleFile, type SourceFile, usualName } from './source.ts';
 

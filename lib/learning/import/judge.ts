@@ -29,7 +29,7 @@ export function judge(plans: SourcePlan[], memory: Memory): JudgedSource[] {
   );
   let room = MAX_WAITING_AFTER_IMPORT - memory.lessons.filter(({ status }) => status === 'candidate').length;
   const outcomes = verdicts.map((verdict): Outcome => {
-    const isFull = verdict.outcome === 'refused' && verdict.reason.startsWith(`${MAX_WAITING} candidates`);
+    const isFull = verdict.outcome === 'refused' && verdict.forLackOfRoom;
     return isFull || (verdict.outcome === 'candidate' && room-- <= 0) ? { outcome: 'deferred', lesson: verdict.lesson } : verdict;
   });
   return plans.map((plan) => ({ ...plan, outcomes: outcomes.splice(0, plan.proposals.length) }));

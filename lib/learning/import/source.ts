@@ -1,10 +1,10 @@
 import { basename, dirname } from 'node:path';
 import { expand } from 'brace-expansion';
-import { isRecord } from '../../base/errors.ts';
-import { type Fields, listField, parseDocument, splitList, textField } from '../../base/frontmatter.ts';
+import { type Fields, listField, parseDocument, textField } from '../../base/frontmatter.ts';
+import { isRecord } from '../../base/json.ts';
 import { redact } from '../../base/redact.ts';
 import { oneLine, printable, unique } from '../../base/text.ts';
-import { unquote } from '../../base/typed-value.ts';
+import { splitList, unquote } from '../../base/typed-value.ts';
 import { STARTER_FILES } from '../../context/files.ts';
 import { withoutComments } from '../../context/markdown.ts';
 import { withoutRegion } from '../../lessons/export-region.ts';

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
 import { unique } from '../../base/text.ts';
 import type { Answer } from '../../model/ask.ts';
-import { type Analyst, inertTags, listOf, sentence, sentences } from './analyst.ts';
+import { listOf } from '../../model/schema.ts';
+import { type Analyst, inertTags, sentence, sentences } from './analyst.ts';
 import type { Verdict } from './judge.ts';
 import type { Edit } from './revise.ts';
 

@@ -1,4 +1,3 @@
-import * as z from 'zod/mini';
 import { readCache, writeCache } from '../../base/cache.ts';
 import type { Project } from '../../base/project.ts';
 import { redact } from '../../base/redact.ts';
@@ -54,8 +53,6 @@ export function showSkill(name: string, text: string | undefined): string {
 export const isShownWhole = (text: string): boolean => text.length <= MAX_SKILL_CHARACTERS;
 
 export const inertTags = (text: string): string => text.replace(/<(?=[\s/]{0,20}(?:skill|use|verdicts)\s*>)/gi, '&lt;');
-
-export const listOf = <T extends z.ZodMiniType>(item: T): z.ZodMiniDefault<z.ZodMiniArray<T>> => z._default(z.array(item), []);
 
 export const sentence = (text: string): string => clip(oneLine(text), 400);
 export const sentences = (texts: string[]): string[] => texts.map(sentence).filter(Boolean).slice(0, 8);

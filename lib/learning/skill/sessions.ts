@@ -26,7 +26,7 @@ export interface SkillSearch {
  * Finds the uses in this clone's sessions; a teammate's are never learned from.
  * With `deep`, transcripts that are ahead of their session files are read too, redacted and in memory.
  */
-export function searchSessions(project: Project, names: string[], deep: boolean): SkillSearch {
+export function findSkillSessions(project: Project, names: string[], deep: boolean): SkillSearch {
   const files = listSessionFiles(project).filter(({ teammates }) => !teammates);
   const saved = new Map(files.map(({ id, path }) => [id, stat(path)?.mtimeMs ?? 0]));
   const removed = removedSessions(project);

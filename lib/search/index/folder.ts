@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { listFolder, remove, writeAtomic } from '../../base/files.ts';
 import { withLock } from '../../base/lock.ts';
 import { describeProject, type Project } from '../../base/project.ts';
@@ -9,7 +9,7 @@ const SUFFIX = '.segment';
 
 /** Worktrees share their sessions, so they share the main checkout's index: a purge then has one index to clear. */
 export function indexFolder(project: Project): string {
-  const mainRoot = dirname(dirname(project.sessions));
+  const { mainRoot } = project;
   const { cache } = mainRoot === project.root ? project : describeProject(mainRoot, mainRoot, project.repository);
   return join(cache, 'search');
 }

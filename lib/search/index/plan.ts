@@ -1,4 +1,5 @@
 import type { Stats } from 'node:fs';
+import { MEGABYTE } from '../../base/units.ts';
 import type { SessionFile } from '../../sessions/store.ts';
 import type { Segment } from './segment.ts';
 
@@ -23,7 +24,7 @@ export interface Coverage {
 }
 
 /** Of session text. It bounds the memory of a build, and the work of dropping one session. */
-export const SEGMENT_SIZE = 8 * 1024 * 1024;
+export const SEGMENT_SIZE = 8 * MEGABYTE;
 
 /** Changes whenever the file does. It is `signature` as a hash, because thousands of those strings would slow every search. */
 export function stampOf(stats: Stats | undefined): number {

@@ -1,0 +1,6 @@
+/** In milliseconds. */
+export const HOUR = 3_600_000;
+export const DAY = 24 * HOUR;
+
+/** In bytes. */
+export const MEGABYTE = 1024 * 1024;
