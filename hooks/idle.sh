@@ -18,7 +18,7 @@ if cd -P . 2>/dev/null && [ "${CLAUDE_PROJECT_DIR:-}" -ef . ]; then
   note=${XDG_CACHE_HOME:-${HOME:-}/.cache}/clawlike-code/projects$PWD/@/envelope-session.slots
   if [ -f "$note" ] && {
     read -r used && [ "${slot:-0}" -gt "$used" ] && [ "$slot" -gt $((used + 1)) ] &&
-      while read -r path && [ "$path" != end ] && { [ ! -e "$path" ] || [ "$note" -nt "$path" ]; }; do :; done &&
+      while IFS= read -r path && [ "$path" != end ] && { [ ! -e "${path#?}" ] || [ "$note" -nt "${path#?}" ]; }; do :; done &&
       [ "$path" = end ]
   } <"$note" 2>/dev/null; then
     stay_idle

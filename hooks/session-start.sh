@@ -5,15 +5,24 @@
 # shellcheck source=hooks/slots.sh
 . "$package/hooks/slots.sh"
 
-slot_has_work session "${1:-1}" || exit 0
-print_cached_part session "${1:-1}" && exit 0
-# Only a plugin's bin/ is put on the agent's PATH, so a vendored copy adds its own.
-if [ "${1:-1}" = 1 ] && [ -n "${CLAUDE_ENV_FILE:-}" ] && [[ $package == */.claude/clawlike ]]; then
-  # shellcheck disable=SC2016 # $PATH is for the shell that reads the file
-  printf 'export PATH=%q:"$PATH"\n' "$package/bin" >>"$CLAUDE_ENV_FILE"
-fi
+slot=${1:-1}
 # Once a session is often enough to notice that the package was updated.
 # shellcheck disable=SC2034 # read by run.sh
 freshness=fresh
+
+slot_has_work session "$slot" || exit 0
+if [ "$slot" != 1 ]; then
+  read_cached_part session "$slot" && printf '%s\n' "$output" && exit 0
+else
+  # Only a plugin's bin/ is put on the agent's PATH, so a vendored copy adds its own.
+  if [ -n "${CLAUDE_ENV_FILE:-}" ] && [[ $package == */.claude/clawlike ]]; then
+    # shellcheck disable=SC2016 # $PATH is for the shell that reads the file
+    printf 'export PATH=%q:"$PATH"\n' "$package/bin" >>"$CLAUDE_ENV_FILE"
+  fi
+  if payload_field source && [ "$value" = startup ] && read_cached_part session 1 && claim_late_run; then
+    printf '%s\n' "$output"
+    run_late session-start 1
+  fi
+fi
 check_lessons
-run session-start "${1:-1}"
+run session-start "$slot"

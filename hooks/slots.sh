@@ -1,6 +1,9 @@
 # shellcheck shell=bash
-# The envelope is delivered by numbered hook commands that run in parallel. Only the first needs Node: the others print
-# the part that it left in the cache, or have none. lib/context/load-envelope.ts writes what is read here.
+# The envelope is delivered by numbered hook commands that run in parallel. Each prints the part that was left for it in the
+# cache, or has none, and needs Node only if the memory has changed. lib/context/slot-notes.ts writes what is read here.
+
+# shellcheck source=hooks/late.sh
+. "${package:?}/hooks/late.sh"
 
 # slot_has_work AUDIENCE NUMBER
 slot_has_work() {
@@ -17,14 +20,14 @@ slot_has_work() {
   [ $((($2 - 1) * 9000)) -lt $((3 * bytes + 13000)) ]
 }
 
-# print_cached_part AUDIENCE NUMBER: fails unless the part was made from this memory with these settings.
-print_cached_part() {
-  local file=$cache/envelope-$1.$2 made_for output
-  [ -f "$file" ] && [ -z "${borrowed:-}" ] || return
-  { read -r made_for && IFS= read -r output; } <"$file" || return
+# read_cached_part AUDIENCE NUMBER: sets $output and $note. Fails unless the part was made from this memory with these settings.
+read_cached_part() {
+  local made_for
+  note=$cache/envelope-$1.$2
+  [ -f "$note" ] && [ -z "${borrowed:-}" ] || return
+  { read -r made_for && IFS= read -r output && note_holds; } <"$note" || return
   [ "$made_for" = "${#output}:${CLAWLIKE_MAX_TOKENS:-}" ] || return
-  changed_since "$file" "$root"/.clawlike/{context,config.json} "${lesson_folders[@]}" "${store:?}/config.json" "${config_home:?}" && return 1
-  printf '%s\n' "$output"
+  ! changed_since "$note" "$root/.clawlike/context" "${lesson_folders[@]}"
 }
 
 # Prints about as many bytes as the envelope can hold for this memory.

@@ -6,7 +6,7 @@
 . "$package/hooks/slots.sh"
 
 slot_has_work subagent "${1:-1}" || exit 0
-print_cached_part subagent "${1:-1}" && exit 0
+read_cached_part subagent "${1:-1}" && printf '%s\n' "$output" && exit 0
 
 check_lessons
 run subagent-start "${1:-1}"

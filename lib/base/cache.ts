@@ -34,6 +34,10 @@ export function writeCacheText(project: Project, name: string, text: string | Bu
   }
 }
 
+export function dropCache(project: Project, name: string): void {
+  if (stat(`${project.cache}/${name}`)?.size) writeCacheText(project, name, '');
+}
+
 /** A time that is before any change which a scan starting now could miss. File times come from a coarser clock. */
 export function scanTime(): Date {
   // Elsewhere than on Linux, `find` may compare whole seconds.

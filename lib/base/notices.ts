@@ -3,6 +3,9 @@ import type { Project } from './project.ts';
 import { storePath } from './store.ts';
 import { fingerprint, oneLine, unique } from './text.ts';
 
+export const noticesFolder = (project: Project): string => storePath(project, 'notices');
+export const hasNotices = (project: Project): boolean => listFolder(noticesFolder(project)).length > 0;
+
 /** Leaves a line for the user, which the next hook with a person in front of it shows. */
 export function leaveNotice(project: Project, text: string): void {
   writeAtomic(storePath(project, 'notices', `${Date.now()}-${fingerprint(text)}`), oneLine(text));
@@ -14,7 +17,7 @@ export function leaveNoticeOnce(project: Project, key: string, text: string): vo
 }
 
 export function takeNotices(project: Project): string[] {
-  const texts = listFolder(storePath(project, 'notices')).flatMap((name) => {
+  const texts = listFolder(noticesFolder(project)).flatMap((name) => {
     const path = storePath(project, 'notices', name);
     const text = readOwn(path);
     remove(path);

@@ -33,6 +33,11 @@ export function settingsFile(project: Project | undefined, scope: SettingsScope)
   return scope === 'clone' ? join(project.store, 'config.json') : join(project.root, '.clawlike/config.json');
 }
 
+/** Every file that settings are read from. */
+export function settingsPaths(project: Project): string[] {
+  return [...(['clone', 'repo', 'user'] as const).map((scope) => settingsFile(project, scope)), dotEnvFile()];
+}
+
 /** A value is validated when it is first read, so that a hook which reads none that is set never loads zod. */
 export function loadSettings(project: Project | undefined): Settings {
   const layers = readLayers(project, []);

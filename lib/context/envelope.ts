@@ -30,7 +30,7 @@ export interface Envelope {
   /** Tokens of content in each layer, before any cut. */
   layerTokens: Record<string, number>;
   cuts: Cut[];
-  /** The lessons that it holds; `loadEnvelope` adds which version of each. */
+  /** The lessons that it holds. */
   ids: string[];
   /** The most parts that this memory can take under any cap. */
   mostParts: number;

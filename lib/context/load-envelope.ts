@@ -1,17 +1,18 @@
 import { join } from 'node:path';
-import { readCache, scanTime, writeCache, writeCacheText } from '../base/cache.ts';
-import { signature, stat } from '../base/files.ts';
+import { readCache, scanTime, writeCache } from '../base/cache.ts';
+import { signature } from '../base/files.ts';
 import { displayPath, type Project } from '../base/project.ts';
 import type { Settings } from '../base/settings-schema.ts';
-import { addContext } from '../host/output.ts';
+import { unique } from '../base/text.ts';
 import { withPending } from '../lessons/find.ts';
 import { versionOf } from '../lessons/shown.ts';
 import { citedFiles, findStale, HOOK_TIME_MS } from '../lessons/stale.ts';
-import { lessonFolders, lessonsStamp } from '../lessons/stamp.ts';
+import { lessonsStamp } from '../lessons/stamp.ts';
 import { loadLessons } from '../lessons/store.ts';
-import { type Audience, type Envelope, type EnvelopeInput, renderEnvelope, SLOTS } from './envelope.ts';
+import { type Audience, type Envelope, type EnvelopeInput, renderEnvelope } from './envelope.ts';
 import { listContextNames, loadContext } from './files.ts';
 import { recapRoom } from './recap-part.ts';
+import { type Basis, noteSlots } from './slot-notes.ts';
 
 interface Rendered {
   /** There was time to check every cited file. */
@@ -19,11 +20,13 @@ interface Rendered {
   /** The files that its lessons cite, each with its signature. */
   cited: [string, string][];
   envelope: Envelope;
+  /** The lessons that it holds, each as the version that was read. */
+  versions: string[];
 }
 
-type Cached = Rendered & { stamp: string };
+export type LoadedEnvelope = Envelope & Pick<Rendered, 'versions'> & { basis: Basis };
 
-const EVENTS: Record<Audience, string> = { session: 'SessionStart', subagent: 'SubagentStart' };
+type Cached = Rendered & { stamp: string };
 
 /** The envelope, rendered again only if a context file, a lesson, a cited file or the cap has changed. */
 export async function loadEnvelope(
@@ -31,7 +34,7 @@ export async function loadEnvelope(
   settings: Settings,
   audience: Audience,
   timeMs: number = HOOK_TIME_MS,
-): Promise<Envelope> {
+): Promise<LoadedEnvelope> {
   const asOf = scanTime();
   const maxTokens = settings['envelope.maxTokens'];
   const folder = displayPath(project, project.context);
@@ -44,8 +47,15 @@ export async function loadEnvelope(
   const isCurrent = cached?.stamp === stamp && cached.cited.every(([path, known]) => signature(path) === known);
   const loaded = isCurrent ? cached : await render(project, { folder, maxTokens, audience, reserved }, timeMs);
   if (!isCurrent && loaded.complete) writeCache(project, name, { ...loaded, stamp } satisfies Cached);
-  noteSlots(project, audience, loaded, asOf);
-  return loaded.envelope;
+  const { envelope, versions, cited, complete } = loaded;
+  const basis = { sources: complete ? unique(cited.map(([path]) => path)) : undefined, asOf };
+  noteSlots(project, audience, envelope.parts, envelope.mostParts, basis);
+  return { ...envelope, versions, basis };
+}
+
+/** The versions in the envelope that was last rendered, and so in the parts that bash gives. */
+export function cachedVersions(project: Project): string[] | undefined {
+  return readCache<Cached>(project, 'envelope-session')?.versions;
 }
 
 async function render(project: Project, shape: Omit<EnvelopeInput, 'context' | 'lessons'>, timeMs: number): Promise<Rendered> {
@@ -60,26 +70,5 @@ async function render(project: Project, shape: Omit<EnvelopeInput, 'context' | '
   const complete = performance.now() - started < timeMs;
   const envelope = renderEnvelope({ ...shape, context, lessons, stale });
   const delivered = new Set(envelope.ids);
-  return { cited, complete, envelope: { ...envelope, ids: targeted.filter(({ id }) => delivered.has(id)).map(versionOf) } };
-}
-
-/** Leaves idle.sh and slots.sh the number of parts and the later parts themselves. They trust a file that is newer than the memory. */
-function noteSlots(project: Project, audience: Audience, { envelope, cited }: Rendered, asOf: Date): void {
-  // bash does not watch the files that lessons cite, and a borrowed memory is named by another path.
-  const parts = cited.length > 0 || project.borrowed ? [] : envelope.parts;
-  for (let slot = 2; slot <= SLOTS[audience]; slot++) {
-    const [name, part] = [`envelope-${audience}.${slot}`, parts[slot - 1]];
-    const output = JSON.stringify(addContext(EVENTS[audience], part));
-    if (part)
-      writeCacheText(project, name, `${Buffer.byteLength(output)}:${process.env.CLAWLIKE_MAX_TOKENS ?? ''}\n${output}\n`, asOf);
-    else if (stat(join(project.cache, name))) writeCacheText(project, name, '');
-  }
-  const watched = [
-    project.context,
-    ...listContextNames(project).map((name) => join(project.context, name)),
-    ...lessonFolders(project),
-  ];
-  // The shell reads a path to a line. Without the closing word, it trusts nothing.
-  const ending = watched.some((path) => /\n|\s$/.test(path)) ? [] : [...watched, 'end'];
-  writeCacheText(project, `envelope-${audience}.slots`, `${[envelope.mostParts, ...ending].join('\n')}\n`, asOf);
+  return { cited, complete, envelope, versions: targeted.filter(({ id }) => delivered.has(id)).map(versionOf) };
 }

@@ -134,6 +134,8 @@ function printOf(repository: Repository, path: string): string {
   return stat(file) ? fingerprint(readOwn(file) ?? '') : 'deleted';
 }
 
+export const owedFolder = (project: Project): string => storePath(project, 'owed');
+
 function owedFile(project: Project, repository: Repository): string {
   return storePath(project, 'owed', `${worktreeName(repository)}.json`);
 }

@@ -1,4 +1,5 @@
 import { messageOf } from '../base/errors.ts';
+import { isLateRun, waitForLateRuns } from '../base/late.ts';
 import { logError } from '../base/log.ts';
 import { findProject, type Project } from '../base/project.ts';
 import { loadSettings } from '../base/settings.ts';
@@ -35,6 +36,7 @@ export async function runHook(event: string, handle: (hook: Hook) => HookOutput 
     }
   };
   const session = payload.session_id;
+  if (!isLateRun()) await attempt(() => waitForLateRuns(project, session));
   const position = { session, transcript: payload.transcript_path, window: payload.context_window_size };
   const injected: Hook['injected'] = (how, about, text) => {
     attempt(() =>

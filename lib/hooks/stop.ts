@@ -1,20 +1,26 @@
+import { scanTime } from '../base/cache.ts';
 import { stat } from '../base/files.ts';
-import { leaveNoticeOnce, takeNotices } from '../base/notices.ts';
+import { isLateRun } from '../base/late.ts';
+import { hasNotices, leaveNoticeOnce, noticesFolder, takeNotices } from '../base/notices.ts';
+import { settingsPaths } from '../base/settings.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { noteWindow } from '../context/refresh.ts';
-import { countOwed } from '../git/owed.ts';
+import { countOwed, owedFolder } from '../git/owed.ts';
 import { type HostMode, hostMode, hostPid } from '../host/environment.ts';
-import { continueTurn, tellUser } from '../host/output.ts';
-import { glanceAtTurn } from '../learning/cues.ts';
+import { continueTurn, type HookOutput, tellUser } from '../host/output.ts';
+import { glanceAtTurn, noteGlance, type TurnGlance } from '../learning/cues.ts';
 import { handOff, waitForJob } from '../learning/hand-off.ts';
 import { markOpen } from '../learning/marks.ts';
-import { listOffered } from '../learning/raise-queue.ts';
+import { listOffered, offersFolder } from '../learning/raise-queue.ts';
 import { sessionMode } from '../sessions/mode.ts';
 import { noteSharing } from '../sessions/share-choice.ts';
-import { runHook } from './run.ts';
+import { type Hook, runHook } from './run.ts';
 
 /** Most turns need none of this, and setting it up takes milliseconds. */
 const work = (): typeof import('../learning/turn-end.ts') => require('../learning/turn-end.ts');
+
+/** Before the settings were read. */
+const STARTED = scanTime();
 
 /** Within the timeout that hooks.json gives this hook, with time left to commit and push. */
 const LONGEST_WAIT_SECS = 110;
@@ -25,16 +31,11 @@ function waitSecs(settings: Settings, mode: HostMode, hasCue: boolean, continued
   return !continued && (wait === 'always' || (wait === 'cues' && hasCue)) ? settings['classifier.waitSecs'] : 0;
 }
 
-runHook('Stop', async ({ payload, project, settings, position, attempt }) => {
-  const {
-    session_id: session,
-    transcript_path: transcript,
-    last_assistant_message: text,
-    stop_hook_active: continued = false,
-  } = payload;
+runHook('Stop', async (hook) => {
+  const { payload, project, settings, position, attempt } = hook;
+  const { session_id: session, transcript_path: transcript, last_assistant_message: text } = payload;
   if (!transcript) return {};
   const [mode, folder] = [hostMode(), project.workFolder];
-  const onBranch = sessionMode(settings) === 'branch';
   const reply = text ? { text, size: stat(transcript)?.size ?? 0 } : undefined;
   await attempt(() => {
     noteSharing(project, settings, session);
@@ -44,14 +45,24 @@ runHook('Stop', async ({ payload, project, settings, position, attempt }) => {
   const glance = await attempt(() => glanceAtTurn(project, session, transcript));
 
   // With nobody at the keyboard the machine may be gone before the worker is done, and the worker may not touch the branch.
-  const inline = mode !== 'attended' || onBranch;
-  if (inline)
-    await attempt(
-      async () =>
-        (await work().saveTurn(project, session, transcript, reply)) && work().commitSession(project, settings, session),
-    );
+  const inline = mode !== 'attended' || sessionMode(settings) === 'branch';
+  if (inline) {
+    await attempt(async () => {
+      if (await work().saveTurn(project, session, transcript, reply)) await work().commitSession(project, settings, session);
+    });
+  }
   const kind = mode === 'cloud' ? 'last-turn' : 'turn';
   const job = await attempt(() => handOff(project, { kind, session, transcript, folder }, inline ? undefined : reply));
+  const output = isLateRun() ? {} : await finishTurn(hook, job, glance);
+  if (glance) await attempt(() => noteGlance(project, session, glance, STARTED, inline ? undefined : quietUntil(hook)));
+  return output;
+});
+
+/** All that needs somebody to hear it, or changes the branch. */
+async function finishTurn(hook: Hook, job: string | undefined, glance: TurnGlance | undefined): Promise<HookOutput> {
+  const { payload, project, settings, attempt } = hook;
+  const { session_id: session, stop_hook_active: continued = false } = payload;
+  const mode = hostMode();
   await attempt(async () => countOwed(project) > 0 && work().settleOwed(project, settings));
   const seconds = waitSecs(settings, mode, glance?.cue ?? false, continued);
   if (job && seconds > 0) await waitForJob(project, job, seconds * 1000);
@@ -59,14 +70,12 @@ runHook('Stop', async ({ payload, project, settings, position, attempt }) => {
   const hasOffers = await attempt(() => listOffered(project).length > 0);
   if (settings['lessons.accept'] === 'auto') await attempt(() => work().acceptAutomatically(project, settings, 'foreground'));
   // Under `claude -p`, another turn would replace the printed result.
-  const proposal =
-    !hasOffers || continued || mode === 'print'
-      ? undefined
-      : await attempt(() => work().raiseCandidate(project, settings, session));
+  const mayRaise = hasOffers && !continued && mode !== 'print';
+  const proposal = mayRaise ? await attempt(() => work().raiseCandidate(project, settings, session)) : undefined;
   // A cloud sandbox objects to a dirty tree, so its pending line cannot wait for the next Stop.
   if (mode === 'cloud') await attempt(() => work().settleOwed(project, settings));
   await attempt(async () => {
-    const waiting = onBranch && (await work().publishSessions(project, session));
+    const waiting = sessionMode(settings) === 'branch' && (await work().publishSessions(project, session));
     if (waiting)
       leaveNoticeOnce(project, `${session} ${waiting}`, `This session is saved, and will be committed later: ${waiting}.`);
   });
@@ -77,4 +86,11 @@ runHook('Stop', async ({ payload, project, settings, position, attempt }) => {
     ...(proposal && continueTurn(proposal, glance?.version)),
     ...tellUser((await attempt(() => takeNotices(project))) ?? []),
   };
-});
+}
+
+/** The paths that must change before `finishTurn` has work in a turn with no cue. Nothing if it has some already. */
+function quietUntil({ project, settings }: Hook): string[] | undefined {
+  const hasWork = listOffered(project).length > 0 || countOwed(project) > 0 || hasNotices(project);
+  if (hasWork || settings['classifier.wait'] === 'always') return undefined;
+  return [offersFolder(project), owedFolder(project), noticesFolder(project), ...settingsPaths(project)];
+}

@@ -35,6 +35,14 @@ type Clean = (text: string) => string;
 
 const MAX_OPEN_CALLS = 200;
 
+/** A POSIX pattern for the lines of a transcript that can hold a person's words, for a shell that parses no JSON. */
+export const TYPED_LINES = [
+  '"role":"user","content":"',
+  '"role":"user".*"type":"text"',
+  '"(queued_command|queue-operation|local_command|answers)"',
+  'the user said:|reason for the rejection:',
+].join('|');
+
 export function startReading(offset: number = 0): ReaderState {
   return { offset, at: '', seen: [], openCalls: [], queue: emptyQueue(), chain: 'none' };
 }

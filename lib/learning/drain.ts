@@ -1,5 +1,6 @@
 import { messageOf } from '../base/errors.ts';
 import { stat } from '../base/files.ts';
+import { waitForLateRuns } from '../base/late.ts';
 import { isLocked, tryLock } from '../base/lock.ts';
 import { logError } from '../base/log.ts';
 import { findProject, type Project } from '../base/project.ts';
@@ -51,6 +52,7 @@ export function drainQueue(project: Project, thorough: boolean): Promise<void> {
 /** Runs or waits for every job, including those that were put off. */
 export async function finishQueue(project: Project, onJob?: (job: Job) => void): Promise<Drained> {
   const run = { ...newRun(true, true), onJob };
+  await waitForLateRuns(project);
   for (;;) {
     await drain(project, run);
     if (!run.thorough && !isWorkerRunning(project) && listJobs(project).every(({ name }) => run.tried.has(name))) return run;

@@ -16,6 +16,6 @@ export async function forgetSessions(project: Project, ids: string[]): Promise<v
     for (const name of [`open/${id}.json`, `marks/${id}.json`, `injected/${id}.jsonl`, `shown/${id}`])
       remove(storePath(project, name));
   }
-  for (const name of ['catalog', 'recap', 'skill-advice']) remove(join(project.cache, name));
+  for (const name of ['catalog', 'recap', 'envelope-session.1', 'skill-advice']) remove(join(project.cache, name));
   await dropFromIndex(project, ids);
 }

@@ -6,6 +6,8 @@ import { readOpen } from './marks.ts';
 
 // The worker may not change a tracked file, so it leaves its candidates here for a Stop to raise.
 
+export const offersFolder = (project: Project): string => storePath(project, 'to-raise');
+
 export function offerToRaise(project: Project, id: string, session: string): void {
   if (!stat(storePath(project, 'raised', id))) writeAtomic(storePath(project, 'to-raise', id), session);
 }
@@ -29,7 +31,7 @@ export function claimRaise(project: Project, id: string): boolean {
 }
 
 export function listOffered(project: Project): string[] {
-  return listFolder(storePath(project, 'to-raise'));
+  return listFolder(offersFolder(project));
 }
 
 /** The candidate, unless it has been settled, or the user has since said otherwise. */

@@ -25,12 +25,14 @@ export function markKnown(project: Project, ids: string[] = []): void {
   if (ids.length > 0) appendFileSync(knownFile(project), ids.map((id) => `${id}\n`).join(''));
 }
 
+export function mayHaveArrivals(project: Project): boolean {
+  return project.repository !== undefined && readCache<string>(project, 'lessons-announced') !== signature(project.lessons);
+}
+
 /** One line about the lessons that a pull has brought since the last session, if it has brought any. */
 export async function announceArrivals(project: Project): Promise<string | undefined> {
-  if (!project.repository) return undefined;
-  const folder = signature(project.lessons);
-  if (readCache<string>(project, 'lessons-announced') === folder) return undefined;
-  writeCache(project, 'lessons-announced', folder);
+  if (!mayHaveArrivals(project)) return undefined;
+  writeCache(project, 'lessons-announced', signature(project.lessons));
   const known = readOwn(knownFile(project));
   const seen = new Set(known?.split('\n'));
   const fresh = known === undefined ? [] : teamIds(project).filter((id) => !seen.has(id));

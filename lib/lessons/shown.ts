@@ -36,8 +36,8 @@ export function contextTest(project: Project, session: string): (lesson: Lesson)
 }
 
 /** Unless the session is resumed, its context now holds the envelope and nothing else. */
-export function noteEnvelope(project: Project, session: string, ids: string[], resumed: boolean): void {
-  const [folder, text] = [folderOf(project, session), `\n${ids.join('\n')}\n`];
+export function noteEnvelope(project: Project, session: string, versions: string[], resumed: boolean): void {
+  const [folder, text] = [folderOf(project, session), `\n${versions.join('\n')}\n`];
   for (const name of resumed ? [] : listFolder(folder)) if (name !== 'envelope') remove(`${folder}/${name}`);
   if (readOwn(`${folder}/envelope`) !== text) writeAtomic(`${folder}/envelope`, text);
 }

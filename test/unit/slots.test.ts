@@ -22,7 +22,7 @@ function makeProject() {
 
 /** Whether each slot, counted from 1, would start Node. */
 function slotsAtWork({ root }, slots) {
-  const script = `eval "$(sed -n '/^changed_since/,/^}/p' "\${1%/*}/common.sh")"; . "$1"; root=$2 cache=$2/cache lesson_folders=("$2/none" "$2/.clawlike/lessons"); shift 2
+  const script = `eval "$(sed -n '/^changed_since/,/^}/p' "\${1%/*}/common.sh")"; package=\${1%/*/*}; . "$1"; root=$2 cache=$2/cache lesson_folders=("$2/none" "$2/.clawlike/lessons"); shift 2
     for slot; do slot_has_work session "$slot" && echo true || echo false; done`;
   const args = ['--norc', '-c', script, 'bash', join(__dirname, '../../hooks/slots.sh'), root, ...slots.map(String)];
   return JSON.parse(

@@ -1,0 +1,34 @@
+import { join } from 'node:path';
+import { writeCacheText } from './cache.ts';
+import { listFolder, remove, stat } from './files.ts';
+import type { Project } from './project.ts';
+import { waitUntil } from './wait.ts';
+
+// A hook's program can leave a note of what it would answer next time. While the note holds, the hook's script gives that
+// answer itself and runs the program late: after the hook has returned, with nobody to hear it. See hooks/late.sh.
+
+/** A late run takes some 60 ms, so one whose mark is this old was killed. */
+const LONGEST_RUN_MS = 5_000;
+
+const marksFolder = (project: Project): string => join(project.cache, 'late');
+
+export const isLateRun = (): boolean => process.env.CLAWLIKE_LATE === '1';
+
+/** Writes `lines`, and then the paths whose change, removal or creation after `asOf` ends the note. */
+export function writeNote(project: Project, name: string, lines: string[], watched: string[], asOf: Date): void {
+  const states = watched.map((path) => (stat(path) ? '+' : '-') + path);
+  // The shell reads a path to a line. Without the closing word, it trusts nothing.
+  const ending = watched.some((path) => path.includes('\n')) ? [] : [...states, 'end'];
+  writeCacheText(project, name, `${[...lines, ...ending].join('\n')}\n`, asOf);
+  if (!stat(marksFolder(project))) writeCacheText(project, 'late/.keep', '');
+}
+
+/** Waits for what a session's last hook, or that of any session, has left to do. */
+export async function waitForLateRuns(project: Project, session?: string): Promise<void> {
+  for (const name of session === undefined ? listFolder(marksFolder(project)) : [session]) {
+    const mark = join(marksFolder(project), name);
+    const began = stat(mark)?.mtimeMs;
+    if (began === undefined) continue;
+    if (!(await waitUntil(() => !stat(mark), LONGEST_RUN_MS - Math.abs(Date.now() - began), 5))) remove(mark);
+  }
+}

@@ -1,0 +1,19 @@
+import { hasNotices, noticesFolder } from '../base/notices.ts';
+import type { Project } from '../base/project.ts';
+import { mayHaveArrivals } from '../lessons/arrivals.ts';
+import type { LoadedEnvelope } from './load-envelope.ts';
+import type { Recap } from './recap-part.ts';
+import { notePart } from './slot-notes.ts';
+
+/** What a session's first slot gives the model. */
+export function openingText(envelope: LoadedEnvelope | undefined, recap: Recap | undefined): string {
+  return [envelope?.parts[0], recap?.text].filter(Boolean).join('\n');
+}
+
+/** Leaves that text for bash to give the next new session, unless there is something to tell the user then. */
+export function noteOpening(project: Project, envelope: LoadedEnvelope, recap: Recap): void {
+  const { sources, asOf } = envelope.basis;
+  const isQuiet = !hasNotices(project) && !mayHaveArrivals(project);
+  const all = sources && isQuiet ? [...sources, ...recap.sources, noticesFolder(project)] : undefined;
+  notePart(project, 'session', 1, openingText(envelope, recap), { sources: all, asOf });
+}
