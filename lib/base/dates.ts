@@ -35,7 +35,8 @@ export function parseWhen(text: string, edge: 'start' | 'end', now: number = Dat
 /** The period that the whole of `text` names. Without a year, it is the latest one that has begun. */
 export function periodOf(text: string, now: number): Period | undefined {
   const phrase = text.toLowerCase().replaceAll(',', ' ').replace(/\s+/g, ' ').trim();
-  const period = isoPeriod(phrase) ?? relativePeriod(phrase, now) ?? namedPeriod(phrase, now) ?? momentAgo(phrase, now);
+  const period =
+    isoPeriod(phrase) ?? relativePeriod(phrase, now) ?? namedPeriod(phrase, now) ?? momentAgo(withoutVagueness(phrase), now);
   return period && !Number.isNaN(new Date(period.start).getTime()) ? period : undefined;
 }
 
@@ -68,6 +69,7 @@ function relativePeriod(phrase: string, now: number): Period | undefined {
   if (WEEKDAYS.includes(name)) return days(year, month, day - ((weekday - WEEKDAYS.indexOf(name) + 7) % 7 || 7 * back), 1);
   if (which === undefined) return undefined;
   if (name === 'week') return days(year, month, day - weekday - 7 * back, 7);
+  if (name === 'weekend') return days(year, month, day - weekday + (back || weekday < 5 ? -2 : 5), 2);
   if (name === 'month') return months(year, month - back, 1);
   if (name === 'year') return months(year - back, 0, 12);
   const named = monthNumber(name);
@@ -97,6 +99,10 @@ function momentAgo(phrase: string, now: number): Period | undefined {
   if (length === undefined || amount < 0) return undefined;
   const start = Math.round(now - amount * length);
   return { start, end: last ? now : start };
+}
+
+function withoutVagueness(phrase: string): string {
+  return phrase.replace(/\b(?:a )?couple(?: of)? /, 'two ').replace(/\b(?:(?:a )?few|several) /, 'three ');
 }
 
 function monthNumber(name: string): number {

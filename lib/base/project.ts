@@ -71,9 +71,12 @@ export function findProject(cwd: string, sessionFolder?: string): Project | unde
   return workFolder ? describeProject(inMain(workFolder), workFolder, repository) : undefined;
 }
 
+export const noMemoryHere = (): string =>
+  `There is no memory in ${process.cwd()} or above it. Run "clawlike init" in your project.`;
+
 export function requireProject(): Project {
   const project = findProject(process.cwd());
-  if (!project) throw failure(`There is no memory in ${process.cwd()} or above it. Run "clawlike init" in your project.`);
+  if (!project) throw failure(noMemoryHere());
   return project;
 }
 
@@ -99,6 +102,11 @@ export function describeProject(root: string, workFolder: string, repository: Re
 /** A path as a person in this project would type it. */
 export function displayPath(project: Project, path: string): string {
   return isInside(project.workFolder, path) ? relative(project.workFolder, path) : path;
+}
+
+/** A path that can be opened from where the command was run. */
+export function pathFromHere(project: Project, path: string): string {
+  return isInside(project.workFolder, path) ? relative(process.cwd(), path) : path;
 }
 
 function hasMemory(folder: string): boolean {

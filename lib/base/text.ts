@@ -12,6 +12,11 @@ export function oneLine(text: string): string {
   return printable(text).replace(/\s+/g, ' ').trim();
 }
 
+/** Editors, phones and models curl and straighten quotation marks as they please. */
+export function straightQuotes(text: string): string {
+  return text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+}
+
 /** The first `length` UTF-16 units, less one if that would split a surrogate pair. */
 export function head(text: string, length: number): string {
   const last = text.charCodeAt(length - 1);

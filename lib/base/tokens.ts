@@ -13,12 +13,13 @@ const CJK = String.raw`\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Sc
 export const MAX_WORD = 64;
 
 // Unicode classes take milliseconds to compile, so plain ASCII text does without them.
-let unicode: { word: RegExp; cjk: RegExp; latinMarks: RegExp } | undefined;
+let unicode: { word: RegExp; cjk: RegExp; optionalMarks: RegExp } | undefined;
 function unicodePatterns(): NonNullable<typeof unicode> {
   unicode ??= {
     word: new RegExp(String.raw`[${CJK}]+|(?:(?![${CJK}])[\p{L}\p{N}\p{M}])+`, 'gu'),
     cjk: new RegExp(`^[${CJK}]`, 'u'),
-    latinMarks: /(?<=[A-Za-z\u0370-\u03ff])[\u0300-\u036f]+/g,
+    // Accents on Latin and Greek letters, and the vowel marks that Hebrew and Arabic mostly go without.
+    optionalMarks: /(?<=[A-Za-z\u0370-\u03ff])[\u0300-\u036f]+|[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u0652\u0670]+/g,
   };
   return unicode;
 }
@@ -34,7 +35,7 @@ const LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o',
 /** Lower case, without accents: `Größe` and `grosse` fold alike. */
 export function fold(text: string): string {
   if (isAscii(text)) return text.toLowerCase();
-  const bare = text.normalize('NFKD').replace(unicodePatterns().latinMarks, '').normalize('NFC');
+  const bare = text.normalize('NFKD').replace(unicodePatterns().optionalMarks, '').normalize('NFC');
   return bare.toLowerCase().replace(/[ßæœøłđıςё]/g, (letter) => LETTERS[letter] ?? letter);
 }
 
@@ -57,6 +58,9 @@ export function eachWord(text: string, visit: (word: string, isPart: boolean) =>
     } else if (run.length <= MAX_WORD) {
       const folded = plain ? run.toLowerCase() : fold(run);
       visit(folded, false);
+      // `oauth2` and `sha256` are asked for without their numbers.
+      const unnumbered = folded.charCodeAt(folded.length - 1) < 58 ? /^([a-z]{3,})\d+$/.exec(folded)?.[1] : undefined;
+      if (unnumbered) visit(unnumbered, true);
       if (folded === run || !/[a-z][A-Z]|\d[A-Z][a-z]{2}|[A-Z]{2}[a-z]{2}/.test(run)) continue;
       for (const part of run.split(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/)) visit(fold(part), true);
     }

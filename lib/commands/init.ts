@@ -115,9 +115,12 @@ function describeStorage(project: Project, settings: Settings): string[] {
     `  .clawlike/context/   what is always true; loaded at every session start`,
     `  .clawlike/lessons/   lessons you accept${inGit ? `; ${lessons}` : ''}`,
     `  .clawlike/sessions/  conversations, with secrets redacted${inGit ? `; ${sessions}` : ''}`,
-    `  ${`${displayPath(project, project.store)}/`.padEnd(19)}  candidates and personal lessons; never shared`,
+    `  ${`${displayPath(project, project.store)}/`.padEnd(19)}  personal lessons, and candidates${inGit ? ' (one left unsettled is listed in MEMORY.md)' : ''}`,
     ...(settings.share && inGit
-      ? ['Sharing is on: new sessions are pushed to a clawlike-sessions/ branch, which everyone with the remote can read.']
+      ? [
+          'Sharing is on: new sessions are pushed to a clawlike-sessions/ branch, which everyone with the remote can read.',
+          `Your teammates' arrive with your next session, or now with "clawlike sync".`,
+        ]
       : []),
     model
       ? `Redacted turns go to ${model} (provider ${settings.provider}), at most ${count(settings.dailyCalls, 'call')} a day. To stop that: clawlike config set provider none`

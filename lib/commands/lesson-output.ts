@@ -6,11 +6,13 @@ import { shellWord } from '../base/text.ts';
 import { prepareForHooks } from '../context/prepare.ts';
 import type { CommitOutcome } from '../git/owed.ts';
 import { isRunByAgent } from '../host/environment.ts';
+import { guardFor } from '../learning/bans.ts';
 import { describeBacktest } from '../lessons/backtest.ts';
-import type { Decision, Request } from '../lessons/decide.ts';
-import { describeTriggers } from '../lessons/describe.ts';
-import { type Lesson, lessonLine } from '../lessons/lesson.ts';
+import type { Decision, Request } from '../lessons/carry-out.ts';
+import { describeTriggers, guardHint } from '../lessons/describe.ts';
+import { isGuard, type Lesson, lessonLine } from '../lessons/lesson.ts';
 import type { Score } from '../lessons/scores.ts';
+import { findStale } from '../lessons/stale.ts';
 import { exampleLines } from './backtest-output.ts';
 import { type OutputOptions, print } from './print.ts';
 
@@ -40,11 +42,14 @@ export async function reportDecision(
   const { verb, lesson, unchanged, inline, superseded, backtest, commit } = decision;
   const headline = `${unchanged ? 'Already so' : dryRun ? `Would ${verb.toLowerCase()}` : DONE[verb]}: ${lessonLine(lesson, 300)}`;
   const undo = unchanged || dryRun ? undefined : undoHint(project, decision);
+  const replaces = superseded.map((old) => `Replaces: ${lessonLine(old, 200)} (${describeReplaced(old)})`);
   if (!unchanged && !dryRun) {
     await prepareForHooks(project, settings);
-    if (isRunByAgent() && verb !== 'Reject')
-      leaveNotice(project, [headline, undo, commit.state === 'left' && describeCommit(commit)].filter(Boolean).join(' '));
+    const notice = [headline, ...replaces, undo, commit.state === 'left' && describeCommit(commit)];
+    if (isRunByAgent() && verb !== 'Reject') leaveNotice(project, notice.filter(Boolean).join(' '));
   }
+  const stale = dryRun ? undefined : new Map(Object.entries(await findStale(project, [lesson]))).get(lesson.id);
+  const guard = verb === 'Learn' && !inline && !isGuard(lesson) && guardHint(lesson.id, guardFor(lesson.text));
   const triggers = lesson.status === 'active' && !inline && describeTriggers(lesson);
   const json = {
     ...lessonJson(lesson),
@@ -59,11 +64,17 @@ export async function reportDecision(
     `  ${lesson.id}: ${describeHome(project, decision)}`,
     triggers ? `  Guard: ${triggers}` : undefined,
     ...(backtest ? [`  Backtest: ${describeBacktest(backtest)}.`, ...exampleLines(backtest, '    ')] : []),
-    ...superseded.map((old) => `  Replaces: ${lessonLine(old, 200)} (${old.id})`),
+    guard && `  Nothing enforces it. ${guard}`,
+    stale && `  Possibly stale: ${stale}. To cite another file: clawlike edit ${shellWord(lesson.id)} --cite FILE`,
+    ...replaces.map((line) => `  ${line}`),
     commit.state !== 'none' && `  ${describeCommit(commit)}`,
     undo && `  ${undo}`,
     stat(offSwitch(project)) && 'clawlike is switched off here, so no session sees this. "clawlike init" switches it on.',
   ]);
+}
+
+function describeReplaced(old: Lesson): string {
+  return old.status === 'active' && isGuard(old) ? `${old.id}, and its guard: ${describeTriggers(old)}` : old.id;
 }
 
 function describeHome(project: Project, { lesson, inline }: Decision): string {

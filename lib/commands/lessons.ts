@@ -61,6 +61,10 @@ export const command = new Command('lessons')
       () =>
         rows.length > 0
           ? table([['ID', 'STATUS', 'SCOPE', 'REACH', 'LESSON'], ...rows])
-          : ['No lessons to list. "clawlike remember TEXT" makes one.'],
+          : [
+              all.length > 0
+                ? 'No lesson matches. "clawlike lessons --all" lists every one.'
+                : 'No lessons yet. "clawlike remember TEXT" makes one.',
+            ],
     );
   });

@@ -59,6 +59,8 @@ async function main(): Promise<void> {
     .version(JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')).version)
     .addHelpText('after', '\nStart with "clawlike init". "clawlike COMMAND --help" gives flags and examples.')
     .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage().replace('[options]', '').trim()}`.trim() })
+    .commandsGroup('Help:')
+    .helpCommand('help [command]', "show a command's flags and examples")
     .enablePositionalOptions()
     .showHelpAfterError('(add --help for usage)')
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2));
@@ -68,7 +70,9 @@ async function main(): Promise<void> {
   // Completion reads the declarations of all the others.
   const asked = all.filter(({ name }) => name === process.argv[2] && name !== 'completion');
   for (const { group, load } of asked.length > 0 ? asked : all) {
-    program.addCommand((await load()).command.copyInheritedSettings(program).helpGroup(group));
+    const { command } = await load();
+    const output = command.configureOutput();
+    program.addCommand(command.copyInheritedSettings(program).configureOutput(output).helpGroup(group));
   }
   await program.parseAsync();
 }

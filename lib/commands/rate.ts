@@ -5,7 +5,7 @@ import { loadSettings } from '../base/settings.ts';
 import { timestamp } from '../base/text.ts';
 import { currentSession } from '../host/environment.ts';
 import { reviewLessons } from '../learning/upkeep.ts';
-import { lessonsLock } from '../lessons/decide.ts';
+import { lessonsLock } from '../lessons/carry-out.ts';
 import { findLesson, loadAllLessons } from '../lessons/find.ts';
 import { addRating, type Evidence, loadScores, NO_SCORE } from '../lessons/scores.ts';
 import { scoreJson } from './lesson-output.ts';

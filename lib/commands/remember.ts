@@ -9,7 +9,7 @@ import { reportDecision } from './lesson-output.ts';
 export const command = withLessonOptions(new Command('remember'))
   .summary('make an active lesson')
   .description(
-    `Make an active lesson, in the team's scope unless told otherwise.
+    `Make an active lesson, in the team's scope unless it is given another, or --kind preference.
 
   clawlike remember "Use pnpm, never npm" --target AGENTS.md --command npm --action deny
   clawlike remember "I like short answers" --target USER.md --scope personal`,

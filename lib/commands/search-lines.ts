@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { messageOf } from '../base/errors.ts';
-import { displayPath, type Project } from '../base/project.ts';
+import { type Project, pathFromHere } from '../base/project.ts';
 import { count, oneLine } from '../base/text.ts';
 import type { Filters } from '../search/facts.ts';
 import { type FileMatches, grepFile, type Matcher, withContext } from '../search/grep.ts';
@@ -29,7 +29,7 @@ export async function printMatchingLines(project: Project, matcher: Matcher, opt
     }
     if (all.matching.length === 0) continue;
     const kept = { lines: all.lines, matching: all.matching.slice(0, limit - found) };
-    const path = displayPath(project, file.path);
+    const path = pathFromHere(project, file.path);
     if (options.json)
       for (const line of kept.matching) hits.push({ session: file.id, path, ...lineJson(kept.lines, line, context) });
     else print({}, undefined, () => grepLines(oneLine(path), kept, context, found > 0));

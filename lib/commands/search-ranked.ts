@@ -1,6 +1,6 @@
 import { localDate } from '../base/dates.ts';
-import { displayPath, type Project } from '../base/project.ts';
-import { clip, count, oneLine } from '../base/text.ts';
+import { type Project, pathFromHere } from '../base/project.ts';
+import { clip, count, oneLine, timestamp } from '../base/text.ts';
 import { type Hit, type SearchOptions, searchSessions } from '../search/search.ts';
 import { type OutputOptions, print, warn } from './print.ts';
 
@@ -11,10 +11,12 @@ const [BOLD, DIM, MATCH] = ['1', '2', '1;31'];
 /** Prints one short entry for each session, and returns the exit code. */
 export async function printRanked(project: Project, query: string, options: SearchOptions & OutputOptions): Promise<number> {
   const { hits: found, total } = await searchSessions(project, query, { ...options, notify: warn });
-  const hits = found.map((hit) => ({ ...hit, path: displayPath(project, hit.path) }));
+  const hits = found.map((hit) => ({ ...hit, path: pathFromHere(project, hit.path) }));
   if (options.json) print(options, hits, () => []);
-  else if (hits.length === 0) warn('No session matches. Try other words or fewer filters, or --fixed -i for part of a word.');
-  else {
+  else if (hits.length === 0) {
+    const since = options.since === undefined ? '' : ` since ${timestamp(options.since)}`;
+    warn(`No session${since} matches. Try other words or fewer filters, or --fixed -i for part of a word.`);
+  } else {
     const paint: Paint = (code, text) => (usesColour() ? `\u001b[${code}m${text}\u001b[0m` : text);
     const more = total > hits.length ? `The best ${hits.length} of ${count(total, 'session')}; --limit shows more. ` : '';
     const footer = paint(DIM, `${more}To read on: clawlike show SESSION --turns FROM-TO`);

@@ -3,7 +3,7 @@ import { Command, Option } from 'commander';
 import { parseWhen } from '../base/dates.ts';
 import { usageError } from '../base/errors.ts';
 import { realPath } from '../base/files.ts';
-import { type Project, requireProject } from '../base/project.ts';
+import { findProject, noMemoryHere, type Project, requireProject } from '../base/project.ts';
 import type { Filters } from '../search/facts.ts';
 import { fixedMatcher, regexMatcher } from '../search/grep.ts';
 import { wholeNumber, wholeNumberFrom } from './parse-option.ts';
@@ -22,6 +22,7 @@ interface Options extends OutputOptions, Omit<Filters, 'since' | 'until'> {
 }
 
 const DEFAULT_LIMIT = 10;
+const FILTERS = ['since', 'until', 'branch', 'author', 'file'] as const;
 
 export const command = new Command('search')
   .summary('find past sessions')
@@ -30,9 +31,10 @@ export const command = new Command('search')
 
   clawlike search what did we decide about retries last month
   clawlike search '"connection reset" pool' --since 30d
+  clawlike search --file src/api.ts
   clawlike search --fixed -C 2 -- --force-with-lease`,
   )
-  .argument('<query...>')
+  .argument('[query...]', 'without one, the sessions that the filters let through are listed')
   .addOption(new Option('-F, --fixed', 'print every line that holds the text, as grep does').conflicts('regex'))
   .option('-E, --regex', 'print every line that matches an RE2 pattern')
   .option('-i, --ignore-case', 'with --fixed or --regex; ranked search always does')
@@ -45,14 +47,20 @@ export const command = new Command('search')
   .addOption(new Option('--role <role>', 'search only these parts of a session').choices(['user', 'assistant', 'summary']))
   .option('-n, --limit <count>', `at most so many sessions (${DEFAULT_LIMIT}), or lines (all)`, wholeNumber)
   .addOption(jsonOption())
+  .configureOutput({
+    outputError: (text, write) => write(text.replace(/^error: unknown option.*/, '$&. To search for it, put -- before it.')),
+  })
   .action(async (words: string[], options: Options) => {
     const { fixed, regex, ignoreCase = false, context, limit, json } = options;
     const query = words.join(' ');
     const byLine = fixed ?? regex;
-    if ((byLine ? query : query.trim()) === '') throw usageError('Give some text to search for.');
+    const isListing = words.length === 0 && !byLine && FILTERS.some((name) => options[name] !== undefined);
+    if ((byLine ? query : query.trim()) === '' && !isListing) throw usageError('Give some text to search for.');
     if (!byLine && context !== undefined)
       throw usageError('--context needs --fixed or --regex. "clawlike show" prints whole turns.');
     const matcher = byLine && (fixed ? fixedMatcher : regexMatcher)(query, ignoreCase);
+    // For grep, 1 means no match and nothing else.
+    if (byLine && !findProject(process.cwd())) throw usageError(noMemoryHere());
     const project = requireProject();
     const filters = filtersOf(project, options);
     process.exitCode = matcher

@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import { usageError } from '../base/errors.ts';
 import { listField, textField } from '../base/frontmatter.ts';
-import { displayPath, requireProject } from '../base/project.ts';
+import { pathFromHere, requireProject } from '../base/project.ts';
 import { count, shellWord } from '../base/text.ts';
 import { findSession } from '../sessions/find.ts';
 import { renderTurn, type Session, type Turn } from '../sessions/session-file.ts';
@@ -37,7 +37,7 @@ export const command = new Command('show')
     const { fields, preamble } = session;
     const about = {
       session: file.id,
-      path: displayPath(project, file.path),
+      path: pathFromHere(project, file.path),
       started: textField(fields.started) ?? session.turns[0]?.at,
       author: textField(fields.author),
       branch: textField(fields.branch),

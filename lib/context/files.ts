@@ -6,7 +6,7 @@ import { type Project, packageRoot } from '../base/project.ts';
 import { clip, oneLine } from '../base/text.ts';
 import { readTextFile } from '../base/text-file.ts';
 import { MEGABYTE } from '../base/units.ts';
-import { withoutComments } from './markdown.ts';
+import { conflictProblem, withoutComments } from './markdown.ts';
 import { withoutPending } from './pending.ts';
 
 export interface ContextFile {
@@ -62,6 +62,8 @@ export function loadContext(project: Project): Context {
       if (!contract) throw failure(`it has no contract; ${advice}`);
       if (!own) note(true, `it has no contract, so the default one applies; ${advice}`);
       else if (problem) note(true, problem);
+      const conflict = conflictProblem(text);
+      if (conflict) note(true, conflict);
       if (contract.length > MAX_CONTRACT) note(true, `its contract is cut to ${MAX_CONTRACT} characters; shorten it`);
       context.files.push({ name, path, contract: clip(contract, MAX_CONTRACT), body });
     } catch (error) {

@@ -34,3 +34,9 @@ export function inertText(text: string): string {
 export function attribute(text: string): string {
   return text.replace(/\s+/g, ' ').replaceAll('"', '&quot;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
+
+/** Names an unfinished merge, outside the code blocks in which a text may show one. */
+export function conflictProblem(markdown: string): string | undefined {
+  const prose = markdown.includes('<<<<<<< ') ? withoutFences(markdown) : '';
+  return /^<{7} /m.test(prose) && /^>{7} /m.test(prose) ? 'it holds the markers of a merge conflict; resolve it' : undefined;
+}

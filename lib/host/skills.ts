@@ -18,22 +18,26 @@ export interface Skill {
 }
 
 const SKILL_FILE = 'SKILL.md';
+const MAX_GROUPS = 4;
 
 /** In the order of `SKILL_SCOPES`. */
 export function listSkills(project: Project): Skill[] {
   const user = claudeConfigFolder();
   const own = unique([project.workFolder, project.repository?.top ?? project.workFolder]).map((top) => join(top, '.claude'));
-  const within = (folder: string): string[] => [join(folder, 'skills'), join(folder, 'commands')].flatMap(filesAt);
+  const within = (folder: string, scope: Skill['scope']): Skill[] => [
+    ...filesAt(join(folder, 'skills')).map((path) => ({ name: nameOf(path), scope, path })),
+    ...commandsIn(join(folder, 'commands')).map(([name, path]) => ({ name, scope, path })),
+  ];
   const plugins = installedPlugins(project);
   const ids = unique([...plugins.keys(), ...readHostSettings(project).plugins.keys()]);
   return [
-    ...own.flatMap(within).map((path): Skill => ({ name: nameOf(path), scope: 'project', path })),
-    ...(own.includes(user) ? [] : within(user)).map((path): Skill => ({ name: nameOf(path), scope: 'user', path })),
+    ...own.flatMap((folder) => within(folder, 'project')),
+    ...(own.includes(user) ? [] : within(user, 'user')),
     ...ids.flatMap((id) => pluginSkills(id, folderInPlace(id) ?? plugins.get(id))),
   ];
 }
 
-/** Those with exactly this name or, failing that, the plugins' skills that have it after their colon. */
+/** Those with exactly this name or, failing that, those that have it after a colon. */
 export function matchSkills(skills: Skill[], name: string): Skill[] {
   const exact = skills.filter((skill) => skill.name === name);
   return exact.length > 0 ? exact : skills.filter((skill) => skill.name.endsWith(`:${name}`));
@@ -46,6 +50,15 @@ function pluginSkills(id: string, folder: string | undefined): Skill[] {
   const places = ['skills', ...listField(manifest.skills), ...listField(manifest.commands ?? 'commands')];
   const paths = places.map((place) => resolve(folder, place)).filter((path) => isInside(folder, path));
   return unique(paths.flatMap(filesAt)).map((path) => ({ name: `${id.split('@')[0]}:${nameOf(path)}`, scope: 'plugin', path }));
+}
+
+/** `ops/rollback.md` is typed as `/ops:rollback`. */
+function commandsIn(folder: string, groups: string[] = []): [name: string, path: string][] {
+  const own = filesAt(folder).map((path): [string, string] => [[...groups, nameOf(path)].join(':'), path]);
+  const isGroup = (name: string): boolean =>
+    stat(join(folder, name))?.isDirectory() === true && !stat(join(folder, name, SKILL_FILE));
+  const inner = groups.length < MAX_GROUPS ? listFolder(folder).filter(isGroup) : [];
+  return [...own, ...inner.flatMap((name) => commandsIn(join(folder, name), [...groups, name]))];
 }
 
 /** The files that a command file, a skill's folder or a folder of either stands for. */

@@ -1,8 +1,8 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { failure } from '../base/errors.ts';
-import { assertNoSymlink, listFolder, remove, stat, writeAtomic } from '../base/files.ts';
-import { isRecord } from '../base/json.ts';
+import { assertNoSymlink, listFolder, readOwn, remove, stat, writeAtomic } from '../base/files.ts';
+import { isRecord, recordOf } from '../base/json.ts';
 import { editJsonFile, readJsonFile } from '../base/json-file.ts';
 import { packageRoot } from '../base/project.ts';
 
@@ -55,6 +55,9 @@ export function unvendor(root: string): void {
   const target = join(root, VENDOR_FOLDER);
   for (const path of [target, join(root, SKILLS)]) assertNoSymlink(path);
   writeHooks(root, readHooks(root), {});
+  const { hooks } = readJsonFile(join(root, SETTINGS));
+  if (Object.keys(recordOf(hooks)).length === 0) editJsonFile(join(root, SETTINGS), ['hooks'], undefined);
+  if (/^\s*\{\s*\}\s*$/.test(readOwn(join(root, SETTINGS)) ?? '')) remove(join(root, SETTINGS));
   for (const name of listFolder(join(target, 'skills'))) remove(join(root, SKILLS, SKILL_PREFIX + name));
   remove(target);
 }

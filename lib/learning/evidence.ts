@@ -1,6 +1,6 @@
 import { textField } from '../base/frontmatter.ts';
 import type { Project } from '../base/project.ts';
-import { clip, oneLine, timestamp } from '../base/text.ts';
+import { clip, oneLine, straightQuotes, timestamp } from '../base/text.ts';
 import type { LessonContent } from '../lessons/lesson.ts';
 import { messageId } from '../sessions/cursor.ts';
 import type { Role, Session, Turn } from '../sessions/session-file.ts';
@@ -30,7 +30,7 @@ export function withSource(project: Project, session: Session, turn: Turn, lesso
 
 /** Models straighten quotation marks and reflow lines when they quote. */
 function comparable(text: string): string {
-  return oneLine(text).toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replaceAll('`', '');
+  return straightQuotes(oneLine(text)).toLowerCase().replaceAll('`', '');
 }
 
 function withoutInjected(text: string): string {

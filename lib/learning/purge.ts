@@ -4,7 +4,7 @@ import { withLock } from '../base/lock.ts';
 import type { Project } from '../base/project.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { prepareForHooks } from '../context/prepare.ts';
-import { lessonsLock } from '../lessons/decide.ts';
+import { lessonsLock } from '../lessons/carry-out.ts';
 import { loadAllLessons } from '../lessons/find.ts';
 import { type Erasure, eraseSession } from '../sessions/erase.ts';
 import { sweepHalfWritten } from '../sessions/half-written.ts';

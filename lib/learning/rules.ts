@@ -1,6 +1,7 @@
 import { DEFAULT_TARGET } from '../lessons/curator.ts';
 import { type Kind, type LessonContent, newLesson } from '../lessons/lesson.ts';
-import { isKnownProgram, isKnownTool } from '../lessons/rivals.ts';
+import { isKnownTool } from '../lessons/rivals.ts';
+import { guardFor } from './bans.ts';
 import { ownSentences } from './own-words.ts';
 import { kindOfStatement } from './statements.ts';
 
@@ -8,7 +9,7 @@ import { kindOfStatement } from './statements.ts';
 // candidate teaches people to ignore the next one.
 
 const LEAD_IN =
-  /^(?:(?:ok(?:ay)?|no(?= *[,.!–—-]| (?:we|use|don|never|always))|nope|yes|yeah|actually|also|and|but|so|oh|hey|hmm+|ugh|wait|thanks|please|btw|fyi|by the way|again|note(?: that)?|rule|important|reminder|heads up|one more thing|just so you know|for the record|for future reference)\b[\s,:!.–—-]*)+/i;
+  /^(?:(?:ok(?:ay)?|no(?= *[,.!–—-]| (?:no\b|we|use|don|never|always))|nope|yes|yeah|actually|also|and|but|so|oh|hey|hmm+|ugh|wait|thanks|please|btw|fyi|by the way|again|note(?: that)?|rule|important|reminder|heads up|one more thing|just so you know|for the record)\b[\s,:!.–—-]*)+/i;
 /** Other ways to put an order, and the order itself. */
 const REWORDINGS: [pattern: RegExp, plain: string][] = [
   [
@@ -21,6 +22,7 @@ const REWORDINGS: [pattern: RegExp, plain: string][] = [
   ],
   [/^(?:let['’]s )?make sure (?:that )?(?:we|you)(?:['’]re| are) using /i, 'Use '],
   [/^let['’]s (?=always |never |use [^,.]{2,40} (?:everywhere|from now on|going forward))/i, ''],
+  [/^I(?:['’]ve| have)? (?:already )?told you(?: already| before| twice)?[:,] /i, ''],
   [/^we['’]ve/i, 'We have'],
   [/^we['’]re/i, 'We are'],
 ];
@@ -28,16 +30,13 @@ const REWORDINGS: [pattern: RegExp, plain: string][] = [
 const POLITE_ORDER =
   /^(?:(?:can|could|would) you (?:please )?(?=always |never |stop )|(?:(?:can|could) (?:you|we)|why not) (?:please |just )?(?=use our ))([^?]+)\?*$/i;
 const REMEMBER =
-  /^(?:remember(?: this)?|keep in mind)(?::|,| that| -| (?=to (?:always|never)|always|never|we\b))\s*(?:to )?(.{8,})/i;
+  /^(?:remember(?: this)?|keep in mind|for future reference)(?::|,| that| -| (?=to (?:always|never)|always|never|we\b))\s*(?:to )?(.{8,})/i;
 /** A sentence that points at something in the conversation means nothing outside it. */
 const POINTS_AWAY =
   /^(?:\S+ ){1,5}?(?:do(?:ing)? |use |like )(?:that|this|it|them|those|these)\b(?! (?:repo|project|code ?base))|^(?:\S+ ){1,2}(?:that|this|it|them)(?:(?: again)?[.!]?$| (?:before|after|in|to|on)\b)|^(?:\S+ ){1,3}(?:that|this|those|these) (?:files?|ones?|functions?|lines?)\b|\b(?:above|below)[.!]?$/i;
 /** What comes before one of these may be about the task, and what follows a rule of its own. */
 const CLAUSE_BREAK =
   /;\s+| [-–—]+ |, (?:but|and) (?=from now on|going forward|in (?:the )?future|next time|please (?:always|never))/i;
-
-const BANNED =
-  /\b(?:never(?: ever)?|not|don['’]?t(?: ever)?|instead of|rather than)(?: (?:run|use|call|execute))? (?:`([^`]+)`|((?:git|npm|pnpm|yarn|docker|kubectl|terraform|cargo) (?:push|reset|rebase|commit|add|stash|clean|checkout|install|publish|test|apply|destroy|delete|update)(?: --?[\w-]+)*)|([a-z][\w-]*))(?=\s*(?:[,.;:!]|$|here\b|again\b|directly\b|in this\b|and\b))/gi;
 
 /** The rules that a message states outright. */
 export function extractRules(message: string): LessonContent[] {
@@ -47,14 +46,12 @@ export function extractRules(message: string): LessonContent[] {
       const stated = readStatement(quote);
       if (!stated) continue;
       const { text, kind } = stated;
-      const commands = bannedCommands(text);
       return newLesson({
         text: asSentence(text),
         kind,
         target: DEFAULT_TARGET[kind],
         reason: kind === 'preference' ? 'the user stated a preference' : 'the user stated it as lasting',
-        commands,
-        action: commands.length > 0 ? 'deny' : 'warn',
+        ...guardFor(text),
         source: { quote },
       });
     }
@@ -68,21 +65,8 @@ function readStatement(words: string): { text: string; kind: Kind } | undefined 
   const statement = REWORDINGS.reduce((text, [pattern, plain]) => text.replace(pattern, plain), opened);
   const remembered = REMEMBER.exec(statement)?.[1];
   const text = remembered ?? statement;
-  const kind = kindOfStatement(text) ?? (remembered && /^remember/i.test(statement) ? 'fact' : undefined);
+  const kind = kindOfStatement(text) ?? (remembered && /^(?:remember|for future)/i.test(statement) ? 'fact' : undefined);
   return kind && !/[?？]/.test(text.replace(/`[^`]*`/g, '')) && !POINTS_AWAY.test(text) ? { text, kind } : undefined;
-}
-
-/** Only a ban without conditions becomes a guard: "never run `x` without `y`" cannot be checked from `x` alone. */
-export function bannedCommands(text: string): string[] {
-  if (/\b(?:unless|without|except|before|after|when|if|until|while)\b/i.test(text)) return [];
-  const commands = [...text.matchAll(BANNED)].flatMap(([whole, quoted, spelled, word = '']) => {
-    if (quoted)
-      return /\b(?:run|execute)\b/i.test(whole) || /^[a-z][\w-]* [-a-z]/.test(quoted) || isKnownProgram(quoted) ? quoted : [];
-    return spelled ?? (isKnownProgram(word.toLowerCase()) ? word.toLowerCase() : []);
-  });
-  return /\b(?:never|not|don['’]?t)(?: ever)? force[- ]push[.!]?$/i.test(text)
-    ? [...commands, 'git push --force', 'git push -f']
-    : commands;
 }
 
 export function asSentence(text: string): string {

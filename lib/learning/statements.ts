@@ -26,7 +26,8 @@ const STANDING_ORDERS = [
   '^(?:always|never(?: ever)?) (?:force[- ]push|rebase|squash|amend|guess)[.!]?$',
   String.raw`^(?:(?:you|we) (?:should|must|need to|have to) (?:always|never)|make sure (?:to|(?:that )?(?:you|we)) (?:always|never)|${DONT} ever|I want you to (?:always|never)) (?!have\b|be\b|get\b|see\b|need\b)\w+ \S`,
   String.raw`^(?:we )?${WORK_VERB} [^,;]{2,60}(?:[,;]| -| —| and) never \S`,
-  String.raw`^(?:from now on|going forward|in (?:the )?future|as a (?:general )?rule(?: of thumb)?|by convention),? (?!(?:I|we|it|this|there) (?:might|may|could|will|would|can|want)\b|maybe)\w+ \S|\S (?:from now on|going forward)[.!]?$`,
+  String.raw`^${DONT} ${WORK_VERB} [^,;]{2,60}(?:[,;]| -| —) always \S`,
+  String.raw`^(?:from now on|going forward|in (?:the )?future|as a (?:general )?rule(?: of thumb)?|by convention),? (?!(?:the|this|that) (?:function|method|button|test|script|file|field|endpoint)\b|(?:I|we|it|this|there) (?:might|may|could|will|would|can|want)\b|maybe)\w+ \S|\S (?:from now on|going forward)[.!]?$`,
   String.raw`^(?:for )?(?:the )?next time,? ${ORDER} \S`,
   // "From now on" in German, Spanish, Portuguese, French, Chinese and Japanese.
   '^(?:ab (?:jetzt|sofort)|a partir de (?:ahora|agora)|de ahora en adelante|désormais|dorénavant|à partir de maintenant),? .{10}',
@@ -43,7 +44,7 @@ const OCCASIONS = [
 const CONVENTIONS = [
   String.raw`^(?:${PLACE},? )?we (?:always|never|only) ${WORK_VERB} \S`,
   String.raw`^${PLACE},? (?:we )?(?:${DONT} )?use \S`,
-  String.raw`^(?:we (?:${DONT} )?${WORK_VERB} [^,.]{2,40} ${PLACE}|(?:${DONT} )?use [^,.]{2,40} (?:${PROJECT}|everywhere))\b`,
+  String.raw`^(?:we (?:${DONT} )?${WORK_VERB} [^,.]{2,40} ${PLACE}|(?:${DONT} (?:use|run)|use) [^,.]{2,40} (?:${PROJECT}|everywhere))\b`,
   String.raw`^we use (?!(?:the|this|that|these|those|it|them|an?)\b)[^,.]{2,40},? (?:not|instead of|rather than) \S`,
   String.raw`^we (?:${DONT} (?:use|support|allow) [^,.]{2,40} any ?more|no longer (?:use|support|allow) (?!(?:the|this|that|it)\b)\S)`,
   String.raw`^(?:our|the (?:team|project|repo|house)(?:['’]s)?) (?:\w+ )?(?:convention|policy|rule|standard|style)(?: here)? is (?!(?:not|broken|wrong|missing|failing|off|a bit)\b)\S+ \S`,
@@ -64,7 +65,7 @@ const CONDUCT = [
 ];
 
 const PREFERENCES = [
-  String.raw`^I (?:always |generally |usually |really |much )?prefer (?!(?:the|this|that|option|your|it|if|not|to (?:keep|leave|go|wait|do))\b|[A-D\d]\b)\S`,
+  String.raw`^I (?:always |generally |usually |really |much )?prefer (?!(?:the|this|that|option|your|it|if|not|to (?:keep|leave|go|wait|do))\b|[A-D\d]\b|.*\b(?:for|in|on) th(?:is|at) (?!repo|project|code ?base))\S`,
   String.raw`^I (?:always|never) (?:want|like) (?!(?:the|this|that|it|to)\b)\S+ \S`,
   String.raw`^I (?:like|want|hate|${DONT} (?:like|want)) (?:(?!(?:the|this|that|these|those|to|you)\b)[\w-]+ ){1,3}in (?:my |our )?${ARTEFACTS}\b`,
   String.raw`^I (?:like|want) (?:my|our) ${ARTEFACTS} \S`,
@@ -82,11 +83,12 @@ const TOOL_CHOICE =
 const BARE_CHOICE =
   /^(?:don['’]?t |do not |stop )?us(?:e|ing) `?([\w-]+)`?(?: for (?:all |our |the )?(?:\w+ )?(?:tests|testing|linting|formatting|indentation|installs|packages|dependencies|builds))?(?: here| instead| any ?more| now|,? please)?[.!]?$/;
 const ONE_OVER_ANOTHER = /^(?:use|it['’]s) `?([\w-]+)`?(?: here)?,? (?:not|instead of|rather than) `?([\w-]+)/;
+const ONE_FOR_ANOTHER = /^(?:don['’]?t|do not) use `?([\w-]+)`?(?: here)?[,;] (?:we |please )?use `?([\w-]+)/;
 
 /** What kind of lasting thing a sentence states, if any. */
 export function kindOfStatement(text: string): Kind | undefined {
   const lower = text.toLowerCase();
-  const [, chosen = '', other = ''] = ONE_OVER_ANOTHER.exec(lower) ?? [];
+  const [, chosen = '', other = ''] = ONE_OVER_ANOTHER.exec(lower) ?? ONE_FOR_ANOTHER.exec(lower) ?? [];
   const choosesTool = areRivals(chosen, other) || isKnownTool((TOOL_CHOICE.exec(lower) ?? BARE_CHOICE.exec(lower))?.[1] ?? '');
   if (choosesTool || RULES.some((rule) => rule.test(text))) return 'rule';
   if (DELIBERATE.test(text)) return 'decision';

@@ -1,13 +1,15 @@
 import { withLock } from '../base/lock.ts';
 import { logInfo } from '../base/log.ts';
+import { leaveNoticeOnce } from '../base/notices.ts';
 import type { Project } from '../base/project.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { loadContext } from '../context/files.ts';
-import { curate, isSameMessage, type Memory, type Verdict } from '../lessons/curator.ts';
-import { lessonsLock } from '../lessons/decide.ts';
+import { lessonsLock } from '../lessons/carry-out.ts';
+import { curate, isSameMessage, type Memory, type Original, type Verdict } from '../lessons/curator.ts';
+import { guardHint } from '../lessons/describe.ts';
 import { withPending } from '../lessons/find.ts';
 import { type Feedback, withFeedback } from '../lessons/fired.ts';
-import type { LessonContent } from '../lessons/lesson.ts';
+import { isGuard, type LessonContent, lessonLine } from '../lessons/lesson.ts';
 import { lessonPath, loadLessons, writeLesson } from '../lessons/store.ts';
 import { loadCatalog } from '../sessions/catalog.ts';
 import { updateSession } from '../sessions/save.ts';
@@ -47,8 +49,15 @@ export async function submitFromSession(
     if (verdict.outcome === 'candidate' && (raise || automatic)) offerToRaise(project, verdict.id, session.id);
     if (verdict.outcome === 'known' && raise && verdict.original?.status === 'candidate')
       offerToRaise(project, verdict.original.id, session.id);
+    if (verdict.outcome === 'known' && raise && verdict.original) offerGuard(project, verdict.original, verdict.lesson);
   }
   await reinforce(project, session, verdicts);
+}
+
+/** An agent that saves a rule at once gets there before the classifier, and often leaves out the guard. */
+function offerGuard(project: Project, original: Original, proposal: LessonContent): void {
+  const hint = original.status === 'active' && !isGuard(original) && guardHint(original.id, proposal);
+  if (hint) leaveNoticeOnce(project, `guard ${original.id}`, `Nothing enforces "${lessonLine(original, 120)}" ${hint}`);
 }
 
 /** Counts each known lesson that this session said again in its favour. A fork repeats the very message, and adds nothing. */

@@ -1,7 +1,8 @@
 import { withoutFences } from '../context/markdown.ts';
 import { DEFAULT_TARGET } from '../lessons/curator.ts';
 import { type LessonContent, newLesson } from '../lessons/lesson.ts';
-import { asSentence, bannedCommands } from './rules.ts';
+import { guardFor } from './bans.ts';
+import { asSentence } from './rules.ts';
 
 const TAG = /(?<![^\s(*_])#lesson(?![\w/-])[*_]{0,2}[:)]?[*_]{0,2}/i;
 
@@ -23,14 +24,15 @@ export function extractTagged(message: string): LessonContent[] {
       .map((text) => text.replace(/^[\s:–—-]+|^\s*[*•]\s+|[\s(*_]+$/g, ''))
       .find((text) => /[^\s.!?,;]/.test(text));
     if (!quote) return [];
-    const commands = bannedCommands(quote);
-    const action = commands.length > 0 ? 'deny' : 'warn';
+    // A statement about a thing, with no word of obligation, is no rule.
+    const kind = /^(?:the|an?|our|this) (?!.*\b(?:must|should|always|never)\b)/i.test(quote) ? 'fact' : 'rule';
+    const reason = 'it was tagged as a lesson';
     return newLesson({
       text: asSentence(quote),
-      target: DEFAULT_TARGET.rule,
-      reason: 'it was tagged as a lesson',
-      commands,
-      action,
+      kind,
+      target: DEFAULT_TARGET[kind],
+      reason,
+      ...guardFor(quote),
       source: { quote },
     });
   });

@@ -10,7 +10,7 @@ import { prepareForHooks } from '../context/prepare.ts';
 import { packSessions, sweepCrashReports } from '../git/pack.ts';
 import { loadHistory, RECENT_SESSIONS } from '../lessons/backtest.ts';
 import { settleCarried } from '../lessons/carried.ts';
-import { lessonsLock } from '../lessons/decide.ts';
+import { lessonsLock } from '../lessons/carry-out.ts';
 import { loadScores, recallWeight, type Scores } from '../lessons/scores.ts';
 import { loadLessons, readLesson, writeLesson } from '../lessons/store.ts';
 import { writeWeights } from '../lessons/weights.ts';

@@ -90,7 +90,9 @@ export function backtest(lesson: LessonContent, { sessions, calls }: History): B
 export function catchesEverydayWork(lesson: LessonContent): boolean {
   return Object.entries(EVERYDAY).some(([tool, subjects]) => {
     const caught = subjects.filter((subject) => firesOn(lesson, { read: lazyCall(useOfSubject(tool, subject), '/project') }));
-    return isGuard(lesson) && caught.length > subjects.length / 2;
+    // No work gets done without git, and nothing narrower than all of it catches both of these.
+    const isAllOfGit = caught.includes('git status') && caught.includes('git diff');
+    return isGuard(lesson) && (isAllOfGit || caught.length > subjects.length / 2);
   });
 }
 

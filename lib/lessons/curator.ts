@@ -6,9 +6,12 @@ import { failedGate } from './gates.ts';
 import { type Kind, type Lesson, type LessonContent, type LessonSource, lessonId, TRIGGER_LISTS } from './lesson.ts';
 import { contradicts, DUPLICATE, type Meaning, meaningOf, opposes, repeats, similarity } from './meaning.ts';
 
+/** The lesson that a proposal repeats. */
+export type Original = LessonContent & { id: string };
+
 export type Verdict = { lesson: LessonContent } & (
   | { outcome: 'candidate'; id: string }
-  | { outcome: 'known'; as: string; original?: Pick<Lesson, 'id' | 'source' | 'status'> }
+  | { outcome: 'known'; as: string; original?: Original }
   | { outcome: 'refused'; reason: string; forLackOfRoom?: true }
 );
 
@@ -25,7 +28,7 @@ export interface ContextLine {
   meaning: Meaning;
 }
 
-type Known = Pick<Lesson, 'id' | 'status' | 'kind' | 'source'> & { meaning: Meaning };
+type Known = Original & { meaning: Meaning };
 
 export const MAX_WAITING = 50;
 const QUOTA_PER_KIND = 5;

@@ -1,4 +1,4 @@
-import { clip, oneLine } from '../base/text.ts';
+import { clip, oneLine, shellWord } from '../base/text.ts';
 import { isGuard, type LessonContent } from './lesson.ts';
 
 /** A guard in words, such as: deny `npm install` unless `--dry-run`. Empty for a lesson that is no guard. */
@@ -15,4 +15,13 @@ export function describeTriggers(lesson: LessonContent): string {
   ];
   const verb = { warn: 'warn on', ask: 'ask before', deny: 'deny' }[lesson.action];
   return [verb, ...parts.filter(Boolean)].join(' ');
+}
+
+/** How to give a lesson these triggers. Empty if there are none. */
+export function guardHint(id: string, { commands, paths, action }: Pick<LessonContent, 'commands' | 'paths' | 'action'>): string {
+  const flags = [
+    ...commands.map((command) => `--command ${shellWord(command)}`),
+    ...paths.map((glob) => `--path ${shellWord(glob)}`),
+  ];
+  return flags.length > 0 ? `To guard it: clawlike edit ${shellWord(id)} ${flags.join(' ')} --action ${action}` : '';
 }

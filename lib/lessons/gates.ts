@@ -40,6 +40,8 @@ export function failedGate(lesson: LessonContent): string | undefined {
 }
 
 function isVague(text: string): boolean {
+  // Code is specific, even where it is spelled like a stop word, as `any` is.
+  if (/`[^`]+`/.test(text)) return false;
   const meaning = meaningOf(text);
   return [...meaning.for, ...meaning.against].every((term) => PLATITUDES.has(term));
 }

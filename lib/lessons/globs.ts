@@ -6,9 +6,12 @@ import { globProblem } from './patterns.ts';
 
 const MAX_ALTERNATIVES = 32;
 
+export const absolutePath = (path: string, cwd: string): string =>
+  resolve(cwd, path.replace(/^~(?=\/|$)/, process.env.HOME ?? '~'));
+
 /** A path as globs see it: relative to the project, or absolute if it lies outside. */
 export function projectPath(path: string, cwd: string, folders: string[]): string {
-  const absolute = resolve(cwd, path.replace(/^~(?=\/)/, process.env.HOME ?? '~'));
+  const absolute = absolutePath(path, cwd);
   const within = (candidate: string): string | undefined =>
     folders.filter((folder) => isInside(folder, candidate)).map((folder) => relative(folder, candidate))[0];
   const direct = within(absolute);

@@ -3,6 +3,7 @@ import { isRecord } from '../base/json.ts';
 import { clip, fingerprint, oneLine } from '../base/text.ts';
 import { fold } from '../base/tokens.ts';
 import { splitList, type TextKind, unquote } from '../base/typed-value.ts';
+import { conflictProblem } from '../context/markdown.ts';
 
 export const LESSON_FORMAT = 1;
 export const MAX_LESSON_LENGTH = 4_000;
@@ -42,7 +43,7 @@ export type LessonContent = Record<(typeof LISTS)[number], string[]> & {
   reviewed?: string;
   /** When it was forgotten, which tells its record from that of a rejected candidate. */
   forgotten?: string;
-  /** The scope that it had before it was forgotten or replaced, and gets again if it is taken back. */
+  /** The scope that it had before it was forgotten, replaced or imported, and gets when it is accepted. */
   was?: Scope;
   format: number;
   /** Fields that this release does not know. They survive a rewrite. */
@@ -92,7 +93,7 @@ export function withChanges<T extends LessonContent>(lesson: T, changes: Partial
 /** Reads as much as can be read. Each field that cannot be is named in `problems`. */
 export function parseLesson(markdown: string): LessonContent & { problems: string[] } {
   const { fields, body, problem } = parseDocument(markdown, TEXT_FIELDS);
-  const problems = problem ? [problem] : [];
+  const problems = [conflictProblem(markdown), problem].filter((one) => one !== undefined);
   const choice = <T extends string>(name: string, values: readonly T[], absent: T, wrong: T): T => {
     const typed = wordField(fields[name])?.normalize('NFKC').toLowerCase();
     const value = values.find((known) => known === typed);

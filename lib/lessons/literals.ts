@@ -1,3 +1,4 @@
+import { requiredText } from '../base/required-text.ts';
 import { EDIT_TOOLS } from '../host/tools.ts';
 import type { LessonContent } from './lesson.ts';
 import { matchesTool, toolPatterns } from './match.ts';
@@ -51,16 +52,7 @@ function globPieces(glob: string): string[] {
   return piecesOf(glob.replace(/^\.\//, '').replace(/[[{\\].*/s, ''));
 }
 
-/** Plain runs outside any group or class. Alternatives and flags could make any of them optional. */
 function regexPieces(pattern: string): string[] {
   const { source = '', ignoreCase } = regexOf(pattern) ?? {};
-  if (ignoreCase || /\(\?[^:]|\\[^\W_sSwWdDbB]|\[:|\[\^?\]/.test(source)) return [];
-  let [depth, plain] = [0, ''];
-  for (const [token] of source.matchAll(/\\.|\[(?:\\.|[^\]\\])*\]|\{[\d,]*\}|./gs)) {
-    if (token === '|' && depth === 0) return [];
-    depth += token === '(' ? 1 : token === ')' ? -1 : 0;
-    if (/^[*?{]/.test(token)) plain = plain.slice(0, -1);
-    plain += depth === 0 && /^[\w-]$/.test(token) ? token : ' ';
-  }
-  return piecesOf(plain);
+  return ignoreCase ? [] : requiredText(source);
 }

@@ -1,5 +1,6 @@
+import { unique } from '../base/text.ts';
 import { canonicalTool, EDIT_TOOLS, type ToolUse } from '../host/tools.ts';
-import { matchingGlob, projectPath } from './globs.ts';
+import { absolutePath, matchingGlob, projectPath } from './globs.ts';
 import type { LessonContent } from './lesson.ts';
 import { hasArguments, matchesCommand, matchesRegex, matchesText, matchesWildcard, patternWords, regexOf } from './patterns.ts';
 import { readShell, type ShellReading } from './shell.ts';
@@ -16,8 +17,18 @@ export function readCall({ tool, command, paths, content }: ToolUse, cwd: string
   const shell = readShell(command ?? '');
   let resolved: string[] | undefined;
   const resolveAll = (): string[] => {
-    const named = [...paths, ...shell.commands.flatMap((words) => words.slice(1)), ...shell.redirected];
-    return named.filter((word) => /^[^-\s\0][^\n\0]{0,1000}$/.test(word)).map((word) => projectPath(word, cwd, folders));
+    const [named, visited] = [paths.map((path) => [path, cwd]), [cwd]];
+    for (const [program, ...args] of shell.commands) {
+      const here = visited.at(-1) as string;
+      for (const word of args) named.push([word, here]);
+      if ((program === 'cd' || program === 'pushd') && /^[^-$`]/.test(args.at(-1) ?? ''))
+        visited.push(absolutePath(args.at(-1) ?? '', here));
+    }
+    // Which command a redirection belongs to is not kept.
+    for (const folder of unique([cwd, visited.at(-1) as string])) for (const word of shell.redirected) named.push([word, folder]);
+    return named.flatMap(([word = '', from = cwd]) =>
+      /^[^-\s\0][^\n\0]{0,1000}$/.test(word) ? projectPath(word, from, folders) : [],
+    );
   };
   return {
     tool,
@@ -44,11 +55,11 @@ export function firingTrigger(lesson: LessonContent, call: Call): string | undef
   if (paths.length > 0) {
     return call
       .paths()
-      .filter((path) => !isExcused(lesson.unless, call, [path]))
+      .filter((path) => !isExcused(lesson, call, [path]))
       .map((path) => matchingGlob(paths, path))
       .find(Boolean);
   }
-  return commands.length > 0 || isExcused(lesson.unless, call, call.paths()) ? undefined : (written ?? tools[0]);
+  return commands.length > 0 || isExcused(lesson, call, call.paths()) ? undefined : (written ?? tools[0]);
 }
 
 /** The `errors` pattern that a failure matches, whatever its case and line breaks. */
@@ -106,10 +117,16 @@ function excusesCommand(exception: string, words: string[]): boolean {
   return namesCommand(exception, words) || (!regexOf(exception) && hasArguments(patternWords(exception), words.slice(1)));
 }
 
-function isExcused(unless: string[], call: Call, paths: string[]): boolean {
+/** An exception that is a path excuses that path, and not the others in the same call. */
+function isExcused({ unless, paths: guarded }: LessonContent, call: Call, paths: string[]): boolean {
   return unless.some((exception) => {
     if (regexOf(exception) && [...paths, call.content].some((text) => matchesRegex(exception, text))) return true;
-    const isText = !/[*/]/.test(exception);
+    const isText = !/[*/]/.test(exception) && !(guarded.length > 0 && isPath(exception, guarded, call));
     return paths.some((path) => matchingGlob([exception], path)) || (isText && call.content.includes(exception));
   });
+}
+
+function isPath(exception: string, guarded: string[], call: Call): boolean {
+  const isGuarded = /\.\w+$/.test(exception) && matchingGlob(guarded, exception) !== undefined;
+  return isGuarded || call.paths().some((path) => matchingGlob([exception], path) && matchingGlob(guarded, path));
 }

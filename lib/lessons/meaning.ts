@@ -34,7 +34,7 @@ const CHOOSING =
   /(?<=\b(?:us(?:es?|ing)|run|prefers?|chose|pick(?:ed)?|with|via|to|on|is|it['’]s) `?)([\w-]+)|^\W*([\w-]+)`?(?: is\b| only\b|\s*$)/gi;
 /** Words that say what a tool is for or when it was chosen, and so limit nothing. */
 const NO_LIMIT = new Set(
-  termsOf(`test runner run framework write package manager install dependency script lint linter format formatter indent indentation
+  termsOf(`test runner run framework write package manager install dependency lint linter format formatter indent indentation
   bundle bundler build database code file new every everything everywhere here chose pick via team last week month year today yesterday recently`),
 );
 
@@ -92,7 +92,15 @@ export function contradicts(newer: Meaning, older: Meaning): boolean {
     [...a.for].some((term) => !a.against.has(term) && b.against.has(term) && !b.for.has(term)) &&
     (overlap(all(a), all(b)) >= SAME_SUBJECT || overlap([...a.for], [...b.against]) >= SAME_SUBJECT);
   const isException = newer.choice.scope.length > 0 && older.choice.scope.length === 0 && older.choice.picked.length > 0;
-  return (!isException && (flips(newer, older) || flips(older, newer))) || replacesChoice(newer.choice, older.choice);
+  // "Never mock the network in e2e tests" leaves "Mock the network in tests" standing for the rest.
+  const narrows = (side: Set<string>, opposite: Set<string>): boolean =>
+    opposite.size > 1 &&
+    [...opposite].every((term) => side.has(term)) &&
+    [...side].some((term) => !opposite.has(term) && !NO_LIMIT.has(term));
+  const isNarrower = !newer.choice.isMove && (narrows(newer.against, older.for) || narrows(newer.for, older.against));
+  return (
+    (!isException && !isNarrower && (flips(newer, older) || flips(older, newer))) || replacesChoice(newer.choice, older.choice)
+  );
 }
 
 function replacesChoice(newer: ToolChoice, older: ToolChoice): boolean {

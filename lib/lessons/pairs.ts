@@ -24,7 +24,7 @@ export function findPairs(texts: string[]): Pairs {
   const [duplicates, contradictions] = [new Map<number, Pair>(), new Map<number, Pair>()];
   const compare = (one: number, other: number): void => {
     const pair: Pair = one < other ? [one, other] : [other, one];
-    const [a, b] = [meanings[one], meanings[other]];
+    const [a, b] = [meanings[pair[1]], meanings[pair[0]]];
     if (!a || !b || one === other || (duplicates.has(pair[1]) && similarity(a, b) === 1)) return;
     const found = contradicts(a, b) ? contradictions : similarity(a, b) >= DUPLICATE ? duplicates : undefined;
     if (found && !found.has(pair[1])) found.set(pair[1], pair);

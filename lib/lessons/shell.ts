@@ -3,7 +3,7 @@ import { unwrap } from './wrappers.ts';
 
 /** What a line of shell would run. Comments, heredoc bodies and quoted text are not commands. */
 export interface ShellReading {
-  /** Each simple command as its words, unquoted. A wrapper is listed, and so is what it wraps. */
+  /** Each simple command as its words, unquoted, in the order written. A wrapper is listed, and so is what it wraps. */
   commands: string[][];
   /** For a wrapped command, the one that runs it. */
   runners: Map<string[], string[]>;
@@ -24,17 +24,19 @@ function readScript(source: string, reading: ShellReading, depth: number): void 
   const { forEachChild, parse }: typeof Unbash = require('unbash');
   const piped = new Map<Unbash.SyntaxNode, string>();
   const nodes: Unbash.SyntaxNode[] = [parse(source)];
-  for (const node of nodes) {
+  for (let node = nodes.pop(); node; node = nodes.pop()) {
     if (node.type === 'Pipeline') {
       const stages = node.commands.map((stage) => (stage.type === 'Command' ? wordsOf(stage) : []));
       reading.pipelines.push(stages.map((words) => words.join(' ')).join(' | '));
-      node.commands.forEach((stage, index) => {
+      for (const [index, stage] of node.commands.entries()) {
         const text = printedBy(node.commands[index - 1]);
         if (text !== undefined) piped.set(stage, text);
-      });
+      }
     } else if (node.type === 'Command') addCommand(wordsOf(node), inputOf(node) ?? piped.get(node), reading, depth);
     else if (node.type === 'Redirect' && node.target) reading.redirected.push(node.target.value);
-    forEachChild(node, (child) => nodes.push(child));
+    const children: Unbash.SyntaxNode[] = [];
+    forEachChild(node, (child) => children.push(child));
+    for (const child of children.reverse()) nodes.push(child);
   }
 }
 

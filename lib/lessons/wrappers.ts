@@ -23,6 +23,12 @@ const WRAPPERS: Record<string, string> = {
   watch: '-n --interval',
   corepack: '',
   'cross-env': '',
+  dotenv: '-e -c -f -v',
+  'dotenvx run': '-f -e --env-file',
+  'direnv exec': '',
+  'mise exec': '-C -c --cd',
+  'mise x': '-C -c --cd',
+  'asdf exec': '',
   npx: '-p -c -w --package --call --workspace',
   pnpx: '-p --package',
   bunx: '-p --package',
@@ -83,7 +89,10 @@ export function unwrap([first = '', ...args]: string[], input: string | undefine
   const scriptOption = Object.hasOwn(SCRIPT_OPTIONS, name) ? SCRIPT_OPTIONS[name] : undefined;
   const scripts = options.filter((_, index) => scriptOption?.test(options[index - 1] ?? ''));
   if (program === 'watch') return { ...nothing, scripts: [command.join(' ')] };
-  return { commands: [program === 'timeout' ? command.slice(1) : command], scripts };
+  // Before the command can stand the tools to run it with, a duration or a folder.
+  if (program === 'mise' && command.length > 0) return { ...nothing, commands: [rest.slice(rest.indexOf('--') + 1)] };
+  const skipped = program === 'timeout' || program === 'direnv' ? 1 : 0;
+  return { commands: [command.slice(skipped)], scripts };
 }
 
 function afterOptions(args: string[], withValue: string[]): string[] {

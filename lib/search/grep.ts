@@ -2,6 +2,7 @@ import type { RE2JS } from 're2js';
 import { messageOf, usageError } from '../base/errors.ts';
 import { stat } from '../base/files.ts';
 import { parseDocument } from '../base/frontmatter.ts';
+import { requiredText } from '../base/required-text.ts';
 import { readSessionText, type SessionFile } from '../sessions/store.ts';
 import { asksForFacts, type Filters, factsOf, hasFacts, isInTime, spanOf } from './facts.ts';
 import { outline } from './outline.ts';
@@ -32,9 +33,14 @@ export function fixedMatcher(text: string, ignoreCase: boolean): Matcher {
 /** RE2 takes time in proportion to the text, whatever the pattern. */
 export function regexMatcher(pattern: string, ignoreCase: boolean): Matcher {
   const engine: typeof RE2JS = require('re2js').RE2JS;
+  // grep's marks for the edges of a word.
+  const source = pattern.replaceAll('\n', '|').replace(/\\./g, (pair) => (/[<>]/.test(pair) ? '\\b' : pair));
   try {
-    const compiled = engine.compile(pattern.replaceAll('\n', '|'), ignoreCase ? engine.CASE_INSENSITIVE : 0);
-    return { mayMatch: () => true, matches: (line) => compiled.test(line) };
+    const compiled = engine.compile(source, ignoreCase ? engine.CASE_INSENSITIVE : 0);
+    // RE2 in JavaScript is far slower than looking for plain text.
+    const pieces = requiredText(source).map((piece) => new RegExp(piece, ignoreCase ? 'iu' : ''));
+    const mayMatch = (text: string): boolean => pieces.every((piece) => piece.test(text));
+    return { mayMatch, matches: (line) => mayMatch(line) && compiled.test(line) };
   } catch (error) {
     throw usageError(
       `${messageOf(error)}. --regex takes RE2 syntax, without backreferences or lookaround; --fixed takes plain text.`,

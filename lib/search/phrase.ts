@@ -12,7 +12,7 @@ export function findPhrase(corpus: Corpus, { words, text }: Phrase, sessions: nu
   const known = new Map<string, Occurrences>();
   const begun = new Map<number, number[]>();
   let first: { offset: number; found: Occurrences } | undefined;
-  let left = sessions;
+  let left = words.length > 0 || text !== undefined ? sessions : [];
   const places = (session: number): number[] => begun.get(session) ?? first?.found.places(session) ?? [];
   // Stop words have the longest postings, and the others mostly leave no session to look for them in.
   for (const stopWords of [false, true]) {

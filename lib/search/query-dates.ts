@@ -14,7 +14,7 @@ export interface Dated {
   subject: string;
 }
 
-const MAX_WORDS = 5;
+const MAX_WORDS = 6;
 const EARLIER_YEARS = 10;
 const PREPOSITION = /^(in|on|during|from|of|around|early|late|mid|since|before|after|until|by)$/i;
 const RELATIVE = /\b(ago|last|past|this|today|yesterday)\b/i;
@@ -60,11 +60,13 @@ function readsAsDate(phrase: string, { start, end }: Period, before: string): bo
 }
 
 function readings(phrase: string, period: Period, before: string, now: number): NamedPeriod[] {
-  if (/^(since|after)$/i.test(before)) return [{ start: period.start, end: now, weight: 1 }];
-  if (/^(before|until)$/i.test(before)) return [{ start: 0, end: period.start, weight: 1 }];
+  if (/^(since|after)$/i.test(before))
+    return [{ start: /^since/i.test(before) ? period.start : period.end + 1, end: now, weight: 1 }];
+  if (/^(before|until)$/i.test(before))
+    return [{ start: 0, end: /^until/i.test(before) ? period.end : period.start - 1, weight: 1 }];
   if (period.start === period.end) {
     // "Three weeks ago" is a guess, and a rougher one the further back it goes.
-    const slack = /ago$/i.test(phrase) ? (now - period.start) / 4 : DAY / 24;
+    const slack = /ago$/i.test(phrase) ? (now - period.start) / (/few|couple|several/i.test(phrase) ? 2 : 4) : DAY / 24;
     return [{ start: period.start - slack, end: period.end + slack, weight: 1 }];
   }
   const year = new Date(period.start).getFullYear();

@@ -1,4 +1,4 @@
-import { unique } from '../base/text.ts';
+import { straightQuotes, unique } from '../base/text.ts';
 import { eachWord, fold, isStopWord, MAX_WORD, words } from '../base/tokens.ts';
 import { findDates, type NamedPeriod } from './query-dates.ts';
 import { searchStem } from './stem.ts';
@@ -6,6 +6,8 @@ import { searchStem } from './stem.ts';
 export interface Term {
   stem: string;
   word: string;
+  /** It asks about a conversation, as "decide" or "talk" do, and says little of which one. */
+  frames: boolean;
 }
 
 export interface Phrase {
@@ -27,7 +29,17 @@ export interface Query {
 
 export const MAX_TERMS = 64;
 
-const QUOTED = /["“]([^"“”]*)["”]/g;
+/** After a digit, a quotation mark means inches. */
+const QUOTED = /(?<!\d)["“]([^"“”]*)["”]/g;
+const FRAMING = new Set(
+  `agree chat conclude conversation decide decision discuss done happen mention recall recap remember remind say session settle
+  summarise summarize summary talk tell anything everything`
+    .split(/\s+/)
+    .map(searchStem),
+);
+/** These only frame a question that names a time and nothing else. */
+const DOING = new Set('work go get look change finish stuff thing up show list earlier'.split(' ').map(searchStem));
+const WHEN = /^(?:since|until|during|around|early|late|mid)$/;
 const SYMBOL = /[!-/:-@[-`{-~\u2190-\u2bff\ud83c-\ud83e]/;
 const LONG_WORD = new RegExp(`\\w{${MAX_WORD + 1}}`);
 /** Punctuation that only joins two words or ends a clause. */
@@ -40,18 +52,28 @@ export function parseQuery(text: string, now: number): Query {
   const meaningful = unique(words([rest, ...quoted].join(' '))).filter((word) => !isStopWord(word));
   const terms = new Map(meaningful.map((word) => [searchStem(word), word]));
   const typed = text.replace(QUOTED, '$1').trim() || text.trim();
+  const asksNothing = (word: string): boolean =>
+    isStopWord(word) || WHEN.test(word) || FRAMING.has(searchStem(word)) || DOING.has(searchStem(word));
+  const onlyDate = periods.length > 0 && quoted.length === 0 && words(subject).every(asksNothing);
+  const hasSubject = [...terms.keys()].some((stem) => !FRAMING.has(stem));
   return {
-    terms: [...terms].map(([stem, word]) => ({ stem, word })),
+    terms: onlyDate ? [] : [...terms].map(([stem, word]) => ({ stem, word, frames: hasSubject && FRAMING.has(stem) })),
     required: quoted.map((inner) => phraseOf(inner, SYMBOL.test(inner))),
     literal: phraseOf(typed, SYMBOL.test(typed.replace(INCIDENTAL, ''))),
     periods,
-    onlyDate: periods.length > 0 && quoted.length === 0 && words(subject).every(isStopWord),
+    onlyDate,
   };
+}
+
+/** What a search with filters and no words asks for. */
+export function anyTime(): Query {
+  const periods = [{ start: 0, end: Number.POSITIVE_INFINITY, weight: 1 }];
+  return { terms: [], required: [], literal: { words: [] }, periods, onlyDate: true };
 }
 
 /** Text in the form in which a phrase's `text` is looked for. */
 export function comparable(text: string): string {
-  return fold(text).replace(/\s{2,}|[^\S ]/g, ' ');
+  return straightQuotes(fold(text)).replace(/\s{2,}|[^\S ]/g, ' ');
 }
 
 function phraseOf(text: string, hasSymbols: boolean): Phrase {

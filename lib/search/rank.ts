@@ -34,7 +34,7 @@ const PASSAGE_WORDS = 80;
 const SENTENCE_WORDS = 20;
 /** Two of the query's words count as a pair with up to two words between them. */
 const PAIR_REACH = 3;
-const WEIGHTS = { passage: 0.5, sentence: 0.5, pair: 0.5, literal: 1, completion: 0.5, date: 1 };
+const WEIGHTS = { passage: 0.5, sentence: 0.5, pair: 0.5, literal: 1, completion: 0.5, framing: 0.2, date: 1 };
 const NEAR_MISS = { weight: 0.7, halfAfter: 3 * DAY };
 /** Passages are scored in this many sessions, or in twice as many as were asked for. */
 const SHORTLIST = 30;
@@ -55,16 +55,17 @@ export function rank(corpus: Corpus, query: Query, allowed: number[], limit: num
   const features = [...terms, literal, ...phrases.slice(0, MAX_TERMS)];
 
   const { scores, reach } = scoreSessions(corpus, features, words / corpus.size);
-  const boosts = new Float64Array(corpus.size).fill(1);
-  const { onlyDate } = query;
-  const matching = sessions.filter((session) => {
-    if (!onlyDate && scores[session] === 0) return false;
-    if (query.periods.length === 0) return true;
-    const near = nearness(query.periods, corpus.starts[session] ?? 0, corpus.ends[session] ?? 0);
-    boosts[session] = 1 + WEIGHTS.date * near;
-    return scores[session] !== 0 || near === 1;
-  });
-  const promise = scores.map((score, session) => (score + (reach[session] ?? 0)) * (boosts[session] ?? 1));
+  const near = (session: number, periods: NamedPeriod[]): number =>
+    nearness(periods, corpus.starts[session] ?? 0, corpus.ends[session] ?? 0);
+  const listed = query.onlyDate
+    ? listedPeriods(query.periods, (one) => sessions.some((session) => near(session, [one]) === one.weight))
+    : [];
+  const isListed = (session: number): boolean => listed.some((one) => near(session, [one]) === one.weight);
+  const matching = sessions.filter((session) => scores[session] !== 0 || isListed(session));
+  const finalScore = (session: number, text: number): number =>
+    query.onlyDate ? Number(isListed(session)) + text / (1 + text) : text * (1 + WEIGHTS.date * near(session, query.periods));
+  const promise = new Float64Array(corpus.size);
+  for (const session of matching) promise[session] = finalScore(session, (scores[session] ?? 0) + (reach[session] ?? 0));
   const newer = (a: number, b: number): number => (corpus.ends[b] ?? 0) - (corpus.ends[a] ?? 0);
   const shortlist = highest(matching, promise, Math.max(SHORTLIST, 2 * limit), newer);
   const isLiteral = (session: number): boolean => literal.counts[session] !== 0;
@@ -78,7 +79,7 @@ export function rank(corpus: Corpus, query: Query, allowed: number[], limit: num
     const quoted = phrases[0]?.places(session);
     return {
       session,
-      score: (text + Number(onlyDate)) * (boosts[session] ?? 1),
+      score: finalScore(session, text),
       evidence: quoted
         ? [{ weight: 1, places: quoted.slice(0, 1) }]
         : within(evidence, sentence.end - SENTENCE_WORDS, sentence.end),
@@ -91,8 +92,9 @@ export function rank(corpus: Corpus, query: Query, allowed: number[], limit: num
 }
 
 /** A word that no session holds may be the start of one, such as a short commit hash. */
-function findTerm(corpus: Corpus, { stem, word }: Term): [Occurrences, number] {
+function findTerm(corpus: Corpus, { stem, word, frames }: Term): [Occurrences, number] {
   const found = corpus.find(stem);
+  if (frames) return [found, WEIGHTS.framing];
   return word.length < MIN_COMPLETED || found.counts.some(Boolean) ? [found, 1] : [corpus.complete(word), WEIGHTS.completion];
 }
 
@@ -146,6 +148,13 @@ function pairsOf(terms: Evidence[]): Evidence[] {
       places: followedBy(term.places, next.places, 0, PAIR_REACH),
     };
   });
+}
+
+/** Those of the likeliest readings that hold a session or, failing that, the next one that does. */
+function listedPeriods(periods: NamedPeriod[], holdsAny: (period: NamedPeriod) => boolean): NamedPeriod[] {
+  const filled = periods.filter(holdsAny);
+  const likeliest = filled.filter(({ weight }) => weight === 1);
+  return likeliest.length > 0 ? likeliest : filled.slice(0, 1);
 }
 
 /** 1 inside a period, and less with each day outside it: people misremember, and talk of a thing after it happened. */

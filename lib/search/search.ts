@@ -10,7 +10,7 @@ import { type Corpus, corpusOf } from './index/corpus.ts';
 import { type Notify, withIndex } from './index/update.ts';
 import { outline, type Part, searchedLines, sectionAt } from './outline.ts';
 import type { HasText } from './phrase.ts';
-import { comparable, MAX_TERMS, parseQuery, type Query } from './query.ts';
+import { anyTime, comparable, MAX_TERMS, parseQuery, type Query } from './query.ts';
 import { type Ranked, rank } from './rank.ts';
 import { readLine } from './read-line.ts';
 
@@ -44,7 +44,7 @@ export interface SearchOptions extends Filters {
 }
 
 export function searchSessions(project: Project, text: string, options: SearchOptions): Promise<Results> {
-  const query = parseQuery(text, options.now ?? Date.now());
+  const query = text === '' ? anyTime() : parseQuery(text, options.now ?? Date.now());
   const told = new Set<string>();
   const notify: Notify = (message) => {
     if (!told.has(message)) options.notify?.(message);
@@ -105,6 +105,8 @@ function searchable(file: SessionFile, role: Part | undefined): string[] {
 function lineToShow(file: SessionFile, card: Card, ranked: Ranked, query: Query, role?: Part): { line: number; text: string } {
   const wanted = query.required[0]?.text ?? (ranked.literal ? query.literal.text : undefined);
   const withText = wanted === undefined ? -1 : searchable(file, role).findIndex((text) => comparable(text).includes(wanted));
-  const line = withText === -1 ? (bestLine(ranked.evidence, card.lineStarts) ?? card.summaryLine) : withText;
+  const opening = role && card.sections.find(({ part }) => part === role);
+  const fallback = opening ? opening.from + 1 : card.summaryLine;
+  const line = withText === -1 ? (bestLine(ranked.evidence, card.lineStarts) ?? fallback) : withText;
   return { line, text: readLine(file, line) };
 }

@@ -133,3 +133,23 @@ To read on: clawlike show SESSION --turns FROM-TO"
   assert_contains "$(clawlike search retry)" 44ded0a8
   assert_equal "$(find "$HOME/.cache" -name '*.segment' | grep -c .)" 1
 }
+
+@test "filters with no query list their sessions" {
+  assert_contains "$(clawlike search --file src/http.ts)" 44ded0a8
+  run -1 clawlike search --author nobody
+  run -2 clawlike search
+}
+
+@test "a printed path opens from the folder in which search ran" {
+  mkdir src && cd src
+  assert_equal "$(clawlike search -F backoff | cut -d: -f1) $(clawlike search backoff --json | json 'it[0].path')" "../$FILE ../$FILE"
+}
+
+@test "as in grep, word edges match, a dash needs --, and an error is not taken for no match" {
+  assert_contains "$(clawlike search -E '\<backoff\>')" 'with backoff'
+  run -1 clawlike search -E '\<ackoff'
+  run -2 clawlike search -F --force
+  assert_contains "$output" 'put -- before it'
+  cd "$HOME"
+  run -2 clawlike search -F backoff
+}

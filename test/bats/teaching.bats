@@ -104,3 +104,38 @@ candidate() {
   run -2 clawlike remember ' '
   assert_equal "$(snapshot "$REPO")" "$before"
 }
+
+@test "a lesson that replaces an always-loaded guard is always loaded, and says that the guard is gone" {
+  clawlike remember 'Use Jest for tests.' --target TOOLS.md --command mocha --action deny
+  run -0 clawlike remember 'We moved to Vitest.'
+  assert_contains "$output" 'loaded with TOOLS.md in every session'
+  assert_contains "$output" 'and its guard: deny'
+}
+
+@test "remember offers the guard that a ban calls for, and keeps a preference personal" {
+  assert_contains "$(clawlike remember 'Use pnpm, never npm.')" '--command npm --action deny'
+  refute_contains "$(clawlike remember 'Deploy on Tuesdays.')" 'To guard it'
+  assert_equal "$(clawlike remember 'I like terse output' --kind preference --json | json it.scope)" personal
+  run -1 clawlike remember 'No git' --command git --action deny
+}
+
+@test "when the agent has saved a ban without its guard, the user is told how to add it" {
+  isolated CLAUDECODE=1 "$PACKAGE/bin/clawlike" remember 'Use pnpm, never npm.' --target AGENTS.md
+  set_env CLAUDE_CODE_SESSION_ATTENDED=1
+  assert_contains "$(turn 'we use pnpm here, never npm' | json it.systemMessage)" '--command npm --action deny'
+}
+
+@test "accepting a lesson whose cited file is gone says that it is still stale" {
+  echo fill >fill.sh && git add fill.sh && git commit -qm Add
+  clawlike remember 'Fill the cache with the script.' --cite fill.sh
+  git mv fill.sh f2.sh && git commit -qm Move
+  assert_contains "$(clawlike accept fill-the)" 'fill.sh was renamed to f2.sh. To cite another file'
+}
+
+@test "the markers of a merge conflict in a lesson or a context file are named" {
+  mkdir -p .clawlike/lessons
+  printf '%s HEAD\nUse port 3000.\n=======\nUse port 4000.\n%s other\n' '<<<<<<<' '>>>>>>>' | tee -a .clawlike/context/TOOLS.md >.clawlike/lessons/port.md
+  run -1 clawlike doctor --no-hook
+  assert_contains "$output" 'port.md: it holds the markers of a merge conflict'
+  assert_contains "$output" 'TOOLS.md: it holds the markers of a merge conflict'
+}

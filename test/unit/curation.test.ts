@@ -147,3 +147,16 @@ test('maturity follows the evidence, and steers recall', () => {
   assert.deepEqual(weights('personal'), [0, 1.1, 1.2, 1.5]);
   assert.equal(weights('team')[0], 0.5);
 });
+
+test('a rule about code that is spelled like a stop word is not vague', () => {
+  for (const text of ['Never use `any`.', 'Avoid `this`.']) assert.equal(judge(lesson(text)).outcome, 'candidate', text);
+});
+
+test('a narrower rule is an exception to a general one, and does not replace it', () => {
+  const replaces = (older: string, newer: string) => contradictedBy(newer, [lesson(older, { status: 'active' })]).length > 0;
+  assert.ok(!replaces('Use pnpm, never npm.', 'Use bun for scripts.'));
+  assert.ok(!replaces('Mock the network in tests.', 'Never mock the network in e2e tests.'));
+  assert.ok(!replaces('Run the tests before pushing.', "Don't run the slow tests before pushing."));
+  assert.ok(replaces('Mock the network in tests.', 'Never mock the network in tests.'));
+  assert.ok(replaces('Mock the network in e2e tests.', 'Never mock the network in tests.'));
+});

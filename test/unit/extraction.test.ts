@@ -210,3 +210,45 @@ test("a fork's copy of a call does not count again", () => {
   const copies = ['one', 'two', 'three'].flatMap((id) => pastCalls(sessionOf([calls('go test ./...')], id), root));
   assert.deepEqual(findHabits(copies, 2), []);
 });
+
+test('plain corrections become lessons, and remarks on one button or function do not', () => {
+  const lasting = [
+    "don't use yarn, use pnpm",
+    "Don't use pip, we use uv in this repo.",
+    'Do not run git rebase in this repo.',
+    'Do not commit directly to master, always open a PR.',
+    'For future reference, the payments service listens on port 8443.',
+    'I told you already: migrations go in db/migrate',
+  ];
+  const passing = ['I prefer blue for this button.', 'From now on the function should return null, update the callers.'];
+  assert.deepEqual(
+    [...lasting, ...passing].filter((text) => texts(user(text)).length > 0),
+    lasting,
+  );
+});
+
+test('a ban guards each command or file that it names, and no code', () => {
+  const guarded = {
+    'Never run make clean.': ['make clean'],
+    'Never use sudo.': ['sudo'],
+    'Never run terraform destroy because it deletes prod.': ['terraform destroy'],
+    'Never run docker compose down -v, it wipes the database.': ['docker compose down -v'],
+    'Never run `terraform apply`, `terraform destroy`.': ['terraform apply', 'terraform destroy'],
+    'Never use `git add -A` or `git add .`': ['git add -A', 'git add .'],
+    'Never edit package-lock.json by hand.': ['package-lock.json'],
+    'Never touch the files in src/generated/.': ['src/generated/'],
+    'Never edit schema.sql without a migration.': [],
+    'Never use `export default`.': [],
+  };
+  for (const [text, triggers] of Object.entries(guarded)) {
+    const [{ commands, paths }] = extract(user(text));
+    assert.deepEqual([...commands, ...paths], triggers, text);
+  }
+});
+
+test('a tagged fact does not go among the hard rules', () => {
+  const targets = ['The loader skips hidden files', 'The loader must skip hidden files'].map(
+    (text) => extract(user(`#lesson ${text}`))[0].target,
+  );
+  assert.deepEqual(targets, ['MEMORY.md', 'AGENTS.md']);
+});

@@ -187,3 +187,32 @@ test("a wrapper's clustered options do not hide its command", () => {
   const stopped = ['sudo -Eu root npm i', 'sudo -uu npm i', 'bash -euo pipefail -c "npm i"', "echo -e 'npm i' | sh"];
   assertCommands({ commands: ['npm'] }, { stopped });
 });
+
+test('an exception that is a path excuses only that path', () => {
+  const triggers = { paths: ['.env*'], unless: ['.env.example', '--dry-run'], tools: ['Bash', 'Write'] };
+  assertCommands(triggers, {
+    stopped: ['cat .env', 'cat .env .env.example', 'cat .env.example; cat .env', 'cp .env.example .env'],
+    allowed: ['cat .env.example', 'load --dry-run .env'],
+  });
+  assert.ok(fires(triggers, 'Write', { file_path: '/repo/.env', content: '# copied from .env.example' }));
+});
+
+test('a path in a command is read from the folder that the command has changed to', () => {
+  assertCommands(
+    { paths: ['secrets/**'], tools: ['Bash'] },
+    {
+      stopped: ['cd secrets && cat k', 'cd src && cat ../secrets/k', 'if cd secrets; then echo x > k; fi'],
+      allowed: ['cd src && cat secrets/k', 'cat k && cd secrets', 'cd secrets && cd .. && cat README.md'],
+    },
+  );
+});
+
+test('a guard sees through the tools that set up an environment', () => {
+  assertCommands(
+    { commands: ['npm'] },
+    {
+      stopped: ['dotenv -e .env -- npm start', 'mise exec node@20 -- npm i', 'mise x -- npm i', 'direnv exec . npm i'],
+      allowed: ['mise install npm', 'direnv allow'],
+    },
+  );
+});

@@ -144,3 +144,10 @@ test('with a person at the keyboard it shows the preview and goes by the answer'
   await box.clawlike(['import'], { env, input: 'y\n' });
   assert.ok(isImported());
 });
+
+test("a note from Claude Code's own memory stays personal when it is accepted", async (t) => {
+  const box = await memory(t);
+  box.write(join(memoryFolder(box), 'project_db.md'), '---\ntype: project\n---\nThe staging login is on the sticky note.\n');
+  await box.clawlike(['import'], { input: 'y\n' });
+  assert.equal((await box.json(['accept', 'the-staging'])).scope, 'personal');
+});

@@ -2,8 +2,11 @@ import assert from 'node:assert/strict';
 import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { RE2JS } from 're2js';
 import { terms } from '../../lib/base/tokens.ts';
+import { regexMatcher } from '../../lib/search/grep.ts';
 import { findDates } from '../../lib/search/query-dates.ts';
+import { check } from '../support/property.ts';
 import { library, NOW } from './search-support.ts';
 
 const filler = (words: number) => Array.from({ length: words }, (_, index) => `filler${index % 50}`).join(' ');
@@ -198,4 +201,77 @@ test('any line that is in a session finds it when quoted, whatever it holds', as
     for (const query of [`"${text}"`, text]) assert.ok((await ids(query)).includes('one'), query);
   });
   await fc.assert(isFound, { seed: 1, numRuns: 200 });
+});
+
+test('a question that names only a time lists the sessions of that time, before any that mention it', async (t) => {
+  const { add, ids, hits } = library(t);
+  add('yesterday', ['Fix the parser', 'Done.'], { at: '2026-05-19T12:00:00Z', summary: 'Parsing.' });
+  add('weekend', 'Tune the cache', { at: '2026-05-16T12:00:00Z' });
+  add('march', 'Plant the seeds', { at: '2026-03-10T12:00:00Z' });
+  add('last-march', 'Dig the beds', { at: '2025-03-10T12:00:00Z' });
+  add('november', 'Rake the leaves', { at: '2024-11-17T12:00:00Z' });
+  add('mention', 'What happened is that the work of March 2025 was talked about in 2025', { at: '2026-01-15T12:00:00Z' });
+  const expected = {
+    'what did we talk about yesterday': ['yesterday'],
+    'what did I work on this week': ['yesterday'],
+    'summarize last weekend': ['weekend'],
+    'what happened in March': ['march'],
+    'what did we do in November': ['november'],
+    'March 2025': ['last-march', 'mention'],
+    'what did we do a couple of months ago': ['march'],
+    'anything after March 2026': ['yesterday', 'weekend'],
+  };
+  for (const [query, sessions] of Object.entries(expected)) assert.deepEqual(await ids(query), sessions, query);
+  assert.equal((await hits('yesterday', { role: 'assistant' }))[0].excerpt, 'Done.');
+});
+
+test('the subject of a question counts for more than the words that ask it', async (t) => {
+  const { ids } = library(t, {
+    subject: 'Half to even is our rounding',
+    asking: 'We decide and discuss, discuss and decide',
+    third: `rounding ${filler(200)}`,
+  });
+  assert.equal((await ids('what did we decide about rounding'))[0], 'subject');
+  assert.deepEqual(await ids('discuss'), ['asking']);
+});
+
+test('apostrophes, version numbers, vowel marks and inches do not hide a match', async (t) => {
+  const { ids } = library(t, {
+    curly: 'we can’t merge',
+    numbered: 'OAuth2 with sha256',
+    bare: 'plain OAuth',
+    voweled: 'שָׁלוֹם مُحَمَّد',
+    pool: 'the pool',
+  });
+  assert.deepEqual(await ids(`"can't merge"`), ['curly']);
+  assert.deepEqual((await ids('oauth')).sort(), ['bare', 'numbered']);
+  assert.equal((await ids('oauth2'))[0], 'numbered');
+  for (const query of ['שלום', 'محمد']) assert.deepEqual(await ids(query), ['voweled']);
+  assert.deepEqual(await ids('the 5" disk and the 3" pool'), ['pool']);
+});
+
+test('the plain text that --regex looks for first never hides a line that matches', () => {
+  const token = fc.constantFrom('a', 'ab', 'K', '-', ' ', '.', '?', '*', '+', '{0,2}', '|', '(', ')', '[a-b]', '\\.', '\\w', '^');
+  const line = fc.string({ unit: fc.constantFrom('a', 'b', 'k', '\u212a', '-', ' ', '.'), maxLength: 8 });
+  check(
+    fc.property(
+      fc.array(token, { minLength: 1, maxLength: 5 }),
+      fc.array(line, { minLength: 20 }),
+      fc.boolean(),
+      (tokens, lines, ignoreCase) => {
+        let reference: RE2JS;
+        try {
+          reference = RE2JS.compile(tokens.join(''), ignoreCase ? RE2JS.CASE_INSENSITIVE : 0);
+        } catch {
+          return;
+        }
+        const { matches } = regexMatcher(tokens.join(''), ignoreCase);
+        assert.deepEqual(
+          lines.filter(matches),
+          lines.filter((one) => reference.test(one)),
+        );
+      },
+    ),
+    5,
+  );
 });

@@ -37,7 +37,7 @@ export async function examine(project: Project, options: ExamineOptions): Promis
     },
     hook: () => (options.hook ? checkHook(project, copy) : { detail: '--no-hook', findings: [], skipped: true }),
     settings: () => ({
-      detail: `${count(Object.values(origins).filter((origin) => origin !== 'default').length, 'value')} set`,
+      detail: `${count(Object.values(origins).filter((origin) => origin !== 'default').length, 'value')} set${problems.length > 0 ? `, ${problems.length} ignored` : ''}`,
       findings: problems.map((problem) => fault(problem, 'Correct or remove it there.')),
     }),
     provider: () => checkProvider(project, settings, options.callModel ?? false),

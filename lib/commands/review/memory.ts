@@ -4,7 +4,8 @@ import { loadContext } from '../../context/files.ts';
 import { prepareForHooks } from '../../context/prepare.ts';
 import type { CommitOutcome } from '../../git/owed.ts';
 import { backtest, describeBacktest, type History, loadHistory, RECENT_SESSIONS } from '../../lessons/backtest.ts';
-import { accept, type Changes, type Decision, discard, edit, type Request, undo } from '../../lessons/decide.ts';
+import type { Decision, Request } from '../../lessons/carry-out.ts';
+import { accept, type Changes, discard, edit, undo } from '../../lessons/decide.ts';
 import { isGuard, type Lesson, lessonLine, withChanges } from '../../lessons/lesson.ts';
 import { loadIndex } from '../../lessons/load-index.ts';
 import { surface } from '../../lessons/surface.ts';
@@ -69,7 +70,7 @@ export class Memory {
     this.#done.push({ id: lesson.id, headline, receipt: decision.receipt });
     await prepareForHooks(this.#request.project, this.#request.settings);
     const replaced = decision.superseded.length > 0 ? `, in place of ${count(decision.superseded.length, 'other')}` : '';
-    return `${done} "${lessonLine(decision.lesson, 36)}"${replaced}.${describeCommit(decision.commit)}`;
+    return `${done} "${lessonLine(decision.lesson, 36).replace(/\.$/, '')}"${replaced}.${describeCommit(decision.commit)}`;
   }
 
   /** A decision that cannot be undone is dropped from the list, so that earlier ones can still be reached. */

@@ -23,7 +23,7 @@ export function renderReport(project: Project, report: SkillReport, deep: boolea
   ];
   if (counts.uses === 0) {
     const hint = deep ? '' : " --deep also searches Claude Code's own transcripts.";
-    return [...heading, `It was not used in ${among}.${hint}`, ...describeImprovement(project, report)];
+    return [...heading, `No use of it was found in ${among}.${hint}`, ...describeImprovement(project, report)];
   }
   return [
     ...heading,

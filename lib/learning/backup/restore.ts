@@ -7,7 +7,7 @@ import { readTextFile } from '../../base/text-file.ts';
 import { isUntouchedStarter } from '../../context/untouched.ts';
 import { listRefSessions, readSideSession, SIDE_REF } from '../../git/side-ref.ts';
 import { markKnown } from '../../lessons/arrivals.ts';
-import { lessonsLock } from '../../lessons/decide.ts';
+import { lessonsLock } from '../../lessons/carry-out.ts';
 import { isGuard, parseLesson, type Scope } from '../../lessons/lesson.ts';
 import { type Evidence, ratingsFile, readRatings } from '../../lessons/scores.ts';
 import { lessonPath, listLessonFiles } from '../../lessons/store.ts';

@@ -1,8 +1,9 @@
-import { clip, count, oneLine, unique } from '../../base/text.ts';
+import { clip, count, oneLine } from '../../base/text.ts';
 import { words } from '../../base/tokens.ts';
 import { DEFAULT_TARGET } from '../../lessons/curator.ts';
 import { type Kind, type LessonContent, newLesson } from '../../lessons/lesson.ts';
-import { asSentence, bannedCommands } from '../rules.ts';
+import { guardFor } from '../bans.ts';
+import { asSentence } from '../rules.ts';
 import { piecesOf, prune } from './prune.ts';
 import type { Source } from './source.ts';
 import { MAX_STATEMENT, readStatements, type Statement, titleOf } from './statements.ts';
@@ -120,7 +121,7 @@ export function pieceKey(text: string): string {
   return found.length >= 3 ? found.join(' ') : '';
 }
 
-function toProposals(statement: Statement, source: Source, { label, loadedByHost }: Setting): LessonContent[] {
+function toProposals(statement: Statement, source: Source, { label, loadedByHost, personal }: Setting): LessonContent[] {
   const kind = source.kind ?? kindOf(statement, source);
   return textsOf(statement, source).map((text) =>
     newLesson({
@@ -129,9 +130,10 @@ function toProposals(statement: Statement, source: Source, { label, loadedByHost
       target: source.always && !loadedByHost ? DEFAULT_TARGET[kind] : undefined,
       paths: source.paths,
       // Any trigger fires a lesson, so a command would carry a rule for some files over to all.
-      commands: source.paths.length > 0 ? [] : unique(bannedCommands(text)),
+      commands: source.paths.length > 0 ? [] : guardFor(text).commands,
       reason: statement.why ? `${clip(statement.why, 180)} (from ${label})` : `imported from ${label}`,
       source: { by: 'import' },
+      was: personal ? 'personal' : undefined,
     }),
   );
 }

@@ -23,3 +23,15 @@ waits_for_merge() {
   assert_equal "$(users_work)" ''
 }
 in_both_modes 'a merge carries on, and what was learned during it is committed afterwards' waits_for_merge
+
+@test "two branches that each have an unsettled proposal merge, and keep both" {
+  make_memory
+  set_env CLAUDE_CODE_SESSION_ATTENDED=1
+  for rule in 'one Always sign release tags.' 'two Never commit generated protobuf files.'; do
+    git switch -q -c "${rule%% *}" main
+    turn "${rule#* }"
+    stop true
+  done
+  git merge -q --no-edit one
+  assert_equal "$(grep -c ' | id: ' .clawlike/context/MEMORY.md) $(git status --porcelain)" '2 '
+}
