@@ -35,6 +35,16 @@ const linkLibraries: Plugin = {
   },
 };
 
+/** gray-matter's YAML parser looks for esprima when it loads, for a `!!js/function` tag that is never enabled. That takes 15 ms. */
+const withoutEsprima: Plugin = {
+  name: 'without-esprima',
+  setup(builder) {
+    builder.onLoad({ filter: /\/js-yaml\/type\/js\/function\.js$/ }, ({ path }) => ({
+      contents: readOwn(path)?.replace("_require('esprima')", 'undefined'),
+    }));
+  },
+};
+
 /** With DEV=true in the user's environment, Ink would look for React's developer tools. */
 const withoutDevtools: Plugin = {
   name: 'without-devtools',
@@ -87,7 +97,7 @@ async function bundle(): Promise<void> {
     format: 'cjs',
     mainFields: ['module', 'main'],
     define: { 'process.env.CLAWLIKE_BUILD': JSON.stringify(identity) },
-    plugins: [linkLibraries],
+    plugins: [linkLibraries, withoutEsprima],
     tsconfigRaw: {},
     metafile: true,
     write: false,

@@ -1,4 +1,4 @@
-import { utimesSync } from 'node:fs';
+import { readFileSync, utimesSync } from 'node:fs';
 import { messageOf } from './errors.ts';
 import { readOwn, stat, writeAtomic } from './files.ts';
 import { parseJson } from './json.ts';
@@ -42,6 +42,15 @@ export function dropCache(project: Project, name: string): void {
 export function scanTime(): Date {
   // Elsewhere than on Linux, `find` may compare whole seconds.
   return new Date(Date.now() - (process.platform === 'linux' ? 10 : 1_010));
+}
+
+/** What a script's `find` has said on descriptor 5 while Node started. It can be read once. */
+export function readScriptAnswer(): string {
+  try {
+    return readFileSync(5, 'utf8');
+  } catch {
+    return '';
+  }
 }
 
 function seal(json: string): string {

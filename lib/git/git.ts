@@ -5,6 +5,7 @@ import { clip, oneLine } from '../base/text.ts';
 export interface GitOptions {
   input?: string | Buffer;
   env?: Record<string, string>;
+  config?: string[];
 }
 
 export interface GitResult {
@@ -66,7 +67,7 @@ export async function tryGit(cwd: string, args: string[], options: GitOptions = 
     GIT_COMMITTER_EMAIL: COMMITTER.email,
     ...options.env,
   };
-  const config = [...SAFE_CONFIG, ...trustedFolders()];
+  const config = [...SAFE_CONFIG, ...trustedFolders(), ...(options.config ?? [])];
   let result: GitResult | undefined;
   try {
     await simpleGit({

@@ -1,11 +1,16 @@
 import { failure } from '../base/errors.ts';
 import { git, tryGit } from './git.ts';
 
+/** The fields of `format`, an id and perhaps a size, for each name that has an object. */
+export async function describeObjects(cwd: string, names: string[], format: string): Promise<(string[] | undefined)[]> {
+  if (names.length === 0) return [];
+  const output = await git(cwd, ['cat-file', `--batch-check=${format}`], { input: `${names.join('\n')}\n` });
+  return output.split('\n', names.length).map((line) => (/^[\da-f]{40,64}(?: \d+)?$/.test(line) ? line.split(' ') : undefined));
+}
+
 /** The object id for each name, such as `HEAD`, `REF:PATH` or `:PATH` for the index; `undefined` where there is none. */
 export async function resolveObjects(cwd: string, names: string[]): Promise<(string | undefined)[]> {
-  if (names.length === 0) return [];
-  const output = await git(cwd, ['cat-file', '--batch-check=%(objectname)'], { input: `${names.join('\n')}\n` });
-  return output.split('\n', names.length).map((line) => (/^[\da-f]{40,64}$/.test(line) ? line : undefined));
+  return (await describeObjects(cwd, names, '%(objectname)')).map((fields) => fields?.[0]);
 }
 
 /** The content of each named blob, in one process. */

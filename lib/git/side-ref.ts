@@ -4,7 +4,7 @@ import { withLock } from '../base/lock.ts';
 import type { Repository } from '../base/project.ts';
 import { waitUntil } from '../base/wait.ts';
 import { COMMITTER, git } from './git.ts';
-import { isBlobOf, listTree, readBlobs, resolveObjects } from './objects.ts';
+import { describeObjects, isBlobOf, listTree, readBlobs, resolveObjects } from './objects.ts';
 
 /** The record of every session in this clone. */
 export const SIDE_REF = 'refs/clawlike/sessions';
@@ -22,11 +22,13 @@ export function withRefsLock<T>(repository: Repository, work: () => Promise<T>):
 /** Commits the sessions that differ from the ref, without touching the index or the worktree. Returns their ids. */
 export function commitSessions(repository: Repository, ref: string, sessions: Map<string, Buffer>): Promise<string[]> {
   return withRefsLock(repository, async () => {
-    const [tip, ...blobs] = await resolveObjects(repository.top, [
-      ref,
-      ...[...sessions.keys()].map((id) => `${ref}:${sidePath(id)}`),
-    ]);
-    const changed = [...sessions].filter(([, content], index) => !isBlobOf(blobs[index], content));
+    const names = [ref, ...[...sessions.keys()].map((id) => `${ref}:${sidePath(id)}`)];
+    const [[tip] = [], ...blobs] = await describeObjects(repository.top, names, '%(objectname) %(objectsize)');
+    const changed = [...sessions].filter(([, content], index) => {
+      // A new turn changes the size, which spares loading the code that hashes.
+      const [blob, size] = blobs[index] ?? [];
+      return Number(size) !== content.length || !isBlobOf(blob, content);
+    });
     if (changed.length === 0) return [];
     const subject = changed.length === 1 ? `Save session ${changed[0]?.[0]}` : `Save ${changed.length} sessions`;
     await importCommits(repository, ref, [
@@ -65,8 +67,9 @@ export async function importCommits(
   flags: string[] = [],
 ): Promise<void> {
   await clearDeadRefLock(repository, ref);
-  const input = Buffer.concat([...script, 'done\n'].map((part) => Buffer.from(part)));
-  await git(repository.top, ['fast-import', '--quiet', '--done', ...flags], { input });
+  const input = Buffer.concat([...script, 'done\n'].map((part) => (typeof part === 'string' ? Buffer.from(part) : part)));
+  // The pack that it writes is taken apart again at once, so compressing it well is wasted.
+  await git(repository.top, ['fast-import', '--quiet', '--done', ...flags], { input, config: ['pack.compression=1'] });
 }
 
 /** Only clawlike writes its refs, one process at a time, so a lock file that lingers was left by a killed git. */

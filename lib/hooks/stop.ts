@@ -1,17 +1,17 @@
 import { scanTime } from '../base/cache.ts';
 import { stat } from '../base/files.ts';
 import { isLateRun } from '../base/late.ts';
-import { hasNotices, leaveNoticeOnce, noticesFolder, takeNotices } from '../base/notices.ts';
-import { settingsPaths } from '../base/settings.ts';
+import { leaveNoticeOnce, takeNotices } from '../base/notices.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { noteWindow } from '../context/refresh.ts';
-import { countOwed, owedFolder } from '../git/owed.ts';
+import { countOwed } from '../git/owed.ts';
 import { type HostMode, hostMode, hostPid } from '../host/environment.ts';
 import { continueTurn, type HookOutput, tellUser } from '../host/output.ts';
-import { glanceAtTurn, noteGlance, type TurnGlance } from '../learning/cues.ts';
+import { glanceAtTurn, type TurnGlance } from '../learning/cues.ts';
 import { handOff, waitForJob } from '../learning/hand-off.ts';
 import { markOpen } from '../learning/marks.ts';
-import { listOffered, offersFolder } from '../learning/raise-queue.ts';
+import { noteQuiet } from '../learning/quiet.ts';
+import { listOffered } from '../learning/raise-queue.ts';
 import { sessionMode } from '../sessions/mode.ts';
 import { noteSharing } from '../sessions/share-choice.ts';
 import { type Hook, runHook } from './run.ts';
@@ -54,7 +54,7 @@ runHook('Stop', async (hook) => {
   const kind = mode === 'cloud' ? 'last-turn' : 'turn';
   const job = await attempt(() => handOff(project, { kind, session, transcript, folder }, inline ? undefined : reply));
   const output = isLateRun() ? {} : await finishTurn(hook, job, glance);
-  if (glance) await attempt(() => noteGlance(project, session, glance, STARTED, inline ? undefined : quietUntil(hook)));
+  if (!inline) await attempt(() => noteQuiet(project, settings, STARTED));
   return output;
 });
 
@@ -86,11 +86,4 @@ async function finishTurn(hook: Hook, job: string | undefined, glance: TurnGlanc
     ...(proposal && continueTurn(proposal, glance?.version)),
     ...tellUser((await attempt(() => takeNotices(project))) ?? []),
   };
-}
-
-/** The paths that must change before `finishTurn` has work in a turn with no cue. Nothing if it has some already. */
-function quietUntil({ project, settings }: Hook): string[] | undefined {
-  const hasWork = listOffered(project).length > 0 || countOwed(project) > 0 || hasNotices(project);
-  if (hasWork || settings['classifier.wait'] === 'always') return undefined;
-  return [offersFolder(project), owedFolder(project), noticesFolder(project), ...settingsPaths(project)];
 }

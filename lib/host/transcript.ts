@@ -1,5 +1,5 @@
 import { isRecord, recordsOf } from '../base/json.ts';
-import { timestamp } from '../base/text.ts';
+import { fingerprint, timestamp } from '../base/text.ts';
 import { readJsonLines } from './json-lines.ts';
 import { applyAttachment, applyOperation, applyPrompt, emptyQueue, type QueueState } from './prompt-queue.ts';
 import { refusalReason } from './refusal.ts';
@@ -20,8 +20,8 @@ export type TranscriptEvent = { at: string } & (
 export interface ReaderState {
   offset: number;
   at: string;
-  /** Ids of the entries read so far: some clients write the history again on resume. */
-  seen: string[];
+  /** A fingerprint of each entry read so far, between line ends: some clients write the history again on resume. */
+  seen: string;
   /** The tool of each call that has no result yet. */
   openCalls: [id: string, tool: string][];
   queue: QueueState;
@@ -34,6 +34,7 @@ type Entry = Record<string, unknown>;
 type Clean = (text: string) => string;
 
 const MAX_OPEN_CALLS = 200;
+const FEW_ENTRIES = 100;
 
 /** A POSIX pattern for the lines of a transcript that can hold a person's words, for a shell that parses no JSON. */
 export const TYPED_LINES = [
@@ -44,25 +45,25 @@ export const TYPED_LINES = [
 ].join('|');
 
 export function startReading(offset: number = 0): ReaderState {
-  return { offset, at: '', seen: [], openCalls: [], queue: emptyQueue(), chain: 'none' };
+  return { offset, at: '', seen: '\n', openCalls: [], queue: emptyQueue(), chain: 'none' };
 }
 
 /** Reads in file order, since following `parentUuid` loses parallel calls and all before a compaction. Advances `state`. */
 export function* readTranscript(path: string, state: ReaderState, clean: Clean): Generator<TranscriptEvent> {
-  const seen = new Set(state.seen);
+  const [wasSeen, seen] = [memberTest(state.seen), new Set<string>()];
   for (const line of readJsonLines(path, state.offset)) {
     state.offset = line.end;
     if (line.lost) yield { type: 'gap', at: state.at };
     for (const entry of line.values) {
       const read = typeof entry.type === 'string' && Object.hasOwn(READERS, entry.type) ? READERS[entry.type] : undefined;
-      const id = stringOf(entry.uuid);
-      if (!read || seen.has(id)) continue;
+      const id = read && stringOf(entry.uuid) ? fingerprint(stringOf(entry.uuid)) : '';
+      if (!read || seen.has(id) || (id !== '' && wasSeen(id))) continue;
       noteEntry(state, entry);
       const events = entry.isSidechain === true ? readSidechain(entry, state, clean) : read(entry, state, clean);
       // A result that comes again finds no open call, so it need not be remembered.
       if (id !== '' && (events.some(({ type }) => type !== 'result') || isQueuedPrompt(entry.attachment))) {
         seen.add(id);
-        state.seen.push(id);
+        state.seen += `${id}\n`;
       }
       if (events.length === 0) continue;
       if (entry.isSidechain !== true) state.chain = 'main';
@@ -70,6 +71,16 @@ export function* readTranscript(path: string, state: ReaderState, clean: Clean):
       yield* events;
     }
   }
+}
+
+/** A turn adds a few entries to thousands, and for so few, searching the text is quicker than making a set of it. */
+function memberTest(lines: string): (id: string) => boolean {
+  let asked = 0;
+  let all: Set<string> | undefined;
+  return (id) => {
+    if (++asked > FEW_ENTRIES) all ??= new Set(lines.split('\n'));
+    return all ? all.has(id) : lines.includes(`\n${id}\n`);
+  };
 }
 
 const READERS: Record<string, (entry: Entry, state: ReaderState, clean: Clean) => TranscriptEvent[]> = {

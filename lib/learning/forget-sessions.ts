@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { remove } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { storePath } from '../base/store.ts';
+import { LISTING_NOTE } from '../search/index/listing.ts';
 import { dropFromIndex } from '../search/index/update.ts';
 import { finishJob, listJobs } from './queue.ts';
 
@@ -16,6 +17,6 @@ export async function forgetSessions(project: Project, ids: string[]): Promise<v
     for (const name of [`open/${id}.json`, `marks/${id}.json`, `injected/${id}.jsonl`, `shown/${id}`])
       remove(storePath(project, name));
   }
-  for (const name of ['catalog', 'recap', 'envelope-session.1', 'skill-advice']) remove(join(project.cache, name));
+  for (const name of ['catalog', 'recap', 'envelope-session.1', 'skill-advice', LISTING_NOTE]) remove(join(project.cache, name));
   await dropFromIndex(project, ids);
 }

@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { scanTime, writeCacheText } from '../base/cache.ts';
+import { readScriptAnswer, scanTime, writeCacheText } from '../base/cache.ts';
 import { readOwn, signature, stat } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { fingerprint } from '../base/text.ts';
@@ -9,7 +8,6 @@ import { SCOPES } from './lesson.ts';
 import { lessonsFolder, listLessonFiles } from './store.ts';
 
 const NOTE = 'lessons.stamp';
-const CHECK_PIPE = 5;
 
 export function lessonFolders(project: Project): string[] {
   return [...SCOPES.map((scope) => lessonsFolder(project, scope)), carriedFolder(project)];
@@ -26,7 +24,11 @@ export function foldersStamp(project: Project): string {
  */
 export function lessonsStamp(project: Project): string {
   const [asOf, folders, path] = [scanTime(), foldersStamp(project), join(project.cache, NOTE)];
-  if (process.env.CLAWLIKE_CHECKED_NOTE === path && scriptFoundNoChange() && (stat(path)?.mtimeMs ?? 0) <= Date.now()) {
+  if (
+    process.env.CLAWLIKE_CHECKED_NOTE === path &&
+    readScriptAnswer() === 'unchanged' &&
+    (stat(path)?.mtimeMs ?? 0) <= Date.now()
+  ) {
     const noted = readOwn(path);
     if (noted?.startsWith(`${folders} `)) return noted;
   }
@@ -37,13 +39,4 @@ export function lessonsStamp(project: Project): string {
   )}`;
   writeCacheText(project, NOTE, stamp, asOf);
   return stamp;
-}
-
-/** The answer can be read once, so a second look within one hook goes to the files. */
-function scriptFoundNoChange(): boolean {
-  try {
-    return readFileSync(CHECK_PIPE, 'utf8') === 'unchanged';
-  } catch {
-    return false;
-  }
 }

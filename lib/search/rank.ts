@@ -61,11 +61,17 @@ export function rank(corpus: Corpus, query: Query, allowed: number[], limit: num
     ? listedPeriods(query.periods, (one) => sessions.some((session) => near(session, [one]) === one.weight))
     : [];
   const isListed = (session: number): boolean => listed.some((one) => near(session, [one]) === one.weight);
-  const matching = sessions.filter((session) => scores[session] !== 0 || isListed(session));
-  const finalScore = (session: number, text: number): number =>
-    query.onlyDate ? Number(isListed(session)) + text / (1 + text) : text * (1 + WEIGHTS.date * near(session, query.periods));
+  const matching = sessions.filter((session) => scores[session] !== 0 || (query.onlyDate && isListed(session)));
+  const finalScore = (session: number, text: number): number => {
+    if (query.periods.length === 0) return text;
+    return query.onlyDate
+      ? Number(isListed(session)) + text / (1 + text)
+      : text * (1 + WEIGHTS.date * near(session, query.periods));
+  };
   const promise = new Float64Array(corpus.size);
-  for (const session of matching) promise[session] = finalScore(session, (scores[session] ?? 0) + (reach[session] ?? 0));
+  matching.forEach((session) => {
+    promise[session] = finalScore(session, (scores[session] ?? 0) + (reach[session] ?? 0));
+  });
   const newer = (a: number, b: number): number => (corpus.ends[b] ?? 0) - (corpus.ends[a] ?? 0);
   const shortlist = highest(matching, promise, Math.max(SHORTLIST, 2 * limit), newer);
   const isLiteral = (session: number): boolean => literal.counts[session] !== 0;
@@ -123,14 +129,14 @@ function rarity(holding: number, all: number): number {
 /** BM25, and as `reach` about what a session's passages could add to it. */
 function scoreSessions(corpus: Corpus, features: Feature[], average: number): { scores: Float64Array; reach: Float64Array } {
   const [scores, reach] = [new Float64Array(corpus.size), new Float64Array(corpus.size)];
+  const { wordCounts } = corpus;
   for (const { counts, inSessions, inPassages } of features) {
-    for (let session = 0; session < corpus.size; session++) {
-      const count = counts[session] ?? 0;
-      if (count === 0) continue;
-      const length = 1 - B + (B * (corpus.wordCounts[session] ?? 0)) / average;
+    counts.forEach((count, session) => {
+      if (count === 0) return;
+      const length = 1 - B + (B * (wordCounts[session] ?? 0)) / average;
       scores[session] = (scores[session] ?? 0) + (inSessions * count * (K1 + 1)) / (count + K1 * length);
       reach[session] = (reach[session] ?? 0) + inPassages;
-    }
+    });
   }
   return { scores, reach };
 }

@@ -29,26 +29,28 @@ export function emptySession(id: string): Session {
 
 export function parseSession(id: string, text: string): Session {
   const { fields, body } = parseDocument(text);
-  const headings = [...body.matchAll(HEADING)];
-  const session = { ...emptySession(id), fields, preamble: body.slice(0, headings[0]?.index).trim() };
-  headings.forEach((heading, index) => {
-    const content = trimBlankLines(body.slice(heading.index + heading[0].length, headings[index + 1]?.index));
-    if (heading[1] === 'Summary') session.summary = [session.summary, content].filter(Boolean).join('\n\n');
+  // One heading at a time: a session can have tens of thousands.
+  const headings = body.matchAll(HEADING);
+  let heading: RegExpExecArray | undefined = headings.next().value;
+  const session = { ...emptySession(id), fields, preamble: body.slice(0, heading?.index).trim() };
+  while (heading) {
+    const { 0: line, 1: name, 2: dashed, 3: bracketed, index } = heading;
+    heading = headings.next().value;
+    const content = trimBlankLines(body.slice(index + line.length, heading?.index));
+    if (name === 'Summary') session.summary = [session.summary, content].filter(Boolean).join('\n\n');
     else
-      session.turns.push({
-        role: heading[1] === 'User' ? 'user' : 'assistant',
-        at: (heading[2] ?? heading[3] ?? '').trim(),
-        body: content,
-      });
-  });
+      session.turns.push({ role: name === 'User' ? 'user' : 'assistant', at: (dashed ?? bracketed ?? '').trim(), body: content });
+  }
   return session;
 }
 
 export function renderSession({ fields, preamble, summary, turns }: Session): string {
   // One join makes one copy of a session that may run to tens of megabytes.
   const opening = [preamble, summary && `## Summary\n${summary}`].filter(Boolean).join('\n\n');
-  const pieces = turns.flatMap((turn, index) => [index === 0 && opening === '' ? '' : '\n\n', headingOf(turn), turn.body]);
-  return [renderDocument(fields, opening), ...pieces, '\n'].join('');
+  const pieces = [renderDocument(fields, opening)];
+  for (const turn of turns) pieces.push(pieces.length === 1 && opening === '' ? '' : '\n\n', headingOf(turn), turn.body);
+  pieces.push('\n');
+  return pieces.join('');
 }
 
 export function renderTurn(turn: Turn): string {

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Sandbox } from '../support/sandbox.ts';
 import { median, report } from './measure.ts';
@@ -134,6 +134,7 @@ async function benchmark(amount) {
   if (usual) {
     await measure(box, 'never ran init: a tool call', 0.2, bash('ls'), /^$/);
     await measure(box, 'never ran init: Stop', 0.2, (env) => hook('Stop', session, {}, env), /^$/);
+    await measure(box, '14 times sh -c :, at once', 0, () => timeCommands(box, Array(14).fill(':'), '', {}), /^$/);
     await measure(box, 'never ran init: SessionStart, all slots', 0, (env) => hook('SessionStart', session, {}, env), /^$/);
   }
 
@@ -147,6 +148,8 @@ async function benchmark(amount) {
     (env) => hook('SessionStart', session, { source: 'startup' }, env),
     /check before/,
   );
+  const afterClear = (env) => hook('SessionStart', session, { source: 'clear' }, env);
+  await measure(box, 'SessionStart, all slots, through Node', usual && 2.2, afterClear, /check before/);
   let prompts = 0;
   const prompt = (env) =>
     hook(
@@ -175,6 +178,11 @@ async function benchmark(amount) {
       return hook('Stop', long, { last_assistant_message: long.lastReply }, { ...env, CLAUDE_CODE_SESSION_ATTENDED: attended });
     };
     await measure(box, `Stop, attended, ${megabytes} MB transcript`, usual && 1.5, stop('1'), /^$/);
+    const withNoNote = (env) => {
+      rmSync(join(box.home, '.cache/clawlike-code/projects', box.repo, '@/quiet'), { force: true });
+      return stop('1')(env);
+    };
+    await measure(box, `Stop, attended, through Node, ${megabytes} MB transcript`, usual && 1.5, withNoNote, /^$/);
     await measure(box, `Stop, saved and committed inline, ${megabytes} MB transcript`, usual && 5, stop('0'), /^$/);
   }
   if (process.env.BENCH_KEEP) console.log(box.dir);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { sleep } from '../../lib/base/wait.ts';
 import { glanceAtTurn } from '../../lib/learning/cues.ts';
+import { CUE_IN_JSON } from '../../lib/learning/quiet.ts';
 import { CASES } from '../eval/cases.ts';
 import { committedSession } from '../support/faults.ts';
 import { contextOf, memory } from '../support/sandbox.ts';
@@ -88,9 +89,19 @@ for (const [way, say] of Object.entries(WAYS_TO_SAY_IT)) {
 }
 
 test('the words that bash looks for are in every prompt for which Stop would wait', async (t) => {
-  const { box, transcript, cache } = await quietSession(t);
-  const hints = box.read(join(cache, 'glances', transcript.session)).split('\n')[2];
-  const cues = ['ALWAYS', 'remember', 'going forward', 'in the future', 'we moved', 'I prefer', '#lesson x', 'don’t ever'];
+  const { box, cache } = await watchedMemory(t);
+  const cues = [
+    'ALWAYS',
+    'remember',
+    'going forward',
+    'in the future',
+    'we moved',
+    'I prefer',
+    '#lesson x',
+    'don’t ever',
+    'Use uv, not pip',
+    'I told you',
+  ];
   const prompts = [
     ...cues,
     ...cues.map((cue) => `So:\t${cue}\n`),
@@ -98,9 +109,9 @@ test('the words that bash looks for are in every prompt for which Stop would wai
   ];
   const waitedFor = prompts
     .map((prompt) => box.transcript().user(prompt).path)
-    .filter((path) => glanceAtTurn({ cache }, 'x', path).cue);
+    .filter((path, index) => glanceAtTurn({ cache }, `s${index}`, path).cue);
   assert.ok(waitedFor.length > 25);
-  const { stdout } = await box.run('grep', ['-LiE', hints, ...waitedFor], { env: { LC_ALL: 'C' } });
+  const { stdout } = await box.run('grep', ['-LiE', CUE_IN_JSON, ...waitedFor], { env: { LC_ALL: 'C' } });
   assert.equal(stdout, '');
 });
 

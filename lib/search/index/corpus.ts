@@ -76,7 +76,9 @@ export function corpusOf(usages: Usage[], size: number, only?: Part): Corpus {
     });
     const places = (session: number): number[] => {
       let found: number[] = [];
-      for (const { bytes, records } of lists[homes[session] ?? -1] ?? []) {
+      const inSegment = lists[homes[session] ?? -1] ?? [];
+      for (let index = 0; index < inSegment.length; index++) {
+        const { bytes, records } = inSegment[index] as Postings;
         const record = records[entries[session] ?? 0];
         if (record) found = merged(found, placesAt(bytes, record - 1, part));
       }
@@ -134,10 +136,15 @@ function placesAt(bytes: Buffer, record: number, part: number | undefined): numb
   nextNumber(cursor);
   const end = nextNumber(cursor) + cursor.at;
   const places: number[] = [];
-  for (let place = 0; cursor.at < end; ) {
-    const value = nextNumber(cursor);
+  // `nextNumber` is written out: a phrase of common words decodes 100,000 places, mostly before V8 has inlined anything.
+  for (let at = cursor.at, place = 0, value = 0, shift = 0; at < end; at++) {
+    const byte = bytes[at] as number;
+    value |= (byte & 127) << shift;
+    shift += 7;
+    if (byte > 127) continue;
     place += value >>> 2;
     if (part === undefined || part === (value & 3)) places.push(place);
+    value = shift = 0;
   }
   return places;
 }

@@ -4,10 +4,11 @@ import { logError } from '../../base/log.ts';
 import type { Project } from '../../base/project.ts';
 import { count } from '../../base/text.ts';
 import { sleep } from '../../base/wait.ts';
-import { listSessionFiles, readSessionText } from '../../sessions/store.ts';
+import { readSessionText } from '../../sessions/store.ts';
 import { encodeSegment, type Source } from './encode.ts';
 import { closeAll, indexFolder, keepOnly, openSegments, withIndexLock, writeSegment } from './folder.ts';
-import { coverageOf, type Listing, SEGMENT_SIZE, stampOf, toRetire, type Usage } from './plan.ts';
+import { listSessions } from './listing.ts';
+import { coverageOf, type Listing, SEGMENT_SIZE, toRetire, type Usage } from './plan.ts';
 import { DamagedSegment, segmentInMemory } from './segment.ts';
 
 export type Notify = (message: string) => void;
@@ -64,7 +65,7 @@ export async function withIndex<T>(project: Project, notify: Notify, read: (snap
 
 async function currentSnapshot(project: Project, damaged: string[], notify: Notify): Promise<Snapshot> {
   const folder = indexFolder(project);
-  const listing = list(project);
+  const listing = listSessions(project);
   const found = openSegments(folder, damaged);
   const { usages, missing } = coverageOf(found, listing);
   if (missing.length === 0 && toRetire(usages, MAX_SMALL.search).length === 0) return { listing, usages };
@@ -92,7 +93,7 @@ async function write(
   maxSmall: number,
   damaged: string[],
   notify: Notify,
-  listing = list(project),
+  listing = listSessions(project),
 ): Promise<void> {
   const folder = indexFolder(project);
   const segments = openSegments(folder, damaged);
@@ -108,16 +109,6 @@ async function write(
     await sleep(0);
   }
   if (stat(folder)) keepOnly(folder, kept);
-}
-
-function list(project: Project): Listing {
-  const files = listSessionFiles(project);
-  const numbers = new Map<string, number>();
-  const stamps = files.map(({ id, path }, number) => {
-    numbers.set(id, number);
-    return stampOf(stat(path));
-  });
-  return { files, stamps, numbers };
 }
 
 /** The stamps were taken before the files are read, so a file that changes meanwhile is indexed again next time. */
