@@ -2,13 +2,13 @@ import { Command } from 'commander';
 import { failure } from '../base/errors.ts';
 import { type Project, requireProject } from '../base/project.ts';
 import { loadSettings } from '../base/settings.ts';
-import { count } from '../base/text.ts';
+import { count, unique } from '../base/text.ts';
 import { listRefSessions, SIDE_REF } from '../git/side-ref.ts';
 import { isRunByAgent } from '../host/environment.ts';
 import { type Purge, purgeSession } from '../learning/purge.ts';
 import { findSession } from '../sessions/find.ts';
 import { listFlagged } from '../sessions/flags.ts';
-import type { SessionFile } from '../sessions/store.ts';
+import { listSessionFiles, type SessionFile } from '../sessions/store.ts';
 import { confirm } from './confirm.ts';
 import { dryRunOption, jsonOption, type OutputOptions, print } from './print.ts';
 
@@ -47,10 +47,12 @@ async function locate(project: Project, typed: string): Promise<Pick<SessionFile
     return findSession(project, typed);
   } catch (error) {
     const recorded = project.repository ? (await listRefSessions(project.repository, SIDE_REF)).keys() : [];
-    const [id, another] = [...new Set([...recorded, ...listFlagged(project, 'purged')])].filter(
-      (known) => typed !== '' && known.startsWith(typed),
-    );
-    if (id === undefined || another !== undefined || /Type more/.test(String(error))) throw error;
+    const [id, another] = unique([
+      ...recorded,
+      ...listFlagged(project, 'purged'),
+      ...listSessionFiles(project).map((file) => file.id),
+    ]).filter((known) => typed !== '' && known.startsWith(typed));
+    if (id === undefined || another !== undefined) throw error;
     return { id };
   }
 }

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { createOnce, remove } from '../base/files.ts';
+import { waitForLateRuns } from '../base/late.ts';
 import { requireProject } from '../base/project.ts';
 import { offSwitch } from '../base/store.ts';
 import { SIDE_REF } from '../git/side-ref.ts';
@@ -20,6 +21,7 @@ export const command = new Command('uninstall')
     if (!options.dryRun) {
       // The plugin may also be installed for the whole user, and a running session keeps its hooks.
       createOnce(offSwitch(project));
+      await waitForLateRuns(project);
       remove(project.cache);
     }
     const host = options.dryRun ? undefined : await unwireHost(project.workFolder);

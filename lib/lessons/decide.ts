@@ -8,14 +8,12 @@ import type { CommitOutcome } from '../git/owed.ts';
 import { carryOut, current, type Decision, lessonsLock, type Request } from './carry-out.ts';
 import { contradictedBy, DEFAULT_TARGET } from './curator.ts';
 import { findLesson } from './find.ts';
-import { type Kind, type Lesson, type LessonContent, lessonId, newLesson, type Scope, withChanges } from './lesson.ts';
+import { type Lesson, type LessonContent, lessonId, newLesson, type Scope, usualScope, withChanges } from './lesson.ts';
 import { lessonPath } from './store.ts';
 import { type Receipt, restore } from './undo.ts';
 
 /** What a person or the agent asks to be different about a lesson. An empty `target` removes it. */
 export type Changes = Partial<LessonContent> & { scope?: Scope };
-
-const usualScope = (kind: Kind): Scope => (kind === 'preference' ? 'personal' : 'team');
 
 /** What replaces a lesson that is always loaded must be so too, or the agent would start out knowing neither. */
 function inheritedTarget(project: Project, lessons: Lesson[], supersedes: string[]): string | undefined {
@@ -42,7 +40,7 @@ export function remember(request: Request, text: string, changes: Changes): Prom
     const supersedes = [
       ...new Set([...base.supersedes, ...(changes.supersedes ?? []), ...contradictedBy(text, lessons).map((old) => old.id)]),
     ];
-    const scope = changes.scope ?? (before?.status === 'active' ? before.scope : usualScope(changes.kind ?? base.kind));
+    const scope = changes.scope ?? (before?.status === 'active' ? before.scope : usualScope({ kind: changes.kind ?? base.kind }));
     const after = place(request.project, before?.id ?? (taken ? lessonId(`${text} ${timestamp()}`) : id), base, {
       ...rest,
       target: changes.target ?? (base.target ? undefined : inheritedTarget(request.project, lessons, supersedes)),
@@ -61,7 +59,7 @@ export function accept(request: Request, id: string, changes: Changes, inline: b
       before.status === 'candidate' ||
       before.status === 'rejected' ||
       (before.status === 'archived' && before.scope === 'personal');
-    const scope = changes.scope ?? (undecided ? (before.was ?? usualScope(changes.kind ?? before.kind)) : before.scope);
+    const scope = changes.scope ?? (undecided ? usualScope(withChanges(before, changes)) : before.scope);
     // Taking an archived lesson back retires the one that replaced it.
     const successors = lessons.filter((other) => other.status === 'active' && other.supersedes.includes(before.id));
     // What it contradicts may have arrived since it was proposed.

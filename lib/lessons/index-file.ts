@@ -1,3 +1,4 @@
+import { addTo } from '../base/group.ts';
 import { redact } from '../base/redact.ts';
 import { head } from '../base/text.ts';
 import { isGuard, type Lesson, lessonLine, newLesson } from './lesson.ts';
@@ -44,8 +45,7 @@ export function compileIndex(all: Lesson[], identity: Pick<IndexHeader, 'build' 
     paths: new Map(),
     terms: new Map(),
   };
-  const post = (table: Table, key: string, entry: string): unknown =>
-    tables[table].get(key)?.push(entry) ?? tables[table].set(key, [entry]);
+  const post = (table: Table, key: string, entry: string): void => addTo(tables[table], key, entry);
   const lines: string[] = [];
   let offset = 0;
   for (const lesson of lessons) {

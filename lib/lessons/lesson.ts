@@ -181,6 +181,15 @@ export function lessonId(text: string): string {
   return `${slug.slice(0, 36).replace(/-$/, '')}-${fingerprint(folded).slice(0, 6)}`;
 }
 
+/** In milliseconds, or 0 where the lesson does not say. */
+export const createdAt = ({ created }: LessonContent): number => Date.parse(created ?? '') || 0;
+
+export const oldestFirst = (lessons: Lesson[]): Lesson[] => lessons.toSorted((a, b) => createdAt(a) - createdAt(b));
+
+/** Where a lesson goes when it is accepted with no scope named. */
+export const usualScope = ({ kind, was }: Pick<LessonContent, 'kind' | 'was'>): Scope =>
+  was ?? (kind === 'preference' ? 'personal' : 'team');
+
 export function isGuard(lesson: LessonContent): boolean {
   return lesson.commands.length + lesson.paths.length + lesson.tools.length + lesson.content.length > 0;
 }

@@ -18,7 +18,7 @@ export class Sandbox {
   package = PACKAGE;
   repo: string;
   env: Record<string, string | undefined> = {
-    PATH: `${this.bin}:/usr/bin:/bin`,
+    PATH: [this.bin, process.env.TEST_TOOLS, '/usr/bin', '/bin'].filter(Boolean).join(':'),
     HOME: this.home,
     TMPDIR: join(this.dir, 'tmp'),
     CLAUDE_CONFIG_DIR: join(this.home, '.claude'),

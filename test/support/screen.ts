@@ -45,6 +45,11 @@ export class Screen {
     this.press('Enter');
   }
 
+  /** Copies all output to a file, including what is later drawn over. */
+  record(path) {
+    this.#tmux('pipe-pane', `cat >'${path}'`);
+  }
+
   paste(text) {
     this.#tmux('set-buffer', text, ';', 'paste-buffer', '-p');
   }

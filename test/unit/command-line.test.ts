@@ -11,7 +11,7 @@ import { TEAM, writeLesson } from './review-support.ts';
 const sandbox = new Sandbox();
 const LAUNCHER = join(PACKAGE, 'bin/clawlike');
 const overview = execFileSync(LAUNCHER, ['--help'], { env: sandbox.env, encoding: 'utf8' });
-const groups = overview.split('\n\n').filter((part) => /^[A-Z][a-z ]+:\n/.test(part) && !/^(?:Options|Commands):/.test(part));
+const groups = overview.split('\n\n').filter((part) => /^[A-Z][a-z ]+:\n/.test(part) && !/^(?:Options|Help):/.test(part));
 const commands = groups
   .flatMap((group) => [...group.matchAll(/^ {2}([a-z]+)( <)?/gm)])
   .map(([, name, needs]) => ({ name, needs }));

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { answering, DAY_MS, pastSession, useModel } from '../support/learning.ts';
 import { memory, Sandbox } from '../support/sandbox.ts';
+import { Screen } from '../support/screen.ts';
 
 const DIGEST = answering({ summary: 'A digest by the model.' });
 
@@ -181,4 +182,23 @@ test('init offers learn with its number of model calls, and makes none', async (
     /can read 2 past sessions of this project, with 2 model calls/,
   );
   assert.equal(requests.length, 0);
+});
+
+test('on a terminal, init offers to learn with its cost, and learn shows its progress', async (t) => {
+  const sandbox = new Sandbox();
+  const screen = new Screen(sandbox);
+  t.after(() => {
+    screen.close();
+    return sandbox.close();
+  });
+  pastSession(sandbox, 'we use pnpm here, never npm');
+  const raw = join(sandbox.dir, 'raw');
+  screen.record(raw);
+  screen.run('clawlike init --no-wire');
+  await screen.shows(/1 past session of this project, with 0 model calls[\s\S]*\[y\/N\]/);
+  screen.run('y');
+  await screen.shows('Settle the candidates');
+  await screen.until('the progress line', () => readFileSync(raw, 'utf8').includes('Reading session 1 of 1'));
+  assert.match(screen.text, /We use pnpm here/);
+  assert.doesNotMatch(screen.text, /Reading session/);
 });

@@ -75,7 +75,7 @@ test('each key makes its decision, and undo walks back through all of them', asy
 
   await step('r', 'Rejected "Use pnpm');
   await has('use-pnpm', 'status', 'rejected');
-  await step('a', 'Kept "Indent with spaces.", in place of 1 other');
+  await step('a', 'Kept "Indent with spaces", in place of 1 other');
   await has('indent-tabs', 'status', 'archived');
   await step('a', /It is still\s+stale/);
   await step('Right / rollback Enter Space', 'Switched off');
@@ -117,7 +117,7 @@ test('a guard that is too broad is refused, and taken only with A', async (t) =>
   const step = stepper(await review());
 
   await step('a', /Backtest +too broad[\s\S]*Press e to narrow it/);
-  await step('A', 'Accepted "Edit nothing."');
+  await step('A', 'Accepted "Edit nothing"');
 });
 
 test('an edit that is refused is still there when the editor opens again', async (t) => {

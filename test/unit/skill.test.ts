@@ -162,3 +162,11 @@ test('a project skill that links out of the repository is not read', async (t) =
   assert.match((await box.clawlike(['skill', 'leak'])).stderr, /cannot be read/);
   assert.equal(requests.length, 0);
 });
+
+test('a command in a subfolder is found by its whole name, and by its own', async (t) => {
+  const { box } = await withSkill(t);
+  box.write('.claude/commands/ops/rollback.md', 'Roll it back.\n');
+  use(box, 'second', 11, '/ops:rollback');
+  for (const name of ['ops:rollback', 'rollback'])
+    assert.match((await box.clawlike(['skill', name])).stdout, /ops\/rollback\.md[\s\S]*1 time in 1 session/);
+});

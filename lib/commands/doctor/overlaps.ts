@@ -1,7 +1,7 @@
 import { clip, count, oneLine, shellWord } from '../../base/text.ts';
 import { type ContextFile, visibleLines } from '../../context/files.ts';
 import { describeTriggers } from '../../lessons/describe.ts';
-import type { Lesson } from '../../lessons/lesson.ts';
+import { type Lesson, oldestFirst } from '../../lessons/lesson.ts';
 import { meaningOf } from '../../lessons/meaning.ts';
 import { eachOverlap, findPairs, type Pair } from '../../lessons/pairs.ts';
 import { type Checked, type Finding, fault, found, warning } from './finding.ts';
@@ -30,8 +30,10 @@ export function checkAgreement(active: Lesson[], files: ContextFile[]): Checked 
   const lines = files.flatMap((file) =>
     visibleLines(file).flatMap((line) => (/^[^#]/.test(line) ? { name: file.name, text: line.replace(/^\s*[-*] /, '') } : [])),
   );
-  const oldestFirst = active.toSorted((a, b) => (Date.parse(a.created ?? '') || 0) - (Date.parse(b.created ?? '') || 0));
-  const statements: Statement[] = [...lines, ...oldestFirst.map((lesson) => ({ name: lesson.id, text: lesson.text, lesson }))];
+  const statements: Statement[] = [
+    ...lines,
+    ...oldestFirst(active).map((lesson) => ({ name: lesson.id, text: lesson.text, lesson })),
+  ];
   const { duplicates, contradictions, partial } = findPairs(statements.map(({ text }) => text));
   // Lines of prose are often fragments, so two of them are not held against each other.
   const each = (pairs: Pair[], judge: (earlier: Statement, later: Lesson) => Finding | undefined): Finding[] =>

@@ -1,4 +1,4 @@
-import { KINDS, SCOPES } from '../../lessons/lesson.ts';
+import { KINDS, SCOPES, usualScope } from '../../lessons/lesson.ts';
 import type { Entry } from './entry.ts';
 import { choicesOf, type Effect, type Field, LIST, refilter, type State, selected, unfiltered, VIEWS } from './state.ts';
 
@@ -90,7 +90,7 @@ function browse(state: State, key: Key, extent: Extent): Step | undefined {
 }
 
 function judge(state: State, key: Key, entry: Entry): Step | undefined {
-  const { status, target = '', scope, kind } = entry.lesson;
+  const { status, target = '', scope } = entry.lesson;
   const refuse = (text: string): Step => [{ ...state, notice: { text, failed: true } }];
   const choose = (field: Field, value: string): Step => {
     const index = choicesOf(state, field).findIndex((choice) => choice.value === value);
@@ -116,7 +116,7 @@ function judge(state: State, key: Key, entry: Entry): Step | undefined {
     case 't':
       return choose('target', target);
     case 's':
-      return choose('scope', isUndecided(entry) ? (kind === 'preference' ? 'personal' : 'team') : scope);
+      return choose('scope', isUndecided(entry) ? usualScope(entry.lesson) : scope);
     default:
       return undefined;
   }

@@ -1,6 +1,8 @@
+import { addTo } from '../../base/group.ts';
 import type { Project } from '../../base/project.ts';
 import { loadAllLessons } from '../../lessons/find.ts';
 import type { Lesson } from '../../lessons/lesson.ts';
+import { oldestFirst } from '../../lessons/lesson.ts';
 import { findPairs } from '../../lessons/pairs.ts';
 import { loadScores, NO_SCORE } from '../../lessons/scores.ts';
 import { findStale } from '../../lessons/stale.ts';
@@ -34,14 +36,13 @@ export async function loadEntries(project: Project): Promise<Entry[]> {
 
 /** For each active lesson that has any, by id, the active lessons that say the opposite. */
 function findContradictions(lessons: Lesson[]): Map<string, Lesson[]> {
-  const active = lessons.filter(({ status }) => status === 'active');
+  const active = oldestFirst(lessons.filter(({ status }) => status === 'active'));
   const found = new Map<string, Lesson[]>();
-  const note = ({ id }: Lesson, other: Lesson): unknown => found.get(id)?.push(other) ?? found.set(id, [other]);
   for (const pair of findPairs(active.map(({ text }) => text)).contradictions) {
     const [one, other] = pair.map((index) => active[index]);
     if (!one || !other) continue;
-    note(one, other);
-    note(other, one);
+    addTo(found, one.id, other);
+    addTo(found, other.id, one);
   }
   return found;
 }

@@ -31,7 +31,7 @@ export function findTarget(project: Project, skills: Skill[], name: string, scop
     name,
   );
   const fullNames = unique(matches.map((skill) => skill.name));
-  if (fullNames.length > 1) throw failure(`Several plugins have a skill "${name}". Name one of ${fullNames.join(', ')}.`);
+  if (fullNames.length > 1) throw failure(`Several skills are named "${name}". Name one of ${fullNames.join(', ')}.`);
   const [skill] = matches;
   if (!skill && scope) throw failure(`There is no ${scope} skill "${name}". Check the name, or leave out --scope.`);
   if (!skill) return { name, names: [name], file: undefined, others: [] };

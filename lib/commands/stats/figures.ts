@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/group.ts';
 import { timestamp } from '../../base/text.ts';
 import type { Fired } from '../../lessons/fired.ts';
-import { ACTIONS, type Lesson, lessonLine } from '../../lessons/lesson.ts';
+import { ACTIONS, createdAt, type Lesson, lessonLine } from '../../lessons/lesson.ts';
 import type { PastCall } from '../../lessons/replay.ts';
 import type { CallRecord } from '../../model/usage.ts';
 import type { Conversation } from './conversations.ts';
@@ -57,7 +57,6 @@ const sum = <T>(items: T[], amount: (item: T) => number | undefined): number =>
   items.reduce((total, item) => total + (amount(item) ?? 0), 0);
 const timesOf = (fired: Fired[]): number => sum(fired, ({ times }) => times);
 const isGuarding = ({ how }: Fired): boolean => ACTIONS.some((action) => action === how);
-const createdAt = ({ created }: Lesson): number => Date.parse(created ?? '') || 0;
 
 /** `since` is 0 for all time, which also takes in what has no date. */
 export function computeStats(records: Records, since: number, now: number): Stats {
