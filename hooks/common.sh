@@ -48,7 +48,13 @@ lesson_folders=("$store/lessons" "$store/carried" "$root/.clawlike/lessons" "$co
 # changed_since FILE PATH...
 # An edit in place leaves the folder's time alone, and `cp -p` the file's, so each file's change time is checked.
 changed_since() {
-  [ ! -f "$1" ] || ! hash find 2>/dev/null || [ -n "$(exec find -L "${@:2}" -maxdepth 1 -cnewer "$1" 2>/dev/null)" ]
+  local path present=() found
+  [ -f "$1" ] || return 0
+  for path in "${@:2}"; do [ ! -e "$path" ] || present+=("$path"); done
+  [ ${#present[@]} -gt 0 ] || return 1
+  # A find that fails, as BusyBox's does, has vouched for nothing.
+  found=$(exec find -L "${present[@]}" -maxdepth 1 -cnewer "$1" 2>/dev/null) || return 0
+  [ -n "$found" ]
 }
 
 # Spares the program from looking at every lesson file. It runs while Node starts, and answers on descriptor 5.

@@ -35,6 +35,6 @@ memory_text() {
   # A name stands in the envelope twice. The marks grow when they are escaped, or their value is redacted.
   find -L "$1" -maxdepth 1 -type f -size -9000k -print -print -exec cat {} + | sed 's/["<>=]/......../g'
   # Only a lesson with a target is loaded. The dots match UTF-16.
-  find -L "${lesson_folders[@]:?}" -maxdepth 1 -type f -size -1100k -exec grep -ailE --null 't.?a.?r.?g.?e.?t' {} + |
-    xargs -0 sh -c 'echo "$@"; cat -- "$@" </dev/null' sh
+  find -L "${lesson_folders[@]:?}" -maxdepth 1 -type f -size -1100k -exec grep -ailE 't.?a.?r.?g.?e.?t' {} + |
+    tr '\n' '\0' | xargs -0 sh -c 'echo "$@"; cat -- "$@" </dev/null' sh
 }

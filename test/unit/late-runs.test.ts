@@ -191,3 +191,16 @@ test('the next start sees each kind of change to what it gives or tells', async 
     assert.match(JSON.stringify((await start()).outputs), expected);
   }
 });
+
+test("with a find that cannot compare change times, such as BusyBox's, an edit in place is still seen", async (t) => {
+  const { box, hook, start, calm } = await quietStart(t);
+  const { path } = await box.json(['remember', 'Deploy on Tuesdays.', '--target', 'AGENTS.md']);
+  await calm();
+  box.write(join(box.bin, 'find'), '#!/bin/sh\ncase "$*" in *-cnewer*) exit 1 ;; esac\nexec /usr/bin/find "$@"\n');
+  await box.run('chmod', ['+x', join(box.bin, 'find')]);
+  box.write(path, box.read(path).replace('Tuesdays', 'Thursdays'));
+  const { text, transcript } = await start();
+  assert.match(text, /Thursdays/);
+  box.write(path, box.read(path).replace('Thursdays', 'Saturdays'));
+  assert.match((await hook('UserPromptSubmit', transcript, { prompt: 'Deploy on Saturdays?' })).text, /Saturdays/);
+});
