@@ -3,14 +3,20 @@
 
 note=''
 
-# Reads the rest of $note, which lists paths that were there (+) or not (-) when it was written.
+# Reads the rest of $note, which says what it rests on. Each line is a mark and a path; see writeNote.
 note_holds() {
-  local line
+  local line present=() changed
   while IFS= read -r line; do
     case $line in
-      +*) [ -e "${line#+}" ] && [ "${note:?}" -nt "${line#+}" ] ;;
+      +*) [ -e "${line#+}" ] && present+=("${line#+}") ;;
       -*) [ ! -e "${line#-}" ] ;;
-      end) return 0 ;;
+      '>'*) [ -e "${line#>}" ] && [ ! "${note:?}" -nt "${line#>}" ] ;;
+      =*) [ "${package:?}" -ef "${line#=}" ] ;;
+      end)
+        # `mv` and `cp -p` keep a file's own time, so its change time is checked.
+        changed=$(exec find -L "${present[@]}" -prune -cnewer "$note" 2>/dev/null) && [ -z "$changed" ]
+        return
+        ;;
       *) false ;;
     esac || return 1
   done

@@ -4,6 +4,6 @@
 # shellcheck source=hooks/late.sh
 . "$package/hooks/late.sh"
 
-# With nobody at the keyboard, the machine may be gone once the host has exited.
-[ "${CLAUDE_CODE_SESSION_ATTENDED:-}" = 1 ] && claim_late_run && run_late session-end
+# Once the host has exited, a worktree may be removed, and with nobody at the keyboard the whole machine.
+[ "${CLAUDE_CODE_SESSION_ATTENDED:-}" = 1 ] && [ ! -f "$top/.git" ] && claim_late_run && run_late session-end
 run session-end

@@ -12,7 +12,7 @@ slot_has_work() {
   [ -f "$note" ] && read -r used <"$note"
   if [[ $used =~ ^[0-9]{1,3}$ ]]; then
     [ "$2" -le "$used" ] && return
-    changed_since "$note" "$context" "${lesson_folders[@]:?}" || return 1
+    { read -r _ && note_holds; } <"$note" && ! changed_since "$note" "${lesson_folders[@]:?}" && return 1
   fi
 
   # The memory has changed, so go by its size, with room for markup, half-filled parts and the recap.
@@ -27,7 +27,7 @@ read_cached_part() {
   [ -f "$note" ] && [ -z "${borrowed:-}" ] || return
   { read -r made_for && IFS= read -r output && note_holds; } <"$note" || return
   [ "$made_for" = "${#output}:${CLAWLIKE_MAX_TOKENS:-}" ] || return
-  ! changed_since "$note" "$root/.clawlike/context" "${lesson_folders[@]}"
+  ! changed_since "$note" "${lesson_folders[@]}"
 }
 
 # Prints about as many bytes as the envelope can hold for this memory.

@@ -4,9 +4,10 @@
 # shellcheck source=hooks/late.sh
 . "$package/hooks/late.sh"
 
-# Whether Stop has nothing to wait for, raise or tell. lib/learning/quiet.ts writes the note. In any doubt it has.
+# Whether Stop has nothing to wait for, raise or tell. In any doubt it has. lib/learning/quiet.ts writes the note.
+# Sets $size to the transcript's length, which will have grown by the time of a late run.
 is_quiet() {
-  local offset=0 lines cues size typed found
+  local offset=0 lines cues typed found
   note=$cache/quiet
   { read -r lines && read -r cues && note_holds; } <"$note" && find_session || return
   [ ! -f "$cache/glances/$session" ] || read -r offset _ <"$cache/glances/$session"
@@ -21,5 +22,5 @@ is_quiet() {
   [ -n "$typed" ] && [ $found -eq 1 ]
 }
 
-[ "${CLAUDE_CODE_SESSION_ATTENDED:-}" = 1 ] && is_quiet 2>/dev/null && claim_late_run && run_late stop
+[ "${CLAUDE_CODE_SESSION_ATTENDED:-}" = 1 ] && is_quiet 2>/dev/null && claim_late_run && run_late stop "$((size))"
 run stop

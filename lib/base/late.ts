@@ -1,7 +1,9 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeCacheText } from './cache.ts';
 import { listFolder, remove, stat } from './files.ts';
-import type { Project } from './project.ts';
+import { type Project, packageRoot } from './project.ts';
+import { storePath } from './store.ts';
 import { waitUntil } from './wait.ts';
 
 // A hook's program can leave a note of what it would answer next time. While the note holds, the hook's script gives that
@@ -14,13 +16,31 @@ const marksFolder = (project: Project): string => join(project.cache, 'late');
 
 export const isLateRun = (): boolean => process.env.CLAWLIKE_LATE === '1';
 
-/** Writes `lines`, and then the paths whose change, removal or creation after `asOf` ends the note. */
+/**
+ * Writes `lines`, and then what the note rests on: this copy of the package (`=`), this clone (`>`), and that no watched
+ * path changes or goes (`+`) or appears (`-`) after `asOf`.
+ */
 export function writeNote(project: Project, name: string, lines: string[], watched: string[], asOf: Date): void {
-  const states = watched.map((path) => (stat(path) ? '+' : '-') + path);
+  const clone = markClone(project);
+  const paths = [join(packageRoot(), 'package.json'), ...watched];
+  const grounds = [`=${packageRoot()}`, `>${clone}`, ...paths.map((path) => (stat(path) ? '+' : '-') + path)];
   // The shell reads a path to a line. Without the closing word, it trusts nothing.
-  const ending = watched.some((path) => path.includes('\n')) ? [] : [...states, 'end'];
+  const ending = grounds.some((line) => line.includes('\n')) ? [] : [...grounds, 'end'];
   writeCacheText(project, name, `${[...lines, ...ending].join('\n')}\n`, asOf);
   if (!stat(marksFolder(project))) writeCacheText(project, 'late/.keep', '');
+}
+
+/** The cache goes by path, so another clone that is moved there is known by having an older mark than the note. */
+function markClone(project: Project): string {
+  try {
+    const path = storePath(project, 'noted');
+    mkdirSync(project.store, { recursive: true });
+    writeFileSync(path, '');
+    return path;
+  } catch {
+    // Without the mark the note is not trusted, and the hooks go through Node.
+    return '';
+  }
 }
 
 /** Waits for what a session's last hook, or that of any session, has left to do. */

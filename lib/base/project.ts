@@ -94,10 +94,12 @@ export function describeProject(root: string, workFolder: string, repository: Re
     lessons: join(root, '.clawlike/lessons'),
     sessions: join(mainRoot, '.clawlike/sessions'),
     store: repository ? join(repository.commonDir, 'clawlike') : join(root, '.clawlike/local'),
-    // The cache mirrors the path, so that bash can find it without hashing.
-    cache: join(cacheHome(), 'projects', root, '@'),
+    cache: cacheOf(root),
   };
 }
+
+/** The cache mirrors the path, so that bash can find it without hashing. */
+export const cacheOf = (root: string): string => join(cacheHome(), 'projects', root, '@');
 
 /** A path as a person in this project would type it. */
 export function displayPath(project: Project, path: string): string {

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { dropCache } from '../base/cache.ts';
 import { writeNote } from '../base/late.ts';
 import type { Project } from '../base/project.ts';
@@ -8,7 +8,7 @@ import { lessonFolders } from '../lessons/stamp.ts';
 import { type Audience, SLOTS } from './envelope.ts';
 import { listContextNames } from './files.ts';
 
-// What hooks/idle.sh and hooks/slots.sh answer from. They look over the context files and the lessons themselves.
+// What hooks/idle.sh and hooks/slots.sh answer from. They look over the lesson files themselves.
 
 const EVENTS: Record<Audience, string> = { session: 'SessionStart', subagent: 'SubagentStart' };
 
@@ -21,9 +21,7 @@ export interface Basis {
 /** Leaves the number of parts, and all of them but the first, whose slot has more to do than print. */
 export function noteSlots(project: Project, audience: Audience, parts: string[], mostParts: number, basis: Basis): void {
   for (let slot = 2; slot <= SLOTS[audience]; slot++) notePart(project, audience, slot, parts[slot - 1], basis);
-  const files = listContextNames(project).map((name) => join(project.context, name));
-  const watched = [project.context, ...files, ...lessonFolders(project)];
-  writeNote(project, `envelope-${audience}.slots`, [String(mostParts)], watched, basis.asOf);
+  writeNote(project, `envelope-${audience}.slots`, [String(mostParts)], memoryPaths(project), basis.asOf);
 }
 
 export function notePart(project: Project, audience: Audience, slot: number, text: string | undefined, basis: Basis): void {
@@ -36,7 +34,10 @@ export function notePart(project: Project, audience: Audience, slot: number, tex
   }
   const output = JSON.stringify(addContext(EVENTS[audience], text));
   const madeFor = `${Buffer.byteLength(output)}:${process.env.CLAWLIKE_MAX_TOKENS ?? ''}`;
-  // The folders are listed since `find` does not see that one is gone.
-  const watched = [...basis.sources, ...settingsPaths(project), ...lessonFolders(project)];
-  writeNote(project, name, [madeFor, output], watched, basis.asOf);
+  writeNote(project, name, [madeFor, output], [...basis.sources, ...settingsPaths(project), ...memoryPaths(project)], basis.asOf);
+}
+
+function memoryPaths(project: Project): string[] {
+  const files = listContextNames(project).map((name) => join(project.context, name));
+  return [dirname(project.context), project.context, ...files, ...lessonFolders(project)];
 }

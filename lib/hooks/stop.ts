@@ -36,13 +36,14 @@ runHook('Stop', async (hook) => {
   const { session_id: session, transcript_path: transcript, last_assistant_message: text } = payload;
   if (!transcript) return {};
   const [mode, folder] = [hostMode(), project.workFolder];
-  const reply = text ? { text, size: stat(transcript)?.size ?? 0 } : undefined;
+  const size = isLateRun() ? Number(process.argv.at(-1)) : (stat(transcript)?.size ?? 0);
+  const reply = text ? { text, size } : undefined;
   await attempt(() => {
     noteSharing(project, settings, session);
     markOpen(project, { session, transcript, folder, pid: hostPid() });
     noteWindow(project, session, position.window);
   });
-  const glance = await attempt(() => glanceAtTurn(project, session, transcript));
+  const glance = await attempt(() => glanceAtTurn(project, session, transcript, size));
 
   // With nobody at the keyboard the machine may be gone before the worker is done, and the worker may not touch the branch.
   const inline = mode !== 'attended' || sessionMode(settings) === 'branch';

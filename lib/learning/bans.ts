@@ -6,9 +6,21 @@ import { isKnownProgram } from '../lessons/rivals.ts';
 
 export type Guard = Pick<LessonContent, 'commands' | 'paths' | 'action'>;
 
-const NEVER = String.raw`\b(?:never(?: ever)?|not|don['’]?t(?: ever)?|instead of|rather than)`;
+const OTHERS = String.raw`\b(?:they|these|those|\w{2,}[^\Wisly]s)`;
+/** "The installer does not edit it" and "hooks don't run it" describe, and forbid nothing. */
+const NOT_DESCRIBING = String.raw`(?<!\b(?:does|did|will|would|is|are|was|were|has|have|had|can|could) (?=not)|${OTHERS} (?:do (?=not)|(?=don)))`;
+const NEVER = String.raw`\b${NOT_DESCRIBING}(?:never(?: ever)?|not|don['’]?t(?: ever)?|instead of|rather than)`;
+const LIMIT = 'on|in|for|to|from|at|under|with|inside|outside|during|against|only';
+const NEXT_ORDER = 'always|never|do|don|please|use|run|keep|make|remember|ask|stop|edit|regenerate|let|we|you|i';
 /** What may follow the banned thing without limiting the ban. */
-const END = String.raw`(?=\s*(?:[,;:!(—]|\.(?!\S)|- |$|(?:here|again|directly|in this|and|because|since|by hand|manually)\b))`;
+const END = String.raw`(?=\s*(?:[,;:!—]|\((?!(?:${LIMIT})\b)|\.(?!\S)|- |$|(?:here|again|directly|in this|and (?:${NEXT_ORDER})|because|since|by hand|manually)\b))`;
+const CONDITION = new RegExp(
+  String.raw`\b(?:unless|without|except|before|after|when|if|until|while)\b|^(?:${LIMIT}) (?!(?:this|our|the) (?:repo|project|code|future)|future|general|now|here|the record)`,
+  'i',
+);
+/** Without one of these, a slash or a leading dot, a name such as `process.env` is taken for code. */
+const FILE_TYPE =
+  /^\.|\/|\.(?:[cm]?[jt]sx?|jsonc?|ya?ml|toml|lockb?|mdx?|py|rb|go|rs|java|kt|swift|[ch](?:pp)?|cs|php|sh|sql|html|s?css|xml|ini|cfg|conf|txt|csv|proto|prisma|graphql|tf(?:state|vars)?|mod|sum|gradle|plist|snap|svg|ipynb|vue|svelte|properties|\w+proj)$/i;
 const QUOTED_LIST = '`[^`]+`(?:(?:,? or |, | nor )`[^`]+`)*';
 const TOOL = 'git|npm|pnpm|yarn|docker(?: compose)?|kubectl|terraform|cargo|helm|make|prisma(?: migrate| db)?';
 const VERB =
@@ -27,9 +39,9 @@ const OTHER_NAMES: Record<string, string[]> = { pip: ['pip3'] };
 
 /** Only a ban without conditions becomes a guard: "never run `x` without `y`" cannot be checked from `x` alone. */
 export function guardFor(text: string): Guard {
-  const isConditional = /\b(?:unless|without|except|before|after|when|if|until|while)\b/i.test(text);
-  const commands = isConditional ? [] : bannedCommands(text);
-  const paths = isConditional ? [] : Array.from(text.matchAll(BANNED_PATH), ([, path = '']) => path);
+  const outright = CONDITION.test(text) ? '' : text;
+  const commands = bannedCommands(outright);
+  const paths = Array.from(outright.matchAll(BANNED_PATH), ([, path = '']) => path).filter((path) => FILE_TYPE.test(path));
   return { commands, paths, action: commands.length + paths.length > 0 ? 'deny' : 'warn' };
 }
 

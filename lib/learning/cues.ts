@@ -25,17 +25,16 @@ export interface TurnGlance {
   version: string | undefined;
 }
 
-/** Looks over what the transcript has gained since the last Stop. */
-export function glanceAtTurn(project: Project, session: string, transcript: string): TurnGlance {
-  const size = stat(transcript)?.isFile() ? (stat(transcript)?.size ?? 0) : 0;
-  if (size === 0) return { cue: false, version: undefined };
+/** Looks over what the transcript has gained since the last Stop. What lies past `size` is the next turn's. */
+export function glanceAtTurn(project: Project, session: string, transcript: string, size: number): TurnGlance {
+  if (size === 0 || !stat(transcript)?.isFile()) return { cue: false, version: undefined };
   const [, offset, version] = /^(\d+) ([\w.-]+)?\n/.exec(readOwn(`${project.cache}/glances/${session}`) ?? '') ?? [];
   const isKnown = Number(offset) <= size;
   const reader = startReading(isKnown ? Number(offset) : Math.max(0, size - LOOK_BACK));
   let cue = false;
   for (const event of readTranscript(transcript, reader, (text) => text))
     cue ||= event.type === 'prompt' && statesRule(event.text);
-  writeCacheText(project, `glances/${session}`, `${reader.offset} ${reader.version ?? version ?? ''}\n`);
+  writeCacheText(project, `glances/${session}`, `${Math.min(reader.offset, size)} ${reader.version ?? version ?? ''}\n`);
   return { cue, version: reader.version ?? version };
 }
 

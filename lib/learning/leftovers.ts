@@ -31,7 +31,7 @@ export function findLeftovers(project: Project, sessions: Set<string>, before: n
   return [
     ...[...orphans, join(project.cache, 'log.jsonl.1')].filter(untouchedSince(before)),
     ...[project.cache, project.store, project.sessions].flatMap(draftsIn).filter(untouchedSince(settled)),
-    ...abandonedCaches(join(realPath(cacheHome()), 'projects'), '/').filter(untouchedSince(before)),
+    ...abandonedCaches().filter(untouchedSince(before)),
   ].map((path) => ({ path, bytes: sizeOf(path) }));
 }
 
@@ -43,7 +43,7 @@ function draftsIn(folder: string): string[] {
 }
 
 /** The cache mirrors each project's path, and keeps its files in a folder named `@` there. */
-function abandonedCaches(mirror: string, root: string): string[] {
+export function abandonedCaches(mirror: string = join(realPath(cacheHome()), 'projects'), root: string = '/'): string[] {
   return entries(mirror)
     .filter((entry) => entry.isDirectory())
     .flatMap(({ name }) => {

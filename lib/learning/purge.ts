@@ -1,9 +1,10 @@
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { remove } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
-import type { Project } from '../base/project.ts';
+import { cacheOf, type Project } from '../base/project.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { prepareForHooks } from '../context/prepare.ts';
+import { listWorktrees } from '../git/worktrees.ts';
 import { lessonsLock } from '../lessons/carry-out.ts';
 import { loadAllLessons } from '../lessons/find.ts';
 import { type Erasure, eraseSession } from '../sessions/erase.ts';
@@ -11,6 +12,7 @@ import { sweepHalfWritten } from '../sessions/half-written.ts';
 import { exchangeNow } from '../sessions/share.ts';
 import { owesRewrite } from '../sessions/share-state.ts';
 import { forgetSessions } from './forget-sessions.ts';
+import { abandonedCaches } from './leftovers.ts';
 
 export interface Purge extends Erasure {
   /** Whether the remote's copy of this clone's branch was replaced, if it had to be. */
@@ -32,10 +34,18 @@ export async function purgeSession(project: Project, settings: Settings, id: str
   sweepHalfWritten(project);
   // The log names what was proposed from the session.
   for (const name of ['envelope-subagent', 'log.jsonl', 'log.jsonl.1']) remove(join(project.cache, name));
+  for (const cache of otherCaches(project)) remove(cache);
   await forgetSessions(project, [id]);
   await prepareForHooks(project, settings);
 
   const mustReplace = owesRewrite(project);
   if (mustReplace) await exchangeNow(project, settings);
   return { ...erasure, lessons, remote: !mustReplace ? 'untouched' : owesRewrite(project) ? 'waiting' : 'replaced' };
+}
+
+/** The other worktrees' caches hold the session too, and so do those of worktrees that were removed. */
+function otherCaches({ repository, workFolder, cache }: Project): string[] {
+  if (!repository) return [];
+  const roots = [...listWorktrees(repository).values()].map((top) => join(top, relative(repository.top, workFolder)));
+  return [...roots.map(cacheOf), ...abandonedCaches()].filter((other) => other !== cache);
 }

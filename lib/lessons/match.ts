@@ -1,4 +1,3 @@
-import { unique } from '../base/text.ts';
 import { canonicalTool, EDIT_TOOLS, type ToolUse } from '../host/tools.ts';
 import { absolutePath, matchingGlob, projectPath } from './globs.ts';
 import type { LessonContent } from './lesson.ts';
@@ -16,20 +15,10 @@ export interface Call {
 export function readCall({ tool, command, paths, content }: ToolUse, cwd: string, folders: string[]): Call {
   const shell = readShell(command ?? '');
   let resolved: string[] | undefined;
-  const resolveAll = (): string[] => {
-    const [named, visited] = [paths.map((path) => [path, cwd]), [cwd]];
-    for (const [program, ...args] of shell.commands) {
-      const here = visited.at(-1) as string;
-      for (const word of args) named.push([word, here]);
-      if ((program === 'cd' || program === 'pushd') && /^[^-$`]/.test(args.at(-1) ?? ''))
-        visited.push(absolutePath(args.at(-1) ?? '', here));
-    }
-    // Which command a redirection belongs to is not kept.
-    for (const folder of unique([cwd, visited.at(-1) as string])) for (const word of shell.redirected) named.push([word, folder]);
-    return named.flatMap(([word = '', from = cwd]) =>
-      /^[^-\s\0][^\n\0]{0,1000}$/.test(word) ? projectPath(word, from, folders) : [],
+  const resolveAll = (): string[] =>
+    [...paths.map((path) => [path, '.']), ...shell.operands].flatMap(([word = '', folder = '.']) =>
+      /^[^-\s\0][^\n\0]{0,1000}$/.test(word) ? projectPath(word, absolutePath(folder, cwd), folders) : [],
     );
-  };
   return {
     tool,
     shell,

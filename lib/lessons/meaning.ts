@@ -17,7 +17,7 @@ interface ToolChoice {
   banned: string[];
   /** What the choice is limited to, as in "Jest in the app". */
   scope: string[];
-  /** It is told as a change, so it ends the old choice wherever that held. */
+  /** It is told as a change, or for everything, so it ends the old choice wherever that held. */
   isMove: boolean;
 }
 
@@ -35,7 +35,7 @@ const CHOOSING =
 /** Words that say what a tool is for or when it was chosen, and so limit nothing. */
 const NO_LIMIT = new Set(
   termsOf(`test runner run framework write package manager install dependency lint linter format formatter indent indentation
-  bundle bundler build database code file new every everything everywhere here chose pick via team last week month year today yesterday recently`),
+  bundle bundler build database code file new every everything everywhere anywhere again whatsoever please really here chose pick via team last week month year today yesterday recently`),
 );
 
 export function meaningOf(text: string): Meaning {
@@ -43,7 +43,7 @@ export function meaningOf(text: string): Meaning {
     .replace(/\b(?:don['’]?t|do not|never) forget(?: to)?\b/gi, '')
     .replace(/\b((?:moved|switched|migrated)(?: away)? from [^,.;]{1,60}?) to\b/gi, '$1, to')
     .replace(/\b(prefers? [^,.;]{1,60}?) over\b/gi, '$1, not');
-  const isMove = /\b(?:moved|switched|migrated|no longer|any ?more|now)\b/i.test(text);
+  const isMove = /\b(?:moved|switched|migrated|no longer|any ?more|now|everything|everywhere)\b/i.test(text);
   const choice: ToolChoice = { picked: [], banned: [], scope: [], isMove };
   const meaning: Meaning = {
     for: new Set(),

@@ -1,4 +1,5 @@
 import type * as Unbash from 'unbash';
+import { type Place, placeAfter, START } from './shell-folder.ts';
 import { unwrap } from './wrappers.ts';
 
 /** What a line of shell would run. Comments, heredoc bodies and quoted text are not commands. */
@@ -9,22 +10,34 @@ export interface ShellReading {
   runners: Map<string[], string[]>;
   /** Each pipeline as one line, for regular expressions. */
   pipelines: string[];
-  redirected: string[];
+  /** Each argument and target of a redirection, with the folder that `cd` has led to by then. */
+  operands: [word: string, folder: string][];
+}
+
+interface Scope {
+  reading: ShellReading;
+  depth: number;
+  shell: { place: Place };
 }
 
 const MAX_DEPTH = 16;
+/** A `cd` in these ends with them. */
+const SUBSHELLS = ['Subshell', 'CommandExpansion', 'ProcessSubstitution'];
 
 export function readShell(source: string): ShellReading {
-  const reading: ShellReading = { commands: [], runners: new Map(), pipelines: [], redirected: [] };
-  if (source !== '') readScript(source, reading, 0);
+  const reading: ShellReading = { commands: [], runners: new Map(), pipelines: [], operands: [] };
+  if (source !== '') readScript(source, { reading, depth: 0, shell: { place: START } });
   return reading;
 }
 
-function readScript(source: string, reading: ShellReading, depth: number): void {
+function readScript(source: string, outer: Scope): void {
   const { forEachChild, parse }: typeof Unbash = require('unbash');
+  const { reading } = outer;
   const piped = new Map<Unbash.SyntaxNode, string>();
-  const nodes: Unbash.SyntaxNode[] = [parse(source)];
-  for (let node = nodes.pop(); node; node = nodes.pop()) {
+  const stack: [Unbash.SyntaxNode, Scope][] = [[parse(source), outer]];
+  for (let next = stack.pop(); next; next = stack.pop()) {
+    const [node, around] = next;
+    const scope = SUBSHELLS.includes(node.type) ? { ...around, shell: { ...around.shell } } : around;
     if (node.type === 'Pipeline') {
       const stages = node.commands.map((stage) => (stage.type === 'Command' ? wordsOf(stage) : []));
       reading.pipelines.push(stages.map((words) => words.join(' ')).join(' | '));
@@ -32,24 +45,28 @@ function readScript(source: string, reading: ShellReading, depth: number): void 
         const text = printedBy(node.commands[index - 1]);
         if (text !== undefined) piped.set(stage, text);
       }
-    } else if (node.type === 'Command') addCommand(wordsOf(node), inputOf(node) ?? piped.get(node), reading, depth);
-    else if (node.type === 'Redirect' && node.target) reading.redirected.push(node.target.value);
+    } else if (node.type === 'Command') addCommand(wordsOf(node), inputOf(node) ?? piped.get(node), scope);
+    else if (node.type === 'Redirect' && node.target) reading.operands.push([node.target.value, scope.shell.place.folder]);
     const children: Unbash.SyntaxNode[] = [];
     forEachChild(node, (child) => children.push(child));
-    for (const child of children.reverse()) nodes.push(child);
+    // The shell opens the file of `{ cd web; ls; } > list` before it runs the group.
+    for (const child of node.type === 'Redirected' ? children : children.reverse()) stack.push([child, scope]);
   }
 }
 
-function addCommand(words: string[], input: string | undefined, reading: ShellReading, depth: number): void {
+function addCommand(words: string[], input: string | undefined, { reading, depth, shell }: Scope): void {
   if (words.length === 0) return;
   reading.commands.push(words);
+  for (const word of words.slice(1)) reading.operands.push([word, shell.place.folder]);
+  shell.place = placeAfter(words, shell.place);
   if (depth >= MAX_DEPTH) return;
   const { commands, scripts } = unwrap(words, input);
   for (const inner of commands) {
     reading.runners.set(inner, words);
-    addCommand(inner, input, reading, depth + 1);
+    addCommand(inner, input, { reading, depth: depth + 1, shell });
   }
-  for (const script of scripts) readScript(script, reading, depth + 1);
+  for (const script of scripts)
+    readScript(script, { reading, depth: depth + 1, shell: words[0] === 'eval' ? shell : { ...shell } });
 }
 
 function wordsOf({ name, args }: Unbash.Command): string[] {

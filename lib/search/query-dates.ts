@@ -60,8 +60,14 @@ function readsAsDate(phrase: string, { start, end }: Period, before: string): bo
 }
 
 function readings(phrase: string, period: Period, before: string, now: number): NamedPeriod[] {
-  if (/^(since|after)$/i.test(before))
-    return [{ start: /^since/i.test(before) ? period.start : period.end + 1, end: now, weight: 1 }];
+  const year = new Date(period.start).getFullYear();
+  const earlier = Array.from({ length: EARLIER_YEARS }, (_, back) => periodOf(`${phrase} ${year - back - 1}`, now) ?? []).flat();
+  if (/^since$/i.test(before)) return [{ start: period.start, end: now, weight: 1 }];
+  if (/^after$/i.test(before)) {
+    // Said in December, "after December" means the one that has ended.
+    const ended = [period, ...earlier].find(({ end }) => end < now);
+    return [{ start: ended ? ended.end + 1 : period.start, end: now, weight: 1 }];
+  }
   if (/^(before|until)$/i.test(before))
     return [{ start: 0, end: /^until/i.test(before) ? period.end : period.start - 1, weight: 1 }];
   if (period.start === period.end) {
@@ -69,7 +75,5 @@ function readings(phrase: string, period: Period, before: string, now: number): 
     const slack = /ago$/i.test(phrase) ? (now - period.start) / (/few|couple|several/i.test(phrase) ? 2 : 4) : DAY / 24;
     return [{ start: period.start - slack, end: period.end + slack, weight: 1 }];
   }
-  const year = new Date(period.start).getFullYear();
-  const earlier = Array.from({ length: EARLIER_YEARS }, (_, back) => periodOf(`${phrase} ${year - back - 1}`, now) ?? []).flat();
   return [{ ...period, weight: 1 }, ...earlier.map((other) => ({ ...other, weight: 0.7 }))];
 }

@@ -158,5 +158,8 @@ test('a narrower rule is an exception to a general one, and does not replace it'
   assert.ok(!replaces('Mock the network in tests.', 'Never mock the network in e2e tests.'));
   assert.ok(!replaces('Run the tests before pushing.', "Don't run the slow tests before pushing."));
   assert.ok(replaces('Mock the network in tests.', 'Never mock the network in tests.'));
+  assert.ok(replaces('Mock the network in tests.', 'Never mock the network in tests again.'));
+  assert.ok(replaces('Commit the lock file.', 'Do not commit the lock file ever again.'));
+  assert.ok(replaces('Use npm for scripts.', 'Use pnpm for everything.'));
   assert.ok(replaces('Mock the network in e2e tests.', 'Never mock the network in tests.'));
 });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { describeProject } from '../../lib/base/project.ts';
+import { guardFor } from '../../lib/learning/bans.ts';
 import { extractLessons } from '../../lib/learning/extract.ts';
 import { findHabits, normaliseCommand } from '../../lib/learning/habits.ts';
 import { pastCalls } from '../../lib/lessons/replay.ts';
@@ -125,6 +126,30 @@ test('only a ban without conditions comes with a guard', () => {
   const guard = (said: string) => extract(user(said)).map(({ action, commands }) => [action, ...commands]);
   assert.deepEqual(guard('Never run `terraform apply`.'), [['deny', 'terraform apply']]);
   assert.deepEqual(guard('Never run `terraform apply` without a plan.'), [['warn']]);
+});
+
+test('a description, a limited ban and a name in code make no guard', () => {
+  const expected = {
+    'The installer does not modify config.yaml, so edit it by hand.': [],
+    'CI does not run `pnpm lint`, so always run it locally.': [],
+    "The hooks don't run `pnpm lint`, so run it yourself.": [],
+    'The scripts do not edit src/, only gen/.': [],
+    'Never use `git push` (on main).': [],
+    'On main, never use `git push`.': [],
+    'Never edit package.json and pnpm-lock.yaml in separate commits.': [],
+    'Never modify process.env directly.': [],
+    'Never modify req.body.': [],
+    'Never use docker (it is too slow).': ['docker'],
+    'In this repo, do not edit .env.local.': ['.env.local'],
+    'For the record, never use npm and always use pnpm.': ['npm'],
+    "We don't use yarn.": ['yarn'],
+    'Use pnpm for installs not npm.': ['npm'],
+    'You must not edit schema.sql by hand.': ['schema.sql'],
+  };
+  for (const [text, banned] of Object.entries(expected)) {
+    const { commands, paths } = guardFor(text);
+    assert.deepEqual([...commands, ...paths], banned, text);
+  }
 });
 
 test('the reason for rejecting a command names what to run instead', () => {

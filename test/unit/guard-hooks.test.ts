@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { sleep } from '../../lib/base/wait.ts';
 import { contextOf, memory } from '../support/sandbox.ts';
 
 const bash = (box, session, command, more = {}) =>
@@ -80,6 +81,8 @@ test('bash answers alone when nothing can match', async (t) => {
   const box = await memory(t);
   await box.clawlike(['remember', 'No yarn.', '--command', 'yarn', '--action', 'deny']);
   const session = box.transcript();
+  // An old bash compares whole seconds.
+  await sleep(1_100);
   await box.hook('UserPromptSubmit', session, { prompt: 'hello' });
   const started = join(box.dir, 'node-started');
   box.env.CLAWLIKE_NODE = join(box.bin, 'spy');

@@ -201,8 +201,27 @@ test('a path in a command is read from the folder that the command has changed t
   assertCommands(
     { paths: ['secrets/**'], tools: ['Bash'] },
     {
-      stopped: ['cd secrets && cat k', 'cd src && cat ../secrets/k', 'if cd secrets; then echo x > k; fi'],
-      allowed: ['cd src && cat secrets/k', 'cat k && cd secrets', 'cd secrets && cd .. && cat README.md'],
+      stopped: [
+        'cd secrets && cat k',
+        'cd src && cat ../secrets/k',
+        'if cd secrets; then echo x > k; fi',
+        '(cd web && ls); cat secrets/k',
+        'cd web && ls && cd - && cat secrets/k',
+        'pushd web; ls; popd; cat secrets/k',
+        'x=$(cd web && pwd); cat secrets/k',
+        'cd web; cd $(git rev-parse --show-toplevel); cat secrets/k',
+        'bash -c "cd web"; cat secrets/k',
+        '{ cd web; ls; } > secrets/k',
+        'cd secrets; echo x > k; cd ..',
+        '(cd secrets && cat k)',
+      ],
+      allowed: [
+        'cd src && cat secrets/k',
+        'cat k && cd secrets',
+        'cd secrets && cd .. && cat README.md',
+        '(cd secrets); cat k',
+        'cd src && echo x > secrets/k',
+      ],
     },
   );
 });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, existsSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, readdirSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { sleep } from '../../lib/base/wait.ts';
@@ -70,6 +70,24 @@ test('a turn that states no rule ends without waiting for Node, and is saved wit
   assert.match(committedSession(box, transcript), /Rename the module[\s\S]*It is always so\.$/);
 });
 
+test('a prompt that was queued, and is written before the late run starts, keeps its own turn and its cue', async (t) => {
+  const { box, hook, transcript, cache } = await quietSession(t);
+  const gate = join(box.dir, 'gate');
+  box.write(
+    join(box.dir, 'node-spy'),
+    `#!/bin/sh\nuntil [ -z "$CLAWLIKE_LATE" ] || [ -e "${gate}" ]; do sleep 0.02; done\nexec "${process.execPath}" "$@"\n`,
+  );
+  await hook('Stop', transcript.user('Rename the module'), { last_assistant_message: 'Renamed.' });
+  transcript.assistant('Renamed.').user(RULE);
+  assert.ok(existsSync(join(cache, 'late', transcript.session)));
+  box.write(gate, '');
+  await box.clawlike(['sync']);
+  assert.match((await hook('Stop', transcript.assistant('Understood.'))).text, /clawlike accept/);
+  await box.clawlike(['sync']);
+  const said = committedSession(box, transcript).match(/^(Rename|we use|Understood).*/gm);
+  assert.deepEqual(said, ['Rename the module', 'Renamed.', RULE, 'Understood.']);
+});
+
 const RULE = 'we use pnpm here, never npm';
 const WAYS_TO_SAY_IT = {
   'in a prompt': (transcript) => transcript.user(RULE),
@@ -109,7 +127,7 @@ test('the words that bash looks for are in every prompt for which Stop would wai
   ];
   const waitedFor = prompts
     .map((prompt) => box.transcript().user(prompt).path)
-    .filter((path, index) => glanceAtTurn({ cache }, `s${index}`, path).cue);
+    .filter((path, index) => glanceAtTurn({ cache }, `s${index}`, path, statSync(path).size).cue);
   assert.ok(waitedFor.length > 25);
   const { stdout } = await box.run('grep', ['-LiE', CUE_IN_JSON, ...waitedFor], { env: { LC_ALL: 'C' } });
   assert.equal(stdout, '');
@@ -117,6 +135,7 @@ test('the words that bash looks for are in every prompt for which Stop would wai
 
 test('a Stop after a quiet one still tells of a lesson that the agent saved, and follows a new setting', async (t) => {
   const { box, hook, transcript, settle } = await quietSession(t);
+  box.write(join(box.dir, 'saved.json'), '{"git.sessions": "branch"}');
   const stop = () => hook('Stop', transcript.user('Go on').assistant(`Done at ${transcript.time}.`));
   await box.clawlike(['remember', 'Deploy on Tuesdays.'], { env: { CLAUDECODE: '1' } });
   assert.match((await stop()).outputs[0].systemMessage, /Learned: Deploy on Tuesdays/);
@@ -125,7 +144,7 @@ test('a Stop after a quiet one still tells of a lesson that the agent saved, and
   await settle();
   assert.equal((await stop()).waited, false);
 
-  await box.clawlike(['config', 'set', 'git.sessions', 'branch']);
+  renameSync(join(box.dir, 'saved.json'), join(box.repo, '.git/clawlike/config.json'));
   await stop();
   assert.match(box.git(['log', '-1', '--format=%s']), /^Save session/);
 });
@@ -190,6 +209,34 @@ test('the next start sees each kind of change to what it gives or tells', async 
     change();
     assert.match(JSON.stringify((await start()).outputs), expected);
   }
+});
+
+test('a start sees that the target of a linked context file has gone, and that an older clone was moved into place', async (t) => {
+  const { box, start, calm } = await quietStart(t);
+  const older = join(box.dir, 'older');
+  await calm();
+  cpSync(box.repo, older, { recursive: true, preserveTimestamps: true });
+  appendFileSync(join(older, '.clawlike/context/AGENTS.md'), '- Sign releases.\n');
+  box.write('docs/ops.md', '---\ncontract: Operations\n---\n- Page the owner.\n');
+  symlinkSync('../../docs/ops.md', join(box.repo, '.clawlike/context/OPS.md'));
+  assert.match((await calm()).text, /Page the owner/);
+  rmSync(join(box.repo, 'docs/ops.md'));
+  assert.doesNotMatch((await start()).text, /Page the owner/);
+
+  rmSync(join(box.repo, '.clawlike/context/OPS.md'));
+  await calm();
+  renameSync(box.repo, join(box.dir, 'replaced'));
+  renameSync(older, box.repo);
+  assert.match((await start()).text, /Sign releases/);
+});
+
+test('a session in a worktree is queued before SessionEnd returns, since the folder may go at once', async (t) => {
+  const { box, hook, transcript } = await quietSession(t);
+  const cwd = join(box.dir, 'tree');
+  box.git(['worktree', 'add', '-q', cwd]);
+  await hook('Stop', transcript, { cwd });
+  await box.clawlike(['sync'], { cwd });
+  assert.equal((await hook('SessionEnd', transcript, { cwd })).waited, true);
 });
 
 test("with a find that cannot compare change times, such as BusyBox's, an edit in place is still seen", async (t) => {

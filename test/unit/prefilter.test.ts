@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
-import { chmodSync, mkdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, mkdirSync, rmSync, utimesSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { findProject } from '../../lib/base/project.ts';
-import { sleep } from '../../lib/base/wait.ts';
 import { useOfInput } from '../../lib/host/tools.ts';
 import { findGuards } from '../../lib/lessons/guards.ts';
 import { newLesson, renderLesson } from '../../lib/lessons/lesson.ts';
@@ -106,7 +105,9 @@ test('bash never drops a call that the full matcher would catch, and does drop o
     const lessons = guards.map((triggers) => newLesson({ text: 'No.', ...triggers }));
     rmSync(project.lessons, { recursive: true, force: true });
     for (const [n, lesson] of lessons.entries()) box.write(join(project.lessons, `${n}.md`), renderLesson(lesson));
-    await sleep(30);
+    // An old bash compares whole seconds.
+    const past = new Date(Date.now() - 2_000);
+    for (const folder of [project.lessons, dirname(project.lessons)]) utimesSync(folder, past, past);
     const index = loadIndex(project, 'full');
     for (const [{ tool, input }, encode] of tries) {
       const call = readCall(useOfInput(tool, input), cwd, [box.repo]);

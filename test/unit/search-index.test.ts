@@ -1,5 +1,15 @@
 import assert from 'node:assert/strict';
-import { readFileSync, rmSync, statSync, symlinkSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
@@ -167,4 +177,12 @@ test('among many sessions, the launcher tells search of every kind of change', a
     fault();
     assert.deepEqual(await ids(word), ['s2']);
   }
+
+  const [sessions, copy] = [join(box.repo, '.clawlike/sessions'), join(box.dir, 'copy')];
+  cpSync(sessions, copy, { recursive: true });
+  box.write(join(copy, 's3.md'), sessionText('Feed the okapi'));
+  await noteAll();
+  renameSync(sessions, join(box.dir, 'replaced'));
+  renameSync(copy, sessions);
+  assert.deepEqual(await ids('okapi'), ['s3']);
 });

@@ -220,6 +220,7 @@ test('a question that names only a time lists the sessions of that time, before 
     'March 2025': ['last-march', 'mention'],
     'what did we do a couple of months ago': ['march'],
     'anything after March 2026': ['yesterday', 'weekend'],
+    'anything after May': ['yesterday', 'weekend', 'march', 'mention'],
   };
   for (const [query, sessions] of Object.entries(expected)) assert.deepEqual(await ids(query), sessions, query);
   assert.equal((await hits('yesterday', { role: 'assistant' }))[0].excerpt, 'Done.');

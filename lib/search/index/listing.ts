@@ -9,7 +9,8 @@ import { type Listing, stampOf } from './plan.ts';
 // Looking at thousands of files is the largest part of a search, and `find` does it in a third of the time, while Node
 // starts. So each full look leaves a note of its stamps, and bin/clawlike says which files are newer than that note:
 //
-//   the folders, one to a line; an empty line; a line of JSON with the stamps; the files' paths, parted by NULs
+//   the folders, one to a line; an empty line; a line of JSON with the stamps and then the folders' inodes;
+//   the files' paths, parted by NULs
 
 export const LISTING_NOTE = 'sessions.stamps';
 /** With fewer sessions the note saves nothing, and past this many changes it is renewed. */
@@ -20,20 +21,22 @@ export function listSessions(project: Project): Listing {
   const asOf = scanTime();
   const files = listSessionFiles(project);
   const numbers = new Map<string, number>();
-  const known = files.length > MANY_FILES ? unchangedStamps(project) : undefined;
+  const folders = sessionFolders(project).filter(stat);
+  // Files in a folder that was moved into place look unchanged.
+  const inodes = folders.map((folder) => stat(folder)?.ino).join();
+  const known = files.length > MANY_FILES ? unchangedStamps(project, inodes) : undefined;
   const stamps = files.map(({ id, path }, number) => {
     numbers.set(id, number);
     return known?.get(path) ?? stampOf(stat(path));
   });
-  const folders = sessionFolders(project).filter(stat);
   if (!known && files.length > MANY_FILES && !folders.join().includes('\n')) {
     const paths = files.map(({ path }) => path).join('\0');
-    writeCacheText(project, LISTING_NOTE, `${folders.join('\n')}\n\n${JSON.stringify(stamps)}\n${paths}`, asOf);
+    writeCacheText(project, LISTING_NOTE, `${folders.join('\n')}\n\n${JSON.stringify([...stamps, inodes])}\n${paths}`, asOf);
   }
   return { files, stamps, numbers };
 }
 
-function unchangedStamps(project: Project): Map<string, number> | undefined {
+function unchangedStamps(project: Project, inodes: string): Map<string, number> | undefined {
   if (process.env.CLAWLIKE_CHECKED_SESSIONS !== '1') return undefined;
   const note = join(project.cache, LISTING_NOTE);
   const changed = readScriptAnswer().split('\0');
@@ -43,7 +46,7 @@ function unchangedStamps(project: Project): Map<string, number> | undefined {
   const start = text.indexOf('\n\n') + 2;
   const end = text.indexOf('\n', start);
   const stamps = parseJson(text.slice(start, end));
-  if (!Array.isArray(stamps)) return undefined;
+  if (!Array.isArray(stamps) || stamps.pop() !== inodes) return undefined;
   const known = new Map<string, number>();
   text
     .slice(end + 1)

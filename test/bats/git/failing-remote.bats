@@ -26,6 +26,7 @@ serve() {
 trouble() { clawlike status --json | json 'it.sharing.trouble.join()'; }
 is_backing_off() { [[ $(trouble) == *'backing off'* ]]; }
 has_no_jobs() { [ -z "$(ls .git/clawlike/jobs)" ]; }
+has_committed() { [[ $(committed_session) == *"$1"* ]]; }
 
 @test "an offline remote shows in status, and gets the sessions when it is back" {
   mv "$REMOTE" "$REMOTE.offline"
@@ -45,8 +46,7 @@ has_no_jobs() { [ -z "$(ls .git/clawlike/jobs)" ]; }
   turn 'Look at the tides'
   eventually test -e "$SANDBOX/asked"
   turn 'And at the moon'
-  eventually has_no_jobs
-  assert_contains "$(committed_session)" 'the moon'
+  eventually has_committed 'the moon'
 }
 
 @test "a remote that never answers is given up at the deadline" {

@@ -34,6 +34,20 @@ assert_gone() {
   assert_gone
 }
 
+@test "purge reaches the caches of other worktrees, present or removed" {
+  two_sessions
+  for name in present removed; do
+    git worktree add -q "../$name" && cd "../$name"
+    use_session "$name"
+    assert_contains "$(session_start)" bluefinch
+    settle
+    cd "$REPO"
+  done
+  git worktree remove --force ../removed
+  clawlike purge regretted --yes
+  refute_contains "$(everything_stored)" bluefinch
+}
+
 @test "a purged session does not come back with its next turn, sync or learn" {
   two_sessions
   clawlike purge regretted --yes
