@@ -62,6 +62,26 @@ test('a rejected proposal leaves no commit, and the next session does not hear o
   assert.ok(!host.received.includes(LESSON));
 });
 
+test('prompts typed while the agent is answering are each saved with their own reply', async (t) => {
+  const host = await hostWithMemory(t);
+  const terminal = await host.interactive();
+  const said = [];
+
+  for (const step of [1, 2, 3, 4]) {
+    const [slow, slowReply, queued, reply] = ['Slow', 'Slowly done', 'Queued', 'Also done'].map((word) => `${word} step ${step}`);
+    host.api.script.push({ text: slowReply, delayMs: 1_500 }, reply);
+    await terminal.type(slow);
+    await terminal.until('the slow request', () => host.api.script.length === 1);
+    await terminal.type(queued);
+    await terminal.answered(reply);
+    said.push(slow, slowReply, queued, reply);
+  }
+  await terminal.exit();
+
+  const [session] = await host.savedSessions();
+  assert.deepEqual(session.match(/^[\w ]+ step \d$/gm), said);
+});
+
 test('a reply that the host flushes after Stop has started is saved at once, and only once', async (t) => {
   const host = await hostWithMemory(t);
   const replies = ['Alpha is done.', 'Beta is done.', 'Gamma is done.'];
