@@ -19,7 +19,7 @@ else
     # shellcheck disable=SC2016 # $PATH is for the shell that reads the file
     printf 'export PATH=%q:"$PATH"\n' "$package/bin" >>"$CLAUDE_ENV_FILE"
   fi
-  if payload_field source && [ "$value" = startup ] && read_cached_part session 1 && claim_late_run; then
+  if payload_field source && [[ $value == startup || $value == clear ]] && read_cached_part session 1 && claim_late_run; then
     printf '%s\n' "$output"
     run_late session-start 1
   fi

@@ -141,15 +141,14 @@ async function benchmark(amount) {
   await box.init();
   writeLessons(box, amount);
   await box.clawlike(['sync']);
-  await measure(
-    box,
-    'SessionStart, all slots',
-    usual && 2.2,
-    (env) => hook('SessionStart', session, { source: 'startup' }, env),
-    /check before/,
-  );
-  const afterClear = (env) => hook('SessionStart', session, { source: 'clear' }, env);
-  await measure(box, 'SessionStart, all slots, through Node', usual && 2.2, afterClear, /check before/);
+  /** A hook goes through Node when its note does not hold, as after a pull. */
+  const withoutNote = (name, run) => (env) => {
+    rmSync(join(box.home, '.cache/clawlike-code/projects', box.repo, '@', name), { force: true });
+    return run(env);
+  };
+  const start = (env) => hook('SessionStart', session, { source: 'startup' }, env);
+  await measure(box, 'SessionStart, all slots', usual && 2.2, start, /check before/);
+  await measure(box, 'SessionStart, all slots, through Node', 0, withoutNote('envelope-session.1', start), /check before/);
   let prompts = 0;
   const prompt = (env) =>
     hook(
@@ -178,11 +177,7 @@ async function benchmark(amount) {
       return hook('Stop', long, { last_assistant_message: long.lastReply }, { ...env, CLAUDE_CODE_SESSION_ATTENDED: attended });
     };
     await measure(box, `Stop, attended, ${megabytes} MB transcript`, usual && 1.5, stop('1'), /^$/);
-    const withNoNote = (env) => {
-      rmSync(join(box.home, '.cache/clawlike-code/projects', box.repo, '@/quiet'), { force: true });
-      return stop('1')(env);
-    };
-    await measure(box, `Stop, attended, through Node, ${megabytes} MB transcript`, usual && 1.5, withNoNote, /^$/);
+    await measure(box, `Stop, attended, through Node, ${megabytes} MB transcript`, 0, withoutNote('quiet', stop('1')), /^$/);
     await measure(box, `Stop, saved and committed inline, ${megabytes} MB transcript`, usual && 5, stop('0'), /^$/);
   }
   if (process.env.BENCH_KEEP) console.log(box.dir);

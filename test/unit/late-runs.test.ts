@@ -169,13 +169,18 @@ test('an attended session ends without waiting for Node, and sync then finds it 
 });
 
 test('a session starts without waiting for Node, gets what Node would give, and is on record', async (t) => {
-  const { box, hook, start, calm } = await quietStart(t);
+  const { box, hook, start, calm, cache } = await quietStart(t);
   box.write('.clawlike/context/TOOLS.md', `---\ncontract: Tools\n---\n${'- Frobnicate with care.\n'.repeat(600)}`);
   const past = box.transcript().user('Speed up the importer').assistant('It is faster.');
   await hook('SessionEnd', past);
   const quick = await calm();
   assert.match(quick.text, /Speed up the importer/);
-  const slow = await start({ source: 'clear' });
+  const cleared = await start({ source: 'clear' });
+  assert.deepEqual([cleared.waited, cleared.text], [false, quick.text]);
+  await box.clawlike(['sync']);
+  assert.equal((await start({ source: 'resume' })).waited, true);
+  rmSync(join(cache, 'envelope-session.1'));
+  const slow = await start();
   assert.deepEqual([slow.waited, slow.text], [true, quick.text]);
   assert.match(box.read(`.git/clawlike/injected/${quick.transcript.session}.jsonl`), /"envelope".*\n.*"recap"/);
 });
