@@ -115,8 +115,8 @@ function splitEntries(block: string): [key: string, typed: string][] {
 
 function parseYaml(block: string): Fields | undefined {
   try {
-    // gray-matter takes quadratic time on a run of blank lines.
-    const yaml = block.replace(/\s+/g, (run) => run.slice(-200));
+    // gray-matter takes quadratic time on a run of blank lines, and YAML has no no-break space.
+    const yaml = block.replace(/\s+/g, (run) => run.slice(-200).replaceAll('\u00a0', ' '));
     // The fence is rebuilt without a language, and passing options keeps gray-matter from caching a failed parse.
     const { data } = matter()(`---\n${yaml}\n---\n`, { language: 'yaml' });
     return isRecord(data) && isSmall(data, 4 * block.length + 100) ? data : undefined;

@@ -83,3 +83,7 @@ test('any lesson comes back from its file', () => {
     3,
   );
 });
+
+test('no-break spaces, as a paste from a web page leaves, do not hide who taught a lesson', () => {
+  assert.equal(lessonWith('source: {by: user, author: Dev}'.replaceAll(' ', '\u00a0')).source.author, 'Dev');
+});
