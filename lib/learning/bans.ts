@@ -10,17 +10,15 @@ const OTHERS = String.raw`\b(?:they|these|those|\w{2,}[^\Wisly]s)`;
 /** "The installer does not edit it" and "hooks don't run it" describe, and forbid nothing. */
 const NOT_DESCRIBING = String.raw`(?<!\b(?:does|did|will|would|is|are|was|were|has|have|had|can|could) (?=not)|${OTHERS} (?:do (?=not)|(?=don)))`;
 const NEVER = String.raw`\b${NOT_DESCRIBING}(?:never(?: ever)?|not|don['’]?t(?: ever)?|instead of|rather than)`;
-const LIMIT = 'on|in|for|to|from|at|under|with|inside|outside|during|against|only';
-const NEXT_ORDER = 'always|never|do|don|please|use|run|keep|make|remember|ask|stop|edit|regenerate|let|we|you|i';
+const EVERYWHERE = String.raw`\w*repo\w*|project|code ?base|future|general|short|case|time|record|account|circumstances`;
+/** "On main" and "for the docs site" limit a ban. "In this repo" and "for security" do not. */
+const LIMIT = String.raw`(?:only )?(?:on|in|under|inside|outside|during|against|for (?:the|our))(?! (?:\w+ ){0,2}(?:${EVERYWHERE})\b) `;
 /** What may follow the banned thing without limiting the ban. */
-const END = String.raw`(?=\s*(?:[,;:!—]|\((?!(?:${LIMIT})\b)|\.(?!\S)|- |$|(?:here|again|directly|in this|and (?:${NEXT_ORDER})|because|since|by hand|manually)\b))`;
-const CONDITION = new RegExp(
-  String.raw`\b(?:unless|without|except|before|after|when|if|until|while)\b|^(?:${LIMIT}) (?!(?:this|our|the) (?:repo|project|code|future)|future|general|now|here|the record)`,
-  'i',
-);
-/** Without one of these, a slash or a leading dot, a name such as `process.env` is taken for code. */
-const FILE_TYPE =
-  /^\.|\/|\.(?:[cm]?[jt]sx?|jsonc?|ya?ml|toml|lockb?|mdx?|py|rb|go|rs|java|kt|swift|[ch](?:pp)?|cs|php|sh|sql|html|s?css|xml|ini|cfg|conf|txt|csv|proto|prisma|graphql|tf(?:state|vars)?|mod|sum|gradle|plist|snap|svg|ipynb|vue|svelte|properties|\w+proj)$/i;
+const END = String.raw`(?=\s*(?:[,;:!—]|\((?!${LIMIT})|\.(?!\S)|- |$|(?:here|again|directly|in this|and(?!.{0,80}\b(?:together|separate|same|at once))|because|since|by hand|manually)\b))`;
+const CONDITION = new RegExp(String.raw`\b(?:unless|without|except|before|after|when|if|until|while)\b|^${LIMIT}`, 'i');
+/** Such as `process.env`, which looks like a file's name. */
+const NAME_IN_CODE =
+  /^(?:this|self|process|req|res|request|response|window|document|props|state|ctx|context|event|os|sys|module|global\w*)\.(?![cm]?[jt]sx?$|json$|ya?ml$|py$|go$|r[bs]$|md$)[\w.]+$/;
 const QUOTED_LIST = '`[^`]+`(?:(?:,? or |, | nor )`[^`]+`)*';
 const TOOL = 'git|npm|pnpm|yarn|docker(?: compose)?|kubectl|terraform|cargo|helm|make|prisma(?: migrate| db)?';
 const VERB =
@@ -41,7 +39,7 @@ const OTHER_NAMES: Record<string, string[]> = { pip: ['pip3'] };
 export function guardFor(text: string): Guard {
   const outright = CONDITION.test(text) ? '' : text;
   const commands = bannedCommands(outright);
-  const paths = Array.from(outright.matchAll(BANNED_PATH), ([, path = '']) => path).filter((path) => FILE_TYPE.test(path));
+  const paths = Array.from(outright.matchAll(BANNED_PATH), ([, path = '']) => path).filter((path) => !NAME_IN_CODE.test(path));
   return { commands, paths, action: commands.length + paths.length > 0 ? 'deny' : 'warn' };
 }
 

@@ -1,5 +1,5 @@
 import type * as Unbash from 'unbash';
-import { type Place, placeAfter, START } from './shell-folder.ts';
+import { foldersAt, isMove, type Place, placeAfter, START } from './shell-folder.ts';
 import { unwrap } from './wrappers.ts';
 
 /** What a line of shell would run. Comments, heredoc bodies and quoted text are not commands. */
@@ -21,8 +21,8 @@ interface Scope {
 }
 
 const MAX_DEPTH = 16;
-/** A `cd` in these ends with them. */
-const SUBSHELLS = ['Subshell', 'CommandExpansion', 'ProcessSubstitution'];
+/** A `cd` in these does not move what follows them. */
+const SUBSHELLS = ['Subshell', 'CommandExpansion', 'ProcessSubstitution', 'Function'];
 
 export function readShell(source: string): ShellReading {
   const reading: ShellReading = { commands: [], runners: new Map(), pipelines: [], operands: [] };
@@ -34,10 +34,17 @@ function readScript(source: string, outer: Scope): void {
   const { forEachChild, parse }: typeof Unbash = require('unbash');
   const { reading } = outer;
   const piped = new Map<Unbash.SyntaxNode, string>();
+  const afterFailedMove = new Set<Unbash.SyntaxNode>();
   const stack: [Unbash.SyntaxNode, Scope][] = [[parse(source), outer]];
   for (let next = stack.pop(); next; next = stack.pop()) {
     const [node, around] = next;
-    const scope = SUBSHELLS.includes(node.type) ? { ...around, shell: { ...around.shell } } : around;
+    const { place } = around.shell;
+    let scope = around;
+    if (afterFailedMove.has(node)) scope = apart(around, place.before ?? place);
+    else if (SUBSHELLS.includes(node.type) || (node.type === 'Statement' && node.background)) scope = apart(around, place);
+    // A command's redirections and substitutions come before its own `cd`.
+    const inside = node.type === 'Command' ? apart(scope, scope.shell.place) : scope;
+
     if (node.type === 'Pipeline') {
       const stages = node.commands.map((stage) => (stage.type === 'Command' ? wordsOf(stage) : []));
       reading.pipelines.push(stages.map((words) => words.join(' ')).join(' | '));
@@ -45,19 +52,38 @@ function readScript(source: string, outer: Scope): void {
         const text = printedBy(node.commands[index - 1]);
         if (text !== undefined) piped.set(stage, text);
       }
-    } else if (node.type === 'Command') addCommand(wordsOf(node), inputOf(node) ?? piped.get(node), scope);
-    else if (node.type === 'Redirect' && node.target) reading.operands.push([node.target.value, scope.shell.place.folder]);
+    } else if (node.type === 'AndOr') for (const fallback of fallbacksOfMoves(node)) afterFailedMove.add(fallback);
+    else if (node.type === 'Command') addCommand(wordsOf(node), inputOf(node) ?? piped.get(node), scope);
+    else if (node.type === 'Redirect' && node.target) addOperands([node.target.value], scope);
+
     const children: Unbash.SyntaxNode[] = [];
     forEachChild(node, (child) => children.push(child));
+    const areStages = node.type === 'Pipeline' && node.commands.length > 1;
     // The shell opens the file of `{ cd web; ls; } > list` before it runs the group.
-    for (const child of node.type === 'Redirected' ? children : children.reverse()) stack.push([child, scope]);
+    for (const child of node.type === 'Redirected' ? children : children.reverse())
+      stack.push([child, areStages ? apart(inside, inside.shell.place) : inside]);
   }
 }
 
-function addCommand(words: string[], input: string | undefined, { reading, depth, shell }: Scope): void {
+const apart = (scope: Scope, place: Place): Scope => ({ ...scope, shell: { place } });
+
+/** What stands after `cd folder ||`. */
+function fallbacksOfMoves({ commands, operators }: Unbash.AndOr): Unbash.SyntaxNode[] {
+  return commands.filter((_, index) => {
+    const left = commands[index - 1];
+    return operators[index - 1] === '||' && left?.type === 'Command' && isMove(left.name?.value);
+  });
+}
+
+function addOperands(words: string[], { reading, shell }: Scope): void {
+  for (const folder of foldersAt(shell.place)) for (const word of words) reading.operands.push([word, folder]);
+}
+
+function addCommand(words: string[], input: string | undefined, scope: Scope): void {
+  const { reading, depth, shell } = scope;
   if (words.length === 0) return;
   reading.commands.push(words);
-  for (const word of words.slice(1)) reading.operands.push([word, shell.place.folder]);
+  addOperands(words.slice(1), scope);
   shell.place = placeAfter(words, shell.place);
   if (depth >= MAX_DEPTH) return;
   const { commands, scripts } = unwrap(words, input);
