@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { failure, messageOf } from './errors.ts';
-import { createOnce, stat } from './files.ts';
+import { createOnce, signature, stat } from './files.ts';
 import { configHome } from './homes.ts';
 import { isRecord } from './json.ts';
 import { readJsonFile } from './json-file.ts';
@@ -38,10 +38,19 @@ export function settingsPaths(project: Project): string[] {
   return [...(['clone', 'repo', 'user'] as const).map((scope) => settingsFile(project, scope)), dotEnvFile()];
 }
 
+const filesAsRead = new WeakMap<object, string>();
+const filesStamp = (project: Project): string => settingsPaths(project).map(signature).join();
+
+/** Whether loading them again would read the same files. A worker can outlive a change. */
+export function areCurrent(project: Project, settings: Settings): boolean {
+  return filesAsRead.get(settings) === filesStamp(project);
+}
+
 /** A value is validated when it is first read, so that a hook which reads none that is set never loads zod. */
 export function loadSettings(project: Project | undefined): Settings {
-  const layers = readLayers(project, []);
   const settings = {};
+  if (project) filesAsRead.set(settings, filesStamp(project));
+  const layers = readLayers(project, []);
   for (const key of SETTING_KEYS) {
     let value: unknown;
     const get = (): unknown => {

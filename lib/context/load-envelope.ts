@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { readCache, scanTime, writeCache } from '../base/cache.ts';
 import { signature } from '../base/files.ts';
 import { displayPath, type Project } from '../base/project.ts';
+import { areCurrent } from '../base/settings.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { unique } from '../base/text.ts';
 import { withPending } from '../lessons/find.ts';
@@ -48,7 +49,7 @@ export async function loadEnvelope(
   const loaded = isCurrent ? cached : await render(project, { folder, maxTokens, audience, reserved }, timeMs);
   if (!isCurrent && loaded.complete) writeCache(project, name, { ...loaded, stamp } satisfies Cached);
   const { envelope, versions, cited, complete } = loaded;
-  const basis = { sources: complete ? unique(cited.map(([path]) => path)) : undefined, asOf };
+  const basis = { sources: complete && areCurrent(project, settings) ? unique(cited.map(([path]) => path)) : undefined, asOf };
   noteSlots(project, audience, envelope.parts, envelope.mostParts, basis);
   return { ...envelope, versions, basis };
 }

@@ -1,4 +1,3 @@
-import { scanTime } from '../base/cache.ts';
 import { stat } from '../base/files.ts';
 import { isLateRun } from '../base/late.ts';
 import { leaveNoticeOnce, takeNotices } from '../base/notices.ts';
@@ -18,9 +17,6 @@ import { type Hook, runHook } from './run.ts';
 
 /** Most turns need none of this, and setting it up takes milliseconds. */
 const work = (): typeof import('../learning/turn-end.ts') => require('../learning/turn-end.ts');
-
-/** Before the settings were read. */
-const STARTED = scanTime();
 
 /** Within the timeout that hooks.json gives this hook, with time left to commit and push. */
 const LONGEST_WAIT_SECS = 110;
@@ -55,7 +51,7 @@ runHook('Stop', async (hook) => {
   const kind = mode === 'cloud' ? 'last-turn' : 'turn';
   const job = await attempt(() => handOff(project, { kind, session, transcript, folder }, inline ? undefined : reply));
   const output = isLateRun() ? {} : await finishTurn(hook, job, glance);
-  if (!inline) await attempt(() => noteQuiet(project, settings, STARTED));
+  if (!inline) await attempt(() => noteQuiet(project, settings));
   return output;
 });
 

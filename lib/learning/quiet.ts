@@ -1,8 +1,8 @@
-import { dropCache } from '../base/cache.ts';
+import { dropCache, scanTime } from '../base/cache.ts';
 import { writeNote } from '../base/late.ts';
 import { hasNotices, noticesFolder } from '../base/notices.ts';
 import type { Project } from '../base/project.ts';
-import { settingsPaths } from '../base/settings.ts';
+import { areCurrent, settingsPaths } from '../base/settings.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { countOwed, owedFolder } from '../git/owed.ts';
 import { TYPED_LINES } from '../host/transcript.ts';
@@ -12,15 +12,14 @@ import { listOffered, offersFolder } from './raise-queue.ts';
 /** A cue in a line of JSON, where a line end is a backslash and a letter. */
 export const CUE_IN_JSON = String.raw`([^a-z_]|\\[bfnrt]|u00..)(${CUES})[^a-z_]`;
 
-/**
- * Tells hooks/stop.sh whether a turn with no cue can end with nothing to raise, commit or tell, and until what changes.
- * `asOf` is from before the settings were read.
- */
-export function noteQuiet(project: Project, settings: Settings, asOf: Date): void {
+/** Tells hooks/stop.sh whether a turn with no cue can end with nothing to raise, commit or tell, and until what changes. */
+export function noteQuiet(project: Project, settings: Settings): void {
   // Such a worktree shares the main checkout's cache, and does not see what is owed there.
   if (project.borrowed) return;
+  const asOf = scanTime();
   const hasWork = listOffered(project).length > 0 || countOwed(project) > 0 || hasNotices(project);
   const watched = [offersFolder(project), owedFolder(project), noticesFolder(project), ...settingsPaths(project)];
-  if (hasWork || settings['classifier.wait'] === 'always' || settings['git.sessions'] === 'branch') dropCache(project, 'quiet');
+  const alwaysWaits = settings['classifier.wait'] === 'always' || settings['git.sessions'] === 'branch';
+  if (hasWork || alwaysWaits || !areCurrent(project, settings)) dropCache(project, 'quiet');
   else writeNote(project, 'quiet', [TYPED_LINES, CUE_IN_JSON], watched, asOf);
 }

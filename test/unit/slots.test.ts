@@ -78,7 +78,7 @@ test('the noted number of parts holds until a file is edited in place, even if i
   const lesson = join(project.lessons, 'a.md');
   writeFileSync(lesson, `target: a\n${'x'.repeat(50_000)}`);
   await sleep(20);
-  writeFileSync(join(project.root, 'cache/envelope-session.slots'), '2\n');
+  writeFileSync(join(project.root, 'cache/envelope-session.slots'), `2\n+${project.context}\nend\n`);
   assert.deepEqual(slotsAtWork(project, [2, 3, 5]), [true, false, false]);
   // Some versions of find compare whole seconds.
   await sleep(1100);
