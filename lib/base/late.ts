@@ -16,14 +16,15 @@ const marksFolder = (project: Project): string => join(project.cache, 'late');
 
 export const isLateRun = (): boolean => process.env.CLAWLIKE_LATE === '1';
 
+/** Whether each path is there (`+`) or not (`-`). Take this before reading, as a file that goes meanwhile leaves no time. */
+export const watch = (paths: string[]): string[] => paths.map((path) => (stat(path) ? '+' : '-') + path);
+
 /**
  * Writes `lines`, and then what the note rests on: this copy of the package (`=`), this clone (`>`), and that no watched
- * path changes or goes (`+`) or appears (`-`) after `asOf`.
+ * path changes, goes or appears after `asOf`.
  */
 export function writeNote(project: Project, name: string, lines: string[], watched: string[], asOf: Date): void {
-  const clone = markClone(project);
-  const paths = [join(packageRoot(), 'package.json'), ...watched];
-  const grounds = [`=${packageRoot()}`, `>${clone}`, ...paths.map((path) => (stat(path) ? '+' : '-') + path)];
+  const grounds = [`=${packageRoot()}`, `>${markClone(project)}`, ...watch([join(packageRoot(), 'package.json')]), ...watched];
   // The shell reads a path to a line. Without the closing word, it trusts nothing.
   const ending = grounds.some((line) => line.includes('\n')) ? [] : [...grounds, 'end'];
   writeCacheText(project, name, `${[...lines, ...ending].join('\n')}\n`, asOf);

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { readCache, scanTime, writeCache } from '../base/cache.ts';
 import { signature } from '../base/files.ts';
+import { watch } from '../base/late.ts';
 import { displayPath, type Project } from '../base/project.ts';
-import { areCurrent } from '../base/settings.ts';
+import { areCurrent, settingsPaths } from '../base/settings.ts';
 import type { Settings } from '../base/settings-schema.ts';
 import { unique } from '../base/text.ts';
 import { withPending } from '../lessons/find.ts';
@@ -13,7 +14,7 @@ import { loadLessons } from '../lessons/store.ts';
 import { type Audience, type Envelope, type EnvelopeInput, renderEnvelope } from './envelope.ts';
 import { listContextNames, loadContext } from './files.ts';
 import { recapRoom } from './recap-part.ts';
-import { type Basis, noteSlots } from './slot-notes.ts';
+import { type Basis, noteSlots, watchMemory } from './slot-notes.ts';
 
 interface Rendered {
   /** There was time to check every cited file. */
@@ -36,7 +37,7 @@ export async function loadEnvelope(
   audience: Audience,
   timeMs: number = HOOK_TIME_MS,
 ): Promise<LoadedEnvelope> {
-  const asOf = scanTime();
+  const [asOf, memory, settingsFiles] = [scanTime(), watchMemory(project), watch(settingsPaths(project))];
   const maxTokens = settings['envelope.maxTokens'];
   const folder = displayPath(project, project.context);
   const contextStamps = listContextNames(project).map((name) => name + signature(join(project.context, name)));
@@ -49,7 +50,8 @@ export async function loadEnvelope(
   const loaded = isCurrent ? cached : await render(project, { folder, maxTokens, audience, reserved }, timeMs);
   if (!isCurrent && loaded.complete) writeCache(project, name, { ...loaded, stamp } satisfies Cached);
   const { envelope, versions, cited, complete } = loaded;
-  const basis = { sources: complete && areCurrent(project, settings) ? unique(cited.map(([path]) => path)) : undefined, asOf };
+  const sources = [...settingsFiles, ...unique(cited.map(([path, known]) => (known ? '+' : '-') + path))];
+  const basis = { memory, sources: complete && areCurrent(project, settings) ? sources : undefined, asOf };
   noteSlots(project, audience, envelope.parts, envelope.mostParts, basis);
   return { ...envelope, versions, basis };
 }

@@ -1,3 +1,4 @@
+import { watch } from '../base/late.ts';
 import { hasNotices, noticesFolder } from '../base/notices.ts';
 import type { Project } from '../base/project.ts';
 import { mayHaveArrivals } from '../lessons/arrivals.ts';
@@ -12,8 +13,8 @@ export function openingText(envelope: LoadedEnvelope | undefined, recap: Recap |
 
 /** Leaves that text for bash to give the next new session, unless there is something to tell the user then. */
 export function noteOpening(project: Project, envelope: LoadedEnvelope, recap: Recap): void {
-  const { sources, asOf } = envelope.basis;
+  const { sources } = envelope.basis;
   const isQuiet = !hasNotices(project) && !mayHaveArrivals(project);
-  const all = sources && isQuiet ? [...sources, ...recap.sources, noticesFolder(project)] : undefined;
-  notePart(project, 'session', 1, openingText(envelope, recap), { sources: all, asOf });
+  const all = sources && isQuiet ? [...sources, ...watch([...recap.sources, noticesFolder(project)])] : undefined;
+  notePart(project, 'session', 1, openingText(envelope, recap), { ...envelope.basis, sources: all });
 }

@@ -1,8 +1,7 @@
 import { dirname, join } from 'node:path';
 import { dropCache } from '../base/cache.ts';
-import { writeNote } from '../base/late.ts';
+import { watch, writeNote } from '../base/late.ts';
 import type { Project } from '../base/project.ts';
-import { settingsPaths } from '../base/settings.ts';
 import { addContext } from '../host/output.ts';
 import { lessonFolders } from '../lessons/stamp.ts';
 import { type Audience, SLOTS } from './envelope.ts';
@@ -13,7 +12,9 @@ import { listContextNames } from './files.ts';
 const EVENTS: Record<Audience, string> = { session: 'SessionStart', subagent: 'SubagentStart' };
 
 export interface Basis {
-  /** What else a part was made from. Nothing if bash cannot tell when the part stops holding. */
+  /** The context files and the lessons' folders, as watched. */
+  memory: string[];
+  /** What else a part was made from, as watched. Nothing if bash cannot tell when the part stops holding. */
   sources: string[] | undefined;
   asOf: Date;
 }
@@ -21,7 +22,7 @@ export interface Basis {
 /** Leaves the number of parts, and all of them but the first, whose slot has more to do than print. */
 export function noteSlots(project: Project, audience: Audience, parts: string[], mostParts: number, basis: Basis): void {
   for (let slot = 2; slot <= SLOTS[audience]; slot++) notePart(project, audience, slot, parts[slot - 1], basis);
-  writeNote(project, `envelope-${audience}.slots`, [String(mostParts)], memoryPaths(project), basis.asOf);
+  writeNote(project, `envelope-${audience}.slots`, [String(mostParts)], basis.memory, basis.asOf);
 }
 
 export function notePart(project: Project, audience: Audience, slot: number, text: string | undefined, basis: Basis): void {
@@ -34,10 +35,10 @@ export function notePart(project: Project, audience: Audience, slot: number, tex
   }
   const output = JSON.stringify(addContext(EVENTS[audience], text));
   const madeFor = `${Buffer.byteLength(output)}:${process.env.CLAWLIKE_MAX_TOKENS ?? ''}`;
-  writeNote(project, name, [madeFor, output], [...basis.sources, ...settingsPaths(project), ...memoryPaths(project)], basis.asOf);
+  writeNote(project, name, [madeFor, output], [...basis.sources, ...basis.memory], basis.asOf);
 }
 
-function memoryPaths(project: Project): string[] {
+export function watchMemory(project: Project): string[] {
   const files = listContextNames(project).map((name) => join(project.context, name));
-  return [dirname(project.context), project.context, ...files, ...lessonFolders(project)];
+  return watch([dirname(project.context), project.context, ...files, ...lessonFolders(project)]);
 }

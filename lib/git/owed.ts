@@ -52,7 +52,12 @@ export async function commitChange(
   const fromTop = (path: string): string => relative(repository.top, path);
   const [paths, all] = [change.paths.map(fromTop), touched.map(fromTop)];
   const owed = readOwed(project, repository);
-  const barred = await findBarred(repository, all, owed).catch((error) => new Map(all.map((path) => [path, messageOf(error)])));
+  const check = (): Promise<Map<string, string>> => findBarred(repository, all, owed);
+  // A barred change is never committed later, so a git that was only killed gets more chances.
+  const barred = await check()
+    .catch(check)
+    .catch(check)
+    .catch((error) => new Map(all.map((path) => [path, messageOf(error)])));
   const reason = paths.map((path) => barred.get(path)).find(Boolean);
   const own = reason ? [] : all.filter((path) => !barred.has(path));
   // Were this process killed just after writing, its files would pass for the user's edits and never be committed.

@@ -1,5 +1,5 @@
 import { dropCache, scanTime } from '../base/cache.ts';
-import { writeNote } from '../base/late.ts';
+import { watch, writeNote } from '../base/late.ts';
 import { hasNotices, noticesFolder } from '../base/notices.ts';
 import type { Project } from '../base/project.ts';
 import { areCurrent, settingsPaths } from '../base/settings.ts';
@@ -17,8 +17,8 @@ export function noteQuiet(project: Project, settings: Settings): void {
   // Such a worktree shares the main checkout's cache, and does not see what is owed there.
   if (project.borrowed) return;
   const asOf = scanTime();
+  const watched = watch([offersFolder(project), owedFolder(project), noticesFolder(project), ...settingsPaths(project)]);
   const hasWork = listOffered(project).length > 0 || countOwed(project) > 0 || hasNotices(project);
-  const watched = [offersFolder(project), owedFolder(project), noticesFolder(project), ...settingsPaths(project)];
   const alwaysWaits = settings['classifier.wait'] === 'always' || settings['git.sessions'] === 'branch';
   if (hasWork || alwaysWaits || !areCurrent(project, settings)) dropCache(project, 'quiet');
   else writeNote(project, 'quiet', [TYPED_LINES, CUE_IN_JSON], watched, asOf);

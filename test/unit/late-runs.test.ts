@@ -2,7 +2,12 @@ import assert from 'node:assert/strict';
 import { appendFileSync, cpSync, existsSync, readdirSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { findProject } from '../../lib/base/project.ts';
+import { loadSettings } from '../../lib/base/settings.ts';
 import { sleep } from '../../lib/base/wait.ts';
+import { loadEnvelope } from '../../lib/context/load-envelope.ts';
+import { noteOpening } from '../../lib/context/opening.ts';
+import { prepareForHooks } from '../../lib/context/prepare.ts';
 import { glanceAtTurn } from '../../lib/learning/cues.ts';
 import { CUE_IN_JSON } from '../../lib/learning/quiet.ts';
 import { CASES } from '../eval/cases.ts';
@@ -255,4 +260,25 @@ test("with a find that cannot compare change times, such as BusyBox's, an edit i
   assert.match(text, /Thursdays/);
   box.write(path, box.read(path).replace('Thursdays', 'Saturdays'));
   assert.match((await hook('UserPromptSubmit', transcript, { prompt: 'Deploy on Saturdays?' })).text, /Saturdays/);
+});
+
+test('the next start sees a setting that changed, or a file that went, while a worker was making its note', async (t) => {
+  const { box, hook, start, calm, settle } = await quietStart(t);
+  await hook('SessionEnd', box.transcript().user('Speed up the importer').assistant('It is faster.'));
+  assert.match((await calm()).text, /importer/);
+  Object.assign(process.env, { XDG_CACHE_HOME: join(box.home, '.cache'), XDG_CONFIG_HOME: join(box.home, '.config') });
+  const project = findProject(box.repo);
+  const settings = loadSettings(project);
+  box.write('.clawlike/config.json', '{"recap.maxLength": 0}');
+  await settle();
+  await prepareForHooks(project, settings);
+  assert.doesNotMatch((await start()).text, /importer/);
+
+  box.write('docs/ops.md', '---\ncontract: Operations\n---\n- Page the owner.\n');
+  symlinkSync('../../docs/ops.md', join(box.repo, '.clawlike/context/OPS.md'));
+  await calm();
+  const envelope = await loadEnvelope(project, loadSettings(project), 'session');
+  rmSync(join(box.repo, 'docs/ops.md'));
+  noteOpening(project, envelope, { isCurrent: true, sources: [] });
+  assert.doesNotMatch((await start()).text, /Page the owner/);
 });

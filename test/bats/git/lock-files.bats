@@ -77,3 +77,16 @@ HALF_DONE='touch "$(git rev-parse --git-path HEAD.lock)"; echo "${*: -2:1}" >"$(
   settle
   assert_count "$(committed_session)" 'at the ' 2
 }
+
+@test "a lesson is committed even if the git that looks for the user's edits is killed" {
+  make_memory
+  cat >"$SANDBOX/bin/git" <<SHIM
+#!/bin/sh
+case "\$*" in *status*) mkdir "$SANDBOX/killed" 2>/dev/null && kill -9 \$\$ ;; esac
+exec $(command -v git) "\$@"
+SHIM
+  chmod +x "$SANDBOX/bin/git"
+  clawlike remember 'Deploy with helm.'
+  [ -d "$SANDBOX/killed" ]
+  assert_equal "$(git log -1 --format=%s)" 'Learn: Deploy with helm.'
+}
