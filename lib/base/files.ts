@@ -57,10 +57,20 @@ export function createOnce(path: string, content: string = ''): boolean {
   }
 }
 
+/** A worker may be writing there, and `rmSync`'s own retries do not look for new files. */
+function removeFolder(path: string, triesLeft: number = 50): void {
+  try {
+    rmSync(path, { force: true, recursive: true });
+  } catch (error) {
+    if (codeOf(error) !== 'ENOTEMPTY' || triesLeft === 0) throw error;
+    removeFolder(path, triesLeft - 1);
+  }
+}
+
 export function remove(path: string): void {
   // `rmSync` loads a module of its own, which a missing or plain file does not need.
   const stats = lstatOrNothing(path);
-  if (stats?.isDirectory()) rmSync(path, { force: true, recursive: true });
+  if (stats?.isDirectory()) removeFolder(path);
   else if (stats) {
     try {
       unlinkSync(path);

@@ -1,8 +1,9 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { remove } from '../../lib/base/files.ts';
 import { Transcript } from './transcript.ts';
 
 export const PACKAGE = resolve(__dirname, '../..');
@@ -105,7 +106,7 @@ export class Sandbox {
   /** Waits for the worker, then deletes everything. */
   async close() {
     await this.clawlike(['sync']).catch(() => {});
-    rmSync(this.dir, { recursive: true, force: true, maxRetries: 5 });
+    remove(this.dir);
   }
 }
 
