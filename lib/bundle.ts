@@ -16,19 +16,19 @@ const LIBRARIES: Record<string, { imported: string; from: string }> = {
   'lib-gray-matter': { imported: 'gray-matter', from: 'gray-matter' },
   'lib-marked': { imported: 'marked', from: 'marked' },
   'lib-re2js': { imported: 're2js', from: 're2js' },
-  'lib-secretlint': { imported: './secretlint.ts', from: './lib/base/secretlint.ts' },
+  'lib-secretlint': { imported: './secretlint.ts', from: './lib/redact/secretlint.ts' },
   'lib-simple-git': { imported: 'simple-git', from: 'simple-git' },
-  'lib-turn-end': { imported: '../learning/turn-end.ts', from: './lib/learning/turn-end.ts' },
+  'lib-turn-end': { imported: '../events/turn-end-work.ts', from: './lib/events/turn-end-work.ts' },
   'lib-unbash': { imported: 'unbash', from: 'unbash' },
   'lib-undici': { imported: 'undici', from: 'undici' },
-  'review-launch': { imported: './review/launch.ts', from: './lib/commands/review/launch.ts' },
+  'review-launch': { imported: '../console/launch.ts', from: './lib/commands/console/launch.ts' },
 };
 
 const linkLibraries: Plugin = {
   name: 'link-libraries',
   setup(builder) {
-    builder.onResolve({ filter: /./ }, ({ path, kind }) => {
-      if (path === './console.ts') return { path: './review.mjs', external: true };
+    builder.onResolve({ filter: /./ }, ({ path, kind, importer }) => {
+      if (path === './run.ts' && importer.endsWith('launch.ts')) return { path: './review.mjs', external: true };
       const name = Object.keys(LIBRARIES).find((key) => LIBRARIES[key]?.imported === path);
       return name && kind !== 'entry-point' ? { path: `./${name}.cjs`, external: true } : undefined;
     });
@@ -55,7 +55,7 @@ const withoutDevtools: Plugin = {
 
 /** The review console is an ES module, because Ink awaits its layout engine while it loads. */
 const CONSOLE: BuildOptions = {
-  entryPoints: { review: './lib/commands/review/console.ts' },
+  entryPoints: { review: './lib/commands/console/run.ts' },
   outExtension: { '.js': '.mjs' },
   format: 'esm',
   jsx: 'automatic',

@@ -19,7 +19,7 @@ export function activeBackoff(folder: string, name: string): Backoff | undefined
 }
 
 /** Pauses for as long as the other side asked, or else for twice as long as the last time. */
-export function noteFailure(folder: string, name: string, reason: string, askedSecs?: number): Backoff {
+export function recordFailure(folder: string, name: string, reason: string, askedSecs?: number): Backoff {
   const failures = (Number(readState<Backoff>(fileOf(folder, name))?.failures) || 0) + 1;
   const doubled = Math.min(LONGEST_SECS, FIRST_SECS * 2 ** (failures - 1));
   const asked = Math.min(askedSecs ?? 0, LONGEST_ASKED_SECS);
@@ -29,7 +29,7 @@ export function noteFailure(folder: string, name: string, reason: string, askedS
   return backoff;
 }
 
-export function noteSuccess(folder: string, name: string): void {
+export function recordSuccess(folder: string, name: string): void {
   remove(fileOf(folder, name));
 }
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { codeOf, exitCodeOf, messageOf } from '../base/errors.ts';
-import { packageRoot } from '../base/project.ts';
+import { packageRoot } from '../project/project.ts';
 import { warn } from './print.ts';
 
 type Load = () => Promise<{ command: Command }>;
@@ -10,46 +10,46 @@ type Load = () => Promise<{ command: Command }>;
 /** Only the command that was asked for is loaded. */
 const GROUPS: Record<string, Record<string, Load>> = {
   'Set up:': {
-    init: () => import('./init.ts'),
-    uninstall: () => import('./uninstall.ts'),
-    config: () => import('./config.ts'),
-    status: () => import('./status.ts'),
-    doctor: () => import('./doctor.ts'),
-    completion: () => import('./completion.ts'),
+    init: () => import('./setup/init.ts'),
+    uninstall: () => import('./setup/uninstall.ts'),
+    config: () => import('./setup/config.ts'),
+    status: () => import('./setup/status.ts'),
+    doctor: () => import('./setup/doctor.ts'),
+    completion: () => import('./setup/completion.ts'),
   },
   'Teach:': {
-    remember: () => import('./remember.ts'),
-    accept: () => import('./accept.ts'),
-    reject: () => import('./reject.ts'),
-    edit: () => import('./edit.ts'),
-    forget: () => import('./forget.ts'),
-    rate: () => import('./rate.ts'),
-    review: () => import('./review.ts'),
+    remember: () => import('./teach/remember.ts'),
+    accept: () => import('./teach/accept.ts'),
+    reject: () => import('./teach/reject.ts'),
+    edit: () => import('./teach/edit.ts'),
+    forget: () => import('./teach/forget.ts'),
+    rate: () => import('./teach/rate.ts'),
+    review: () => import('./teach/review.ts'),
   },
   'Learn:': {
-    learn: () => import('./learn.ts'),
-    skill: () => import('./skill.ts'),
-    import: () => import('./import.ts'),
-    export: () => import('./export.ts'),
+    learn: () => import('./learn/learn.ts'),
+    skill: () => import('./learn/skill.ts'),
+    import: () => import('./learn/import.ts'),
+    export: () => import('./learn/export.ts'),
   },
   'Look up:': {
-    search: () => import('./search.ts'),
-    show: () => import('./show.ts'),
-    recap: () => import('./recap.ts'),
-    recall: () => import('./recall.ts'),
-    check: () => import('./check.ts'),
-    lessons: () => import('./lessons.ts'),
+    search: () => import('./look-up/search.ts'),
+    show: () => import('./look-up/show.ts'),
+    recap: () => import('./look-up/recap.ts'),
+    recall: () => import('./look-up/recall.ts'),
+    check: () => import('./look-up/check.ts'),
+    lessons: () => import('./look-up/lessons.ts'),
   },
   'Audit:': {
-    log: () => import('./log.ts'),
-    why: () => import('./why.ts'),
-    backtest: () => import('./backtest.ts'),
-    stats: () => import('./stats.ts'),
+    log: () => import('./audit/log.ts'),
+    why: () => import('./audit/why.ts'),
+    backtest: () => import('./audit/backtest.ts'),
+    stats: () => import('./audit/stats.ts'),
   },
   'Upkeep:': {
-    sync: () => import('./sync.ts'),
-    clean: () => import('./clean.ts'),
-    purge: () => import('./purge.ts'),
+    sync: () => import('./upkeep/sync.ts'),
+    clean: () => import('./upkeep/clean.ts'),
+    purge: () => import('./upkeep/purge.ts'),
   },
 };
 

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { failure, messageOf } from '../base/errors.ts';
 import { listFolder, readOwn, stat } from '../base/files.ts';
-import { listField, parseDocument } from '../base/frontmatter.ts';
-import { type Project, packageRoot } from '../base/project.ts';
 import { clip, oneLine } from '../base/text.ts';
 import { readTextFile } from '../base/text-file.ts';
 import { MEGABYTE } from '../base/units.ts';
-import { conflictProblem, withoutComments } from './markdown.ts';
+import { listField, parseDocument } from '../markdown/frontmatter.ts';
+import { conflictProblem, withoutComments } from '../markdown/prose.ts';
+import { type Project, packageRoot } from '../project/project.ts';
 import { withoutPending } from './pending.ts';
 
 export interface ContextFile {

@@ -1,5 +1,5 @@
 import { oneLine } from '../base/text.ts';
-import { withoutComments } from './markdown.ts';
+import { withoutComments } from '../markdown/prose.ts';
 
 // The `## Pending Lessons` section of MEMORY.md. An entry is one line:
 //

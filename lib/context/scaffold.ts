@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { assertNoSymlink, createOnce, listFolder } from '../base/files.ts';
-import type { Project } from '../base/project.ts';
+import type { Project } from '../project/project.ts';
 import { MEMORY, STARTER_FILES, templatePath } from './files.ts';
 
 /** Two branches that each add a pending line at the end of MEMORY.md would conflict. */

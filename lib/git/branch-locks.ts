@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { codeOf } from '../base/errors.ts';
 import { createOnce, listFolder, readOwn, readState, remove, signature, stat, writeAtomic } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
-import type { Repository } from '../base/project.ts';
 import { waitUntil } from '../base/wait.ts';
+import type { Repository } from '../project/project.ts';
 
 // A killed git leaves lock files that do not say whose they are. So clawlike takes index.lock itself and writes in it what
 // it is about to do. That tells a lock that it left behind from one of the user's, which is never removed.
@@ -14,7 +14,7 @@ export interface Claim {
   commit: string;
 }
 
-interface Note {
+interface LockContent {
   clawlike?: Claim;
 }
 
@@ -47,15 +47,15 @@ export function withBranchLock<T>(repository: Repository, work: () => Promise<T>
 /** Takes index.lock, unless somebody has it. */
 export function claimIndex(repository: Repository, claim: Claim): boolean {
   const [lock, draft] = [join(repository.gitDir, 'index.lock'), join(stagingFolder(repository), 'claim')];
-  const note = `${JSON.stringify({ clawlike: claim } satisfies Note)}\n`;
-  writeAtomic(draft, note);
+  const content = `${JSON.stringify({ clawlike: claim } satisfies LockContent)}\n`;
+  writeAtomic(draft, content);
   try {
     // A link appears with its content, so there is no moment at which the lock is nobody's.
     linkSync(draft, lock);
     return true;
   } catch (error) {
     // Some file systems have no hard links.
-    return codeOf(error) !== 'EEXIST' && createOnce(lock, note);
+    return codeOf(error) !== 'EEXIST' && createOnce(lock, content);
   }
 }
 
@@ -81,5 +81,5 @@ export async function clearRefLocks(repository: Repository): Promise<void> {
 
 function readClaim(gitDir: string): Claim | undefined {
   const lock = join(gitDir, 'index.lock');
-  return (stat(lock)?.size ?? Number.POSITIVE_INFINITY) < MAX_NOTE_BYTES ? readState<Note>(lock)?.clawlike : undefined;
+  return (stat(lock)?.size ?? Number.POSITIVE_INFINITY) < MAX_NOTE_BYTES ? readState<LockContent>(lock)?.clawlike : undefined;
 }

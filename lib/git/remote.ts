@@ -1,7 +1,7 @@
 import { runChild } from '../base/child.ts';
-import type { Repository } from '../base/project.ts';
-import { redact } from '../base/redact.ts';
 import { clip, oneLine } from '../base/text.ts';
+import type { Repository } from '../project/project.ts';
+import { redact } from '../redact/redact.ts';
 import { askGit, SAFE_CONFIG } from './git.ts';
 
 export interface RemoteFailure {

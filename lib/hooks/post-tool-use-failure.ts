@@ -1,8 +1,8 @@
-import { addContext } from '../host/output.ts';
-import { AT_A_TIME, knownErrorText } from '../lessons/for-model.ts';
-import { findKnownErrors } from '../lessons/guards.ts';
-import { loadIndex } from '../lessons/load-index.ts';
+import { findKnownErrors } from '../guards/find-guards.ts';
+import { addContext } from '../hosts/claude/output.ts';
 import { findStaleInHook } from '../lessons/stale.ts';
+import { AT_A_TIME, knownErrorText } from '../recall/for-model.ts';
+import { loadIndex } from '../recall/load-index.ts';
 import { runHook } from './run.ts';
 
 runHook('PostToolUseFailure', async ({ payload, project, injected }) => {

@@ -1,16 +1,16 @@
-import { refreshRules } from '../context/refresh.ts';
-import { addContext, stopCall } from '../host/output.ts';
-import { useOfInput } from '../host/tools.ts';
-import { AT_A_TIME, askReason, denialReason, warningText } from '../lessons/for-model.ts';
-import { findGuards, type Hit } from '../lessons/guards.ts';
+import { refreshRules } from '../envelope/refresh-rules.ts';
+import { findGuards, type GuardMatch } from '../guards/find-guards.ts';
+import { readCall } from '../guards/match.ts';
+import { addContext, stopCall } from '../hosts/claude/output.ts';
+import { useOfInput } from '../hosts/claude/tools.ts';
 import type { Action } from '../lessons/lesson.ts';
-import { loadIndex } from '../lessons/load-index.ts';
-import { readCall } from '../lessons/match.ts';
-import { claimShowing, showingKey } from '../lessons/shown.ts';
 import { findStaleInHook, type Staleness } from '../lessons/stale.ts';
+import { AT_A_TIME, askReason, denialReason, warningText } from '../recall/for-model.ts';
+import { loadIndex } from '../recall/load-index.ts';
+import { claimShowing, showingKey } from '../recall/shown.ts';
 import { runHook } from './run.ts';
 
-type Render = (hits: Hit[], stale: Staleness) => string;
+type Render = (hits: GuardMatch[], stale: Staleness) => string;
 
 runHook('PreToolUse', async ({ payload, project, settings, position, attempt, injected }) => {
   const { session_id: session, tool_name: tool, agent_id: agent } = payload;
@@ -20,15 +20,15 @@ runHook('PreToolUse', async ({ payload, project, settings, position, attempt, in
     project.root,
   ]);
   const hits = findGuards(loadIndex(project, 'quick'), call);
-  const withAction = (action: Action): Hit[] => hits.filter(({ lesson }) => lesson.action === action);
-  const say = async (action: Action, shown: Hit[], render: Render): Promise<string | undefined> =>
+  const withAction = (action: Action): GuardMatch[] => hits.filter(({ lesson }) => lesson.action === action);
+  const say = async (action: Action, shown: GuardMatch[], render: Render): Promise<string | undefined> =>
     shown.length > 0 ? injected(action, shown, render(shown, await findStaleInHook(project, shown))) : undefined;
 
   const denial = await say('deny', withAction('deny').slice(0, AT_A_TIME), denialReason);
   if (denial) return stopCall('deny', denial);
 
   // A warning past the first few is not used up, and comes with the next call that matches it.
-  const warnings: Hit[] = [];
+  const warnings: GuardMatch[] = [];
   for (const hit of withAction('warn')) {
     if (warnings.length < AT_A_TIME && claimShowing(project, session, showingKey('warn', hit.lesson, agent))) warnings.push(hit);
   }

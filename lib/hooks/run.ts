@@ -1,15 +1,15 @@
 import { messageOf } from '../base/errors.ts';
-import { isLateRun, waitForLateRuns } from '../base/late.ts';
-import { logError } from '../base/log.ts';
-import { findProject, type Project } from '../base/project.ts';
-import { loadSettings } from '../base/settings.ts';
-import type { Settings } from '../base/settings-schema.ts';
 import { estimateTokens } from '../base/text.ts';
-import type { Position } from '../context/refresh.ts';
-import { sessionFolder } from '../host/environment.ts';
-import { type HookOutput, writeOutput } from '../host/output.ts';
-import { type Payload, readPayload } from '../host/payload.ts';
+import type { Position } from '../envelope/refresh-rules.ts';
+import { sessionFolder } from '../hosts/claude/environment.ts';
+import { type HookOutput, writeOutput } from '../hosts/claude/output.ts';
+import { type Payload, readPayload } from '../hosts/claude/payload.ts';
 import { type Injection, logInjection } from '../lessons/fired.ts';
+import { isLateRun, waitForLateRuns } from '../project/late.ts';
+import { logError } from '../project/log.ts';
+import { findProject, type Project } from '../project/project.ts';
+import { loadSettings } from '../project/settings.ts';
+import type { Settings } from '../project/settings-schema.ts';
 
 export interface Hook {
   payload: Payload;

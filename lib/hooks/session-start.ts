@@ -1,17 +1,17 @@
-import { isLateRun } from '../base/late.ts';
-import { takeNotices } from '../base/notices.ts';
-import { cachedVersions, loadEnvelope } from '../context/load-envelope.ts';
-import { noteOpening, openingText } from '../context/opening.ts';
-import { recapFor } from '../context/recap-part.ts';
-import { hostMode, hostPid } from '../host/environment.ts';
-import { addContext, tellUser } from '../host/output.ts';
-import { queueCatchUp } from '../learning/catch-up.ts';
-import { handOff } from '../learning/hand-off.ts';
+import { cachedVersions, loadEnvelope } from '../envelope/load-envelope.ts';
+import { noteOpening, openingText } from '../envelope/opening.ts';
+import { recapFor } from '../envelope/recap-part.ts';
+import { hostMode, hostPid } from '../hosts/claude/environment.ts';
+import { addContext, tellUser } from '../hosts/claude/output.ts';
 import { markOpen } from '../learning/marks.ts';
 import { announceArrivals } from '../lessons/arrivals.ts';
-import { listCarriedHere } from '../lessons/carried.ts';
-import { noteEnvelope } from '../lessons/shown.ts';
-import { noteSharing } from '../sessions/share-choice.ts';
+import { listCopiesHere } from '../lessons/worktree-copies.ts';
+import { isLateRun } from '../project/late.ts';
+import { takeNotices } from '../project/notices.ts';
+import { recordEnvelope } from '../recall/shown.ts';
+import { decideSharing } from '../recording/share-choice.ts';
+import { queueCatchUp } from '../worker/catch-up.ts';
+import { handOff } from '../worker/hand-off.ts';
 import { runHook } from './run.ts';
 
 const slot = Number(process.argv[2] ?? 1);
@@ -29,13 +29,13 @@ runHook('SessionStart', async ({ payload, project, settings, attempt, injected }
   const recap = isNew ? await attempt(() => recapFor(project, settings, session)) : undefined;
   if (recap?.text) injected('recap', [], recap.text);
   await attempt(() => {
-    noteEnvelope(project, session, given ?? envelope?.versions ?? [], source === 'resume');
-    noteSharing(project, settings, session, !isNew);
+    recordEnvelope(project, session, given ?? envelope?.versions ?? [], source === 'resume');
+    decideSharing(project, settings, session, !isNew);
     if (transcript) markOpen(project, { session, transcript, folder: project.workFolder, pid: hostPid() });
   });
   await attempt(() => {
     const hasJobs = queueCatchUp(project, { session, pid: hostPid() });
-    if (hasJobs || settings.share || recap?.isCurrent === false || listCarriedHere(project).length > 0) handOff(project);
+    if (hasJobs || settings.share || recap?.isCurrent === false || listCopiesHere(project).length > 0) handOff(project);
   });
   // Nobody would see a message under `claude -p` or from a late run, so it is kept for a session in which somebody does.
   const isHeard = hostMode() !== 'print' && !isLateRun();

@@ -1,22 +1,22 @@
 import { stat } from '../base/files.ts';
-import { isLateRun } from '../base/late.ts';
-import { leaveNoticeOnce, takeNotices } from '../base/notices.ts';
-import type { Settings } from '../base/settings-schema.ts';
-import { noteWindow } from '../context/refresh.ts';
-import { countOwed } from '../git/owed.ts';
-import { type HostMode, hostMode, hostPid } from '../host/environment.ts';
-import { continueTurn, type HookOutput, tellUser } from '../host/output.ts';
-import { glanceAtTurn, type TurnGlance } from '../learning/cues.ts';
-import { handOff, waitForJob } from '../learning/hand-off.ts';
+import { recordWindow } from '../envelope/refresh-rules.ts';
+import { countWaiting } from '../git/waiting-commits.ts';
+import { type HostMode, hostMode, hostPid } from '../hosts/claude/environment.ts';
+import { continueTurn, type HookOutput, tellUser } from '../hosts/claude/output.ts';
+import { glanceAtTurn, type TurnGlance } from '../learning/extract/cues.ts';
 import { markOpen } from '../learning/marks.ts';
-import { noteQuiet } from '../learning/quiet.ts';
 import { listOffered } from '../learning/raise-queue.ts';
+import { isLateRun } from '../project/late.ts';
+import { leaveNoticeOnce, takeNotices } from '../project/notices.ts';
+import type { Settings } from '../project/settings-schema.ts';
+import { decideSharing } from '../recording/share-choice.ts';
 import { sessionMode } from '../sessions/mode.ts';
-import { noteSharing } from '../sessions/share-choice.ts';
+import { handOff, waitForJob } from '../worker/hand-off.ts';
+import { noteQuiet } from '../worker/quiet.ts';
 import { type Hook, runHook } from './run.ts';
 
 /** Most turns need none of this, and setting it up takes milliseconds. */
-const work = (): typeof import('../learning/turn-end.ts') => require('../learning/turn-end.ts');
+const work = (): typeof import('../events/turn-end-work.ts') => require('../events/turn-end-work.ts');
 
 /** Within the timeout that hooks.json gives this hook, with time left to commit and push. */
 const LONGEST_WAIT_SECS = 110;
@@ -35,9 +35,9 @@ runHook('Stop', async (hook) => {
   const size = isLateRun() ? Number(process.argv.at(-1)) : (stat(transcript)?.size ?? 0);
   const reply = text ? { text, size } : undefined;
   await attempt(() => {
-    noteSharing(project, settings, session);
+    decideSharing(project, settings, session);
     markOpen(project, { session, transcript, folder, pid: hostPid() });
-    noteWindow(project, session, position.window);
+    recordWindow(project, session, position.window);
   });
   const glance = await attempt(() => glanceAtTurn(project, session, transcript, size));
 
@@ -60,7 +60,7 @@ async function finishTurn(hook: Hook, job: string | undefined, glance: TurnGlanc
   const { payload, project, settings, attempt } = hook;
   const { session_id: session, stop_hook_active: continued = false } = payload;
   const mode = hostMode();
-  await attempt(async () => countOwed(project) > 0 && work().settleOwed(project, settings));
+  await attempt(async () => countWaiting(project) > 0 && work().settleWaiting(project, settings));
   const seconds = waitSecs(settings, mode, glance?.cue ?? false, continued);
   if (job && seconds > 0) await waitForJob(project, job, seconds * 1000);
 
@@ -70,9 +70,9 @@ async function finishTurn(hook: Hook, job: string | undefined, glance: TurnGlanc
   const mayRaise = hasOffers && !continued && mode !== 'print';
   const proposal = mayRaise ? await attempt(() => work().raiseCandidate(project, settings, session)) : undefined;
   // A cloud sandbox objects to a dirty tree, so its pending line cannot wait for the next Stop.
-  if (mode === 'cloud') await attempt(() => work().settleOwed(project, settings));
+  if (mode === 'cloud') await attempt(() => work().settleWaiting(project, settings));
   await attempt(async () => {
-    const waiting = sessionMode(settings) === 'branch' && (await work().publishSessions(project, session));
+    const waiting = sessionMode(settings) === 'branch' && (await work().commitSessionsOnBranch(project, session));
     if (waiting)
       leaveNoticeOnce(project, `${session} ${waiting}`, `This session is saved, and will be committed later: ${waiting}.`);
   });

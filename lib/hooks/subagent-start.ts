@@ -1,5 +1,5 @@
-import { loadEnvelope } from '../context/load-envelope.ts';
-import { addContext } from '../host/output.ts';
+import { loadEnvelope } from '../envelope/load-envelope.ts';
+import { addContext } from '../hosts/claude/output.ts';
 import { runHook } from './run.ts';
 
 const slot = Number(process.argv[2] ?? 1);

@@ -1,10 +1,10 @@
-import { refreshRules } from '../context/refresh.ts';
-import { addContext } from '../host/output.ts';
-import { typedText } from '../host/typed-text.ts';
-import { recalledMemory } from '../lessons/for-model.ts';
-import { loadIndex } from '../lessons/load-index.ts';
-import { claimShowing, contextTest, showingKey } from '../lessons/shown.ts';
-import { surface } from '../lessons/surface.ts';
+import { refreshRules } from '../envelope/refresh-rules.ts';
+import { addContext } from '../hosts/claude/output.ts';
+import { typedText } from '../hosts/claude/transcript/typed-text.ts';
+import { recalledMemory } from '../recall/for-model.ts';
+import { loadIndex } from '../recall/load-index.ts';
+import { recallForPrompt } from '../recall/recall-for-prompt.ts';
+import { claimShowing, contextTest, showingKey } from '../recall/shown.ts';
 import { runHook } from './run.ts';
 
 runHook('UserPromptSubmit', async ({ payload, project, settings, position, attempt, injected }) => {
@@ -14,7 +14,7 @@ runHook('UserPromptSubmit', async ({ payload, project, settings, position, attem
     const index = loadIndex(project, 'full');
     const text = typedText(payload.prompt ?? '');
     if (text === '' || text.startsWith('/clawlike-code:')) return undefined;
-    const found = await surface(project, settings, index, {
+    const found = await recallForPrompt(project, settings, index, {
       text,
       cwd: payload.cwd ?? project.workFolder,
       isInContext: contextTest(project, session),

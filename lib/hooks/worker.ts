@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { messageOf } from '../base/errors.ts';
-import { logError } from '../base/log.ts';
-import type { Project } from '../base/project.ts';
-import { loadSettings } from '../base/settings.ts';
-import { drainQueue, findInStore } from '../learning/drain.ts';
-import type { HandOff } from '../learning/hand-off.ts';
-import { readJob, writeJob } from '../learning/queue.ts';
-import { saveFlushedTurn } from '../learning/run-job.ts';
-import { exchangeInBackground } from '../sessions/share.ts';
+import { logError } from '../project/log.ts';
+import type { Project } from '../project/project.ts';
+import { loadSettings } from '../project/settings.ts';
+import { exchangeInBackground } from '../sharing/exchange.ts';
+import { drainQueue, findInStore } from '../worker/drain.ts';
+import type { HandOff } from '../worker/hand-off.ts';
+import { readJob, writeJob } from '../worker/queue.ts';
+import { saveFlushedTurn } from '../worker/run-job.ts';
 
 // Started detached by a hook. It first saves the turn that it was handed, so that no turn waits behind a model call.
 // Then it becomes the repository's worker if there is none, and exits when the queue is empty.

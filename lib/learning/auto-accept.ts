@@ -1,14 +1,14 @@
 import { messageOf } from '../base/errors.ts';
 import { withLock } from '../base/lock.ts';
-import { leaveNotice } from '../base/notices.ts';
-import type { Project } from '../base/project.ts';
-import type { Settings } from '../base/settings-schema.ts';
-import { storePath } from '../base/store.ts';
 import { shellWord } from '../base/text.ts';
-import { prepareForHooks } from '../context/prepare.ts';
-import { accept } from '../lessons/decide.ts';
+import { accept } from '../curation/decide.ts';
+import { refreshCaches } from '../envelope/refresh-caches.ts';
 import { lessonLine } from '../lessons/lesson.ts';
 import { loadLessons } from '../lessons/store.ts';
+import { leaveNotice } from '../project/notices.ts';
+import type { Project } from '../project/project.ts';
+import type { Settings } from '../project/settings-schema.ts';
+import { storePath } from '../project/store.ts';
 import { claimRaise, listOffered, standingCandidate } from './raise-queue.ts';
 
 /**
@@ -47,5 +47,5 @@ async function acceptOffered(project: Project, settings: Settings): Promise<void
       leaveNotice(project, `${id} was not accepted automatically, and waits as a candidate. ${messageOf(error)}`);
     }
   }
-  await prepareForHooks(project, settings);
+  await refreshCaches(project, settings);
 }

@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
-import type { Project } from '../base/project.ts';
-import type { Settings } from '../base/settings-schema.ts';
-import type { Memory } from '../lessons/curator.ts';
+import type { Knowledge } from '../curation/curator.ts';
 import { ACTIONS, KINDS, type LessonContent, newLesson } from '../lessons/lesson.ts';
 import { type Answer, askModel } from '../model/ask.ts';
 import { listOf } from '../model/schema.ts';
+import type { Project } from '../project/project.ts';
+import type { Settings } from '../project/settings-schema.ts';
 import type { Turn } from '../sessions/session-file.ts';
 import { showTurn } from './conversation.ts';
 import { showMemory } from './known.ts';
@@ -65,7 +65,7 @@ export async function classify(
   project: Project,
   settings: Settings,
   window: Window,
-  memory: Memory,
+  memory: Knowledge,
 ): Promise<Answer<LessonContent[]>> {
   const conversation = window.turns.map((turn) => showTurn(turn, LIMITS, window.fresh.has(turn))).join('\n');
   const prompt = `${showMemory(memory, conversation)}\n\n<conversation>\n${conversation}\n</conversation>`;

@@ -1,5 +1,5 @@
 import { clip, clipMiddle, count, oneLine } from '../base/text.ts';
-import { inertText } from '../context/markdown.ts';
+import { inertText } from '../markdown/prose.ts';
 import type { Turn } from '../sessions/session-file.ts';
 import { proseOf, toolCallsOf } from '../sessions/turn-body.ts';
 

@@ -1,14 +1,14 @@
 import * as z from 'zod/mini';
-import type { Project } from '../base/project.ts';
-import { redact } from '../base/redact.ts';
-import type { Settings } from '../base/settings-schema.ts';
 import { clip, oneLine, unique } from '../base/text.ts';
-import { inertText } from '../context/markdown.ts';
-import { DEFAULT_TARGET, type Memory } from '../lessons/curator.ts';
+import { DEFAULT_TARGET, type Knowledge } from '../curation/curator.ts';
 import { type Feedback, firedIn } from '../lessons/fired.ts';
 import { type Kind, type LessonContent, lessonLine, newLesson } from '../lessons/lesson.ts';
+import { inertText } from '../markdown/prose.ts';
 import { type Answer, askModel } from '../model/ask.ts';
 import { listOf } from '../model/schema.ts';
+import type { Project } from '../project/project.ts';
+import type { Settings } from '../project/settings-schema.ts';
+import { redact } from '../redact/redact.ts';
 import type { Session } from '../sessions/session-file.ts';
 import type { Summary } from '../sessions/summary-text.ts';
 import { findQuote, withSource } from './evidence.ts';
@@ -53,7 +53,7 @@ const CONVERSATION_CHARACTERS = 36_000;
 const PER_KIND = 3;
 
 /** One model call for the summary and all that the session showed. */
-export async function digest(project: Project, settings: Settings, session: Session, memory: Memory): Promise<Answer<Digest>> {
+export async function digest(project: Project, settings: Settings, session: Session, memory: Knowledge): Promise<Answer<Digest>> {
   const conversation = condense(session.turns, CONVERSATION_CHARACTERS);
   const fired = new Set(firedIn(session.fields).map(({ lesson }) => lesson));
   const given = memory.lessons.filter(({ id }) => fired.has(id)).slice(0, 20);

@@ -1,8 +1,8 @@
-import { textField } from '../base/frontmatter.ts';
-import type { Project } from '../base/project.ts';
 import { clip, oneLine, straightQuotes, timestamp } from '../base/text.ts';
 import type { LessonContent } from '../lessons/lesson.ts';
-import { messageId } from '../sessions/cursor.ts';
+import { textField } from '../markdown/frontmatter.ts';
+import type { Project } from '../project/project.ts';
+import { messageId } from '../recording/cursor.ts';
 import type { Role, Session, Turn } from '../sessions/session-file.ts';
 import { proseOf } from '../sessions/turn-body.ts';
 

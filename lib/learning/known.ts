@@ -1,15 +1,15 @@
 import { clip, oneLine } from '../base/text.ts';
 import { terms } from '../base/tokens.ts';
 import { visibleLines } from '../context/files.ts';
-import { inertText } from '../context/markdown.ts';
-import type { Memory } from '../lessons/curator.ts';
+import type { Knowledge } from '../curation/curator.ts';
 import { lessonLine, type Status } from '../lessons/lesson.ts';
+import { inertText } from '../markdown/prose.ts';
 
 const KNOWN_CHARACTERS = 8_000;
 const REJECTED_CHARACTERS = 3_000;
 
 /** The contracts, and as much of what is known or rejected as fits, nearest to `topic` first. */
-export function showMemory({ files, lessons }: Memory, topic: string): string {
+export function showMemory({ files, lessons }: Knowledge, topic: string): string {
   const withStatus = (...statuses: Status[]): typeof lessons => lessons.filter(({ status }) => statuses.includes(status));
   const known = [
     ...withStatus('active', 'candidate', 'disabled').map((lesson) => `${lessonLine(lesson, 240)} (id: ${lesson.id})`),

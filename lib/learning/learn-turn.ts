@@ -1,15 +1,15 @@
-import { logInfo } from '../base/log.ts';
-import type { Project } from '../base/project.ts';
-import type { Settings } from '../base/settings-schema.ts';
 import { count } from '../base/text.ts';
-import { curate } from '../lessons/curator.ts';
+import { curate } from '../curation/curator.ts';
 import type { LessonContent } from '../lessons/lesson.ts';
+import { logInfo } from '../project/log.ts';
+import type { Project } from '../project/project.ts';
+import type { Settings } from '../project/settings-schema.ts';
 import type { Session, Turn } from '../sessions/session-file.ts';
 import { classify, pickWindow } from './classifier.ts';
 import { findQuote, withSource } from './evidence.ts';
-import { extractLessons, needsReading } from './extract.ts';
+import { extractLessons, needsReading } from './extract/extract.ts';
 import { type Marks, readMarks, writeMarks } from './marks.ts';
-import { loadMemory, reinforce, submitFromSession } from './submit.ts';
+import { loadKnowledge, reinforce, submitFromSession } from './submit.ts';
 
 /** `last` is the last chance, so it ignores the cooldown. `past` leaves the model's part to the digest, and raises nothing. */
 export type Occasion = 'turn' | 'last' | 'past';
@@ -36,7 +36,7 @@ export async function learnFromTurns(project: Project, settings: Settings, sessi
 /** The classifier is told to pass over what is known, so a rule that is said again is left to built-in extraction to notice. */
 async function reinforceRestated(project: Project, session: Session, first: number): Promise<void> {
   const stated = extractLessons(project, session, first);
-  if (stated.length > 0) await reinforce(project, session, curate(stated, loadMemory(project)));
+  if (stated.length > 0) await reinforce(project, session, curate(stated, loadKnowledge(project)));
 }
 
 async function runClassifier(
@@ -46,7 +46,7 @@ async function runClassifier(
   marks: Marks,
 ): Promise<{ turns: Turn[]; proposals: LessonContent[] } | undefined> {
   const window = pickWindow(session.turns, marks.classified, settings['classifier.maxTurns']);
-  const answer = await classify(project, settings, window, loadMemory(project));
+  const answer = await classify(project, settings, window, loadKnowledge(project));
   const note = (message: string): void => logInfo(project, 'classifier', `session ${session.id}: ${message}`);
   if (answer.ok || (answer.kind !== 'budget' && answer.kind !== 'backoff')) marks.lastRun = Date.now();
   if (!answer.ok) {

@@ -1,6 +1,6 @@
 import { readOwn, stat, writeAtomic } from '../base/files.ts';
-import type { Project } from '../base/project.ts';
-import { storePath } from '../base/store.ts';
+import type { Project } from '../project/project.ts';
+import { storePath } from '../project/store.ts';
 
 // For each session that has been learned from, how long its transcript was then. `learn` reads only what has grown.
 

@@ -1,6 +1,6 @@
 import { listFolder, readState, remove, writeState } from '../base/files.ts';
-import type { Project } from '../base/project.ts';
-import { storePath } from '../base/store.ts';
+import type { Project } from '../project/project.ts';
+import { storePath } from '../project/store.ts';
 
 /** How far learning has got in one session. Only the worker writes it. */
 export interface Marks {

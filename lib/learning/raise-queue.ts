@@ -1,7 +1,7 @@
 import { createOnce, listFolder, readOwn, remove, stat, writeAtomic } from '../base/files.ts';
-import type { Project } from '../base/project.ts';
-import { storePath } from '../base/store.ts';
 import type { Lesson } from '../lessons/lesson.ts';
+import type { Project } from '../project/project.ts';
+import { storePath } from '../project/store.ts';
 import { readOpen } from './marks.ts';
 
 // The worker may not change a tracked file, so it leaves its candidates here for a Stop to raise.

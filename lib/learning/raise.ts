@@ -2,21 +2,21 @@ import { join } from 'node:path';
 import { messageOf } from '../base/errors.ts';
 import { stat } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
-import { logError } from '../base/log.ts';
-import type { Project } from '../base/project.ts';
-import type { Settings } from '../base/settings-schema.ts';
 import { clip, shellWord, timestamp } from '../base/text.ts';
 import { editTextFile } from '../base/text-file.ts';
 import { loadContext, MEMORY } from '../context/files.ts';
-import { inertText } from '../context/markdown.ts';
 import { addPending, readPending, removePending } from '../context/pending.ts';
-import { commitChange, countOwed, payOwed } from '../git/owed.ts';
-import { lessonsLock } from '../lessons/carry-out.ts';
-import { commitMessage } from '../lessons/commit-message.ts';
-import { type ContextLine, contradictedLines } from '../lessons/curator.ts';
-import { describeTriggers } from '../lessons/describe.ts';
+import { lessonsLock } from '../curation/apply-decision.ts';
+import { commitMessage } from '../curation/commit-message.ts';
+import { type ContextLine, contradictedLines } from '../curation/curator.ts';
+import { commitChange, commitWaiting, countWaiting } from '../git/waiting-commits.ts';
+import { describeTriggers } from '../guards/describe.ts';
 import { type Lesson, lessonId, lessonLine } from '../lessons/lesson.ts';
 import { loadLessons } from '../lessons/store.ts';
+import { inertText } from '../markdown/prose.ts';
+import { logError } from '../project/log.ts';
+import type { Project } from '../project/project.ts';
+import type { Settings } from '../project/settings-schema.ts';
 import { claimRaise, listRaisable, standingCandidate } from './raise-queue.ts';
 
 /** A hook gives up on the lock sooner than a command does. What it leaves is done at the next Stop. */
@@ -44,11 +44,11 @@ export async function raiseCandidate(project: Project, settings: Settings, sessi
 }
 
 /** Commits pending lines that are still unsettled, and whatever else is owed. Returns why something is still owed. */
-export async function settleOwed(project: Project, settings: Settings): Promise<string | undefined> {
-  if (countOwed(project) === 0 || settings['git.lessons'] === 'leave') return undefined;
+export async function settleWaiting(project: Project, settings: Settings): Promise<string | undefined> {
+  if (countWaiting(project) === 0 || settings['git.lessons'] === 'leave') return undefined;
   const settle = async (): Promise<string | undefined> => {
     await withdrawPersonalLines(project, settings);
-    const last = (await payOwed(project)).at(-1);
+    const last = (await commitWaiting(project)).at(-1);
     return last?.state === 'left' ? last.reason : undefined;
   };
   return withLock(lessonsLock(project), settle, LOCK_WAIT_MS);

@@ -1,31 +1,35 @@
 import { withLock } from '../base/lock.ts';
-import { logInfo } from '../base/log.ts';
-import { leaveNoticeOnce } from '../base/notices.ts';
-import type { Project } from '../base/project.ts';
-import type { Settings } from '../base/settings-schema.ts';
 import { loadContext } from '../context/files.ts';
-import { lessonsLock } from '../lessons/carry-out.ts';
-import { curate, isSameMessage, type Memory, type Original, type Verdict } from '../lessons/curator.ts';
-import { guardHint } from '../lessons/describe.ts';
+import { lessonsLock } from '../curation/apply-decision.ts';
+import { curate, isSameMessage, type Knowledge, type Original, type Verdict } from '../curation/curator.ts';
+import { guardHint } from '../guards/describe.ts';
 import { withPending } from '../lessons/find.ts';
 import { type Feedback, withFeedback } from '../lessons/fired.ts';
 import { isGuard, type LessonContent, lessonLine } from '../lessons/lesson.ts';
 import { lessonPath, loadLessons, writeLesson } from '../lessons/store.ts';
+import { logInfo } from '../project/log.ts';
+import { leaveNoticeOnce } from '../project/notices.ts';
+import type { Project } from '../project/project.ts';
+import type { Settings } from '../project/settings-schema.ts';
+import { updateSession } from '../recording/save.ts';
 import { loadCatalog } from '../sessions/catalog.ts';
-import { updateSession } from '../sessions/save.ts';
 import type { Session } from '../sessions/session-file.ts';
 import { offerToRaise } from './raise-queue.ts';
 
-export function loadMemory(project: Project): Memory {
+export function loadKnowledge(project: Project): Knowledge {
   const { files } = loadContext(project);
   return { files, lessons: withPending(project, loadLessons(project), files) };
 }
 
 /** Hands proposals to the curator, and keeps those that it lets through as personal candidates. */
-export async function submitProposals(project: Project, proposals: LessonContent[], endOf?: Memory['endOf']): Promise<Verdict[]> {
+export async function submitProposals(
+  project: Project,
+  proposals: LessonContent[],
+  endOf?: Knowledge['endOf'],
+): Promise<Verdict[]> {
   if (proposals.length === 0) return [];
   return withLock(lessonsLock(project), () => {
-    const verdicts = curate(proposals, { ...loadMemory(project), endOf });
+    const verdicts = curate(proposals, { ...loadKnowledge(project), endOf });
     for (const verdict of verdicts) {
       if (verdict.outcome === 'candidate') writeLesson(lessonPath(project, 'personal', verdict.id), verdict.lesson);
       if (verdict.outcome !== 'known') logInfo(project, 'curator', describeVerdict(verdict));
@@ -74,7 +78,7 @@ export async function reinforce(project: Project, session: Session, verdicts: Ve
 }
 
 /** The sessions are listed only if a contradiction calls for it. */
-function sessionEnds(project: Project): Memory['endOf'] {
+function sessionEnds(project: Project): Knowledge['endOf'] {
   let ends: Map<string, string> | undefined;
   return (session) => {
     ends ??= new Map(loadCatalog(project).map(({ id, ended }) => [id, ended]));

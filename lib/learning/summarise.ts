@@ -1,15 +1,15 @@
-import { logInfo } from '../base/log.ts';
-import type { Project } from '../base/project.ts';
-import type { Settings } from '../base/settings-schema.ts';
 import { count } from '../base/text.ts';
 import { withFeedback } from '../lessons/fired.ts';
 import type { ModelFailure } from '../model/provider.ts';
-import { updateSession } from '../sessions/save.ts';
+import { logInfo } from '../project/log.ts';
+import type { Project } from '../project/project.ts';
+import type { Settings } from '../project/settings-schema.ts';
+import { updateSession } from '../recording/save.ts';
 import type { Session } from '../sessions/session-file.ts';
 import { renderSummary } from '../sessions/summary-text.ts';
 import { digest } from './digest.ts';
-import { extractSummary } from './extract-summary.ts';
-import { loadMemory, submitFromSession } from './submit.ts';
+import { extractSummary } from './extract/summary.ts';
+import { loadKnowledge, submitFromSession } from './submit.ts';
 
 /** The front matter says how many turns the summary covers, and how many a model has digested. */
 function needsDigest({ fields, turns }: Session, settings: Settings): boolean {
@@ -29,7 +29,7 @@ export async function summarise(
   const turns = session.turns.length;
   // Asked outside the session's lock, so that saving a turn never waits for a model.
   const answer =
-    force || needsDigest(session, settings) ? await digest(project, settings, session, loadMemory(project)) : undefined;
+    force || needsDigest(session, settings) ? await digest(project, settings, session, loadKnowledge(project)) : undefined;
   const found = answer?.ok ? answer.value : undefined;
   if (found) {
     await submitFromSession(project, settings, session, found.proposals, false);

@@ -1,7 +1,7 @@
 import { clip, clipMiddle, count, oneLine, unique } from '../base/text.ts';
 import { terms } from '../base/tokens.ts';
-import { inertText } from '../context/markdown.ts';
-import { EDIT_TOOLS } from '../host/tools.ts';
+import { EDIT_TOOLS } from '../hosts/claude/tools.ts';
+import { inertText } from '../markdown/prose.ts';
 import type { Turn } from '../sessions/session-file.ts';
 import { proseOf, type ToolCall, toolCallsOf } from '../sessions/turn-body.ts';
 

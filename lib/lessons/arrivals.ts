@@ -1,13 +1,13 @@
 import { appendFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { readCache, writeCache } from '../base/cache.ts';
 import { createOnce, listFolder, readOwn, signature } from '../base/files.ts';
-import type { Project } from '../base/project.ts';
-import { redact } from '../base/redact.ts';
-import { storePath } from '../base/store.ts';
 import { clip, count, oneLine, unique } from '../base/text.ts';
 import { askGit } from '../git/git.ts';
 import { readCommits, trailerOf } from '../git/log.ts';
+import { readCache, writeCache } from '../project/cache.ts';
+import type { Project } from '../project/project.ts';
+import { storePath } from '../project/store.ts';
+import { redact } from '../redact/redact.ts';
 import { isGuard } from './lesson.ts';
 import { lessonPath, readLesson } from './store.ts';
 

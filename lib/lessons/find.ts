@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { failure } from '../base/errors.ts';
-import type { Project } from '../base/project.ts';
 import { clip, oneLine } from '../base/text.ts';
 import { type ContextFile, loadContext, MEMORY } from '../context/files.ts';
 import { readPending } from '../context/pending.ts';
+import type { Project } from '../project/project.ts';
 import { type Lesson, lessonId, newLesson } from './lesson.ts';
 import { loadLessons } from './store.ts';
 

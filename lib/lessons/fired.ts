@@ -1,11 +1,11 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { readOwn } from '../base/files.ts';
-import { type Fields, textField } from '../base/frontmatter.ts';
 import { isRecord, parseJson, recordsOf } from '../base/json.ts';
-import type { Project } from '../base/project.ts';
-import { storePath } from '../base/store.ts';
 import { timestamp } from '../base/text.ts';
+import { type Fields, textField } from '../markdown/frontmatter.ts';
+import type { Project } from '../project/project.ts';
+import { storePath } from '../project/store.ts';
 
 export const HOWS = ['recall', 'error', 'warn', 'ask', 'deny'] as const;
 export type How = (typeof HOWS)[number];

@@ -1,11 +1,11 @@
 import { addTo } from '../base/group.ts';
-import { redact } from '../base/redact.ts';
 import { head } from '../base/text.ts';
+import { type CallClass, pickLiteral, requiredPieces, watchesOnlyEdits } from '../guards/literals.ts';
+import { plainError } from '../guards/match.ts';
+import { commonTerms, lessonTerms } from '../recall/terms.ts';
+import { redact } from '../redact/redact.ts';
 import { isGuard, type Lesson, lessonLine, newLesson } from './lesson.ts';
-import { type CallClass, pickLiteral, requiredPieces, watchesOnlyEdits } from './literals.ts';
-import { plainError } from './match.ts';
 import { regexOf } from './patterns.ts';
-import { commonTerms, lessonTerms } from './recall-terms.ts';
 
 // The compiled lessons. A hook reads this file as bytes and parses only the lessons that it needs:
 //

@@ -1,9 +1,9 @@
-import { type Fields, listField, parseDocument, renderDocument, textField } from '../base/frontmatter.ts';
 import { isRecord } from '../base/json.ts';
 import { clip, fingerprint, oneLine } from '../base/text.ts';
 import { fold } from '../base/tokens.ts';
-import { splitList, type TextKind, unquote } from '../base/typed-value.ts';
-import { conflictProblem } from '../context/markdown.ts';
+import { type Fields, listField, parseDocument, renderDocument, textField } from '../markdown/frontmatter.ts';
+import { conflictProblem } from '../markdown/prose.ts';
+import { splitList, type TextKind, unquote } from '../markdown/typed-value.ts';
 
 export const LESSON_FORMAT = 1;
 export const MAX_LESSON_LENGTH = 4_000;

@@ -1,8 +1,8 @@
 import type * as Re2 from 're2js';
 import { messageOf } from '../base/errors.ts';
 import { clip } from '../base/text.ts';
+import { programName } from '../guards/wrappers.ts';
 import type { LessonContent } from './lesson.ts';
-import { programName } from './wrappers.ts';
 
 const MAX_PATTERN = 1_000;
 const REGEX = /^\/(.+)\/(i?)$/s;

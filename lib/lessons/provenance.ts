@@ -1,10 +1,10 @@
-import type { Project } from '../base/project.ts';
 import { clipMiddle, oneLine, unique } from '../base/text.ts';
 import { fold } from '../base/tokens.ts';
+import type { Project } from '../project/project.ts';
 import type { Role } from '../sessions/session-file.ts';
 import { findSessionFile, readSessions } from '../sessions/store.ts';
 import { proseOf } from '../sessions/turn-body.ts';
-import type { MemoryEvent } from './history.ts';
+import type { MemoryEvent } from './timeline.ts';
 
 /** Where a lesson or a line of a context file came from. */
 export interface Provenance {

@@ -1,7 +1,7 @@
 import { readState, writeState } from '../base/files.ts';
-import type { Project } from '../base/project.ts';
-import { storePath } from '../base/store.ts';
 import { DAY } from '../base/units.ts';
+import type { Project } from '../project/project.ts';
+import { storePath } from '../project/store.ts';
 import { loadCatalog, type SessionEntry } from '../sessions/catalog.ts';
 import { type Feedback, feedbackIn, firedIn } from './fired.ts';
 import type { Lesson } from './lesson.ts';

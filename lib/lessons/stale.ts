@@ -1,10 +1,10 @@
 import { relative, resolve } from 'node:path';
-import { readCache, writeCache } from '../base/cache.ts';
 import { messageOf } from '../base/errors.ts';
 import { isInside, signature, stat } from '../base/files.ts';
-import { logError } from '../base/log.ts';
-import type { Project } from '../base/project.ts';
 import { findChange } from '../git/file-history.ts';
+import { readCache, writeCache } from '../project/cache.ts';
+import { logError } from '../project/log.ts';
+import type { Project } from '../project/project.ts';
 import type { Lesson } from './lesson.ts';
 
 /** Why each lesson may be stale, by id. */

@@ -1,16 +1,16 @@
 import { join } from 'node:path';
-import { readScriptAnswer, scanTime, writeCacheText } from '../base/cache.ts';
 import { readOwn, signature, stat } from '../base/files.ts';
-import type { Project } from '../base/project.ts';
 import { fingerprint } from '../base/text.ts';
-import { carriedFolder } from './carried.ts';
+import { readScriptAnswer, scanTime, writeCacheText } from '../project/cache.ts';
+import type { Project } from '../project/project.ts';
 import { SCOPES } from './lesson.ts';
 import { lessonsFolder, listLessonFiles } from './store.ts';
+import { copiesFolder } from './worktree-copies.ts';
 
 const NOTE = 'lessons.stamp';
 
 export function lessonFolders(project: Project): string[] {
-  return [...SCOPES.map((scope) => lessonsFolder(project, scope)), carriedFolder(project)];
+  return [...SCOPES.map((scope) => lessonsFolder(project, scope)), copiesFolder(project)];
 }
 
 /** Changes when a lesson file is added, removed or replaced, as by a command, a pull or a checkout. */

@@ -1,13 +1,12 @@
 import { join } from 'node:path';
-import { readCache, writeCache } from '../base/cache.ts';
 import { failure, messageOf } from '../base/errors.ts';
 import { assertNoSymlink, listFolder, realPath, signature } from '../base/files.ts';
 import { configHome } from '../base/homes.ts';
-import type { Project } from '../base/project.ts';
-import { storePath } from '../base/store.ts';
 import { editTextFile, readTextFile } from '../base/text-file.ts';
 import { MEGABYTE } from '../base/units.ts';
-import { listCarriedHere } from './carried.ts';
+import { readCache, writeCache } from '../project/cache.ts';
+import type { Project } from '../project/project.ts';
+import { storePath } from '../project/store.ts';
 import {
   LESSON_FORMAT,
   type Lesson,
@@ -19,6 +18,7 @@ import {
   type Scope,
 } from './lesson.ts';
 import { triggerProblems } from './patterns.ts';
+import { listCopiesHere } from './worktree-copies.ts';
 
 export interface LessonFile {
   id: string;
@@ -50,7 +50,7 @@ export function listLessonFiles(project: Project): LessonFile[] {
       signature: signature(`${folder}/${name}`),
     }));
   });
-  const carried = listCarriedHere(project).map(
+  const carried = listCopiesHere(project).map(
     ({ id, path }): LessonFile => ({ id, scope: 'team', path, signature: signature(path) }),
   );
   return own.concat(carried);

@@ -1,21 +1,21 @@
 import type * as z from 'zod/mini';
-import { activeBackoff, type Backoff, noteFailure, noteSuccess } from '../base/backoff.ts';
+import { activeBackoff, type Backoff, recordFailure, recordSuccess } from '../base/backoff.ts';
 import { messageOf } from '../base/errors.ts';
 import { cacheHome } from '../base/homes.ts';
-import { logError } from '../base/log.ts';
-import type { Project } from '../base/project.ts';
-import { redact } from '../base/redact.ts';
-import { readKey } from '../base/settings.ts';
-import type { Settings } from '../base/settings-schema.ts';
 import { fingerprint, timestamp } from '../base/text.ts';
-import { anthropic } from './anthropic.ts';
+import { logError } from '../project/log.ts';
+import type { Project } from '../project/project.ts';
+import { readKey } from '../project/settings.ts';
+import type { Settings } from '../project/settings-schema.ts';
+import { redact } from '../redact/redact.ts';
 import { spendCall } from './budget.ts';
-import { claude } from './claude.ts';
-import { google } from './google.ts';
-import { moonshotai } from './moonshotai.ts';
-import { ollama } from './ollama.ts';
-import { openai } from './openai.ts';
 import { fail, type ModelFailure, type Provider, WRONG_SHAPE } from './provider.ts';
+import { anthropic } from './providers/anthropic.ts';
+import { claude } from './providers/claude.ts';
+import { google } from './providers/google.ts';
+import { moonshotai } from './providers/moonshotai.ts';
+import { ollama } from './providers/ollama.ts';
+import { openai } from './providers/openai.ts';
 import { toStrictSchema } from './schema.ts';
 import { recordUsage } from './usage.ts';
 
@@ -93,8 +93,8 @@ async function spendAndAsk<T>(
   });
   const answer = reply.ok ? validate(question.schema, reply.value) : reply;
   try {
-    if (answer.ok) noteSuccess(cacheHome(), backoffName(settings));
-    else noteFailure(cacheHome(), backoffName(settings), answer.message, answer.retryAfterSecs);
+    if (answer.ok) recordSuccess(cacheHome(), backoffName(settings));
+    else recordFailure(cacheHome(), backoffName(settings), answer.message, answer.retryAfterSecs);
     recordUsage(project, { purpose, provider: settings.provider, model, ok: answer.ok, ...(reply.ok && reply.usage) });
   } catch (error) {
     // The answer has been paid for, so it is used all the same.

@@ -1,9 +1,9 @@
 import type * as Undici from 'undici';
 import { codeOf } from '../base/errors.ts';
 import { isRecord, parseObject } from '../base/json.ts';
-import { readKey } from '../base/settings.ts';
 import { MEGABYTE } from '../base/units.ts';
 import { sleep } from '../base/wait.ts';
+import { readKey } from '../project/settings.ts';
 import { fail, failureForStatus, type ModelFailure } from './provider.ts';
 
 export interface Post {

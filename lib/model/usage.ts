@@ -3,9 +3,9 @@ import { dirname } from 'node:path';
 import * as z from 'zod/mini';
 import { listFolder, readOwn } from '../base/files.ts';
 import { parseJson } from '../base/json.ts';
-import type { Project } from '../base/project.ts';
-import { storePath } from '../base/store.ts';
 import { timestamp } from '../base/text.ts';
+import type { Project } from '../project/project.ts';
+import { storePath } from '../project/store.ts';
 import type { Usage } from './provider.ts';
 
 export interface CallRecord extends Usage {

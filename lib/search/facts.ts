@@ -1,6 +1,6 @@
 import type { Period } from '../base/dates.ts';
-import { type Fields, listField, textField } from '../base/frontmatter.ts';
 import { fold } from '../base/tokens.ts';
+import { type Fields, listField, textField } from '../markdown/frontmatter.ts';
 import type { Part } from './outline.ts';
 
 export interface Facts {

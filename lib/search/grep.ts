@@ -1,8 +1,8 @@
 import type { RE2JS } from 're2js';
 import { messageOf, usageError } from '../base/errors.ts';
 import { stat } from '../base/files.ts';
-import { parseDocument } from '../base/frontmatter.ts';
 import { requiredText } from '../base/required-text.ts';
+import { parseDocument } from '../markdown/frontmatter.ts';
 import { readSessionText, type SessionFile } from '../sessions/store.ts';
 import { asksForFacts, type Filters, factsOf, hasFacts, isInTime, spanOf } from './facts.ts';
 import { outline } from './outline.ts';

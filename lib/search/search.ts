@@ -1,6 +1,6 @@
 import { messageOf } from '../base/errors.ts';
-import type { Project } from '../base/project.ts';
 import { timestamp } from '../base/text.ts';
+import type { Project } from '../project/project.ts';
 import { readSessionText, type SessionFile } from '../sessions/store.ts';
 import { unescapeProse } from '../sessions/turn-body.ts';
 import { bestLine, excerptOf, type Range } from './excerpt.ts';
@@ -14,7 +14,7 @@ import { anyTime, comparable, MAX_TERMS, parseQuery, type Query } from './query.
 import { type Ranked, rank } from './rank.ts';
 import { readLine } from './read-line.ts';
 
-export interface Hit {
+export interface SearchHit {
   session: string;
   path: string;
   /** Counted from 1. */
@@ -32,7 +32,7 @@ export interface Hit {
 }
 
 export interface Results {
-  hits: Hit[];
+  hits: SearchHit[];
   total: number;
 }
 
@@ -67,7 +67,7 @@ export function searchSessions(project: Project, text: string, options: SearchOp
       return comparable(lines.join('\n')).includes(wanted);
     };
     const { best, total, forms } = rank(corpus, query, allowedSessions(corpus, options), options.limit, hasText);
-    const hits = best.flatMap((ranked): Hit[] => {
+    const hits = best.flatMap((ranked): SearchHit[] => {
       const [file, card] = [files[ranked.session], corpus.card(ranked.session)];
       const shown = file && card && unlessUnreadable(() => lineToShow(file, card, ranked, query, options.role));
       if (!shown) return [];

@@ -1,7 +1,7 @@
 import { join, relative } from 'node:path';
-import type { Project } from '../base/project.ts';
 import { HOUR } from '../base/units.ts';
 import { type Commit, trailerOf } from '../git/log.ts';
+import type { Project } from '../project/project.ts';
 import { loadCatalog, type SessionEntry } from './catalog.ts';
 import { readSessions } from './store.ts';
 import { toolCallsOf } from './turn-body.ts';

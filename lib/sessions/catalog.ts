@@ -1,8 +1,8 @@
-import { readCache, writeCache } from '../base/cache.ts';
 import { signature } from '../base/files.ts';
-import { type Fields, listField, textField } from '../base/frontmatter.ts';
-import type { Project } from '../base/project.ts';
 import { clip, clipMiddle, compareText, fingerprint, oneLine, timestamp } from '../base/text.ts';
+import { type Fields, listField, textField } from '../markdown/frontmatter.ts';
+import { readCache, writeCache } from '../project/cache.ts';
+import type { Project } from '../project/project.ts';
 import type { Session } from './session-file.ts';
 import { listSessionFiles, readSessions, type SessionFile } from './store.ts';
 import { parseSummary } from './summary-text.ts';

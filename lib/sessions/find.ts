@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { failure } from '../base/errors.ts';
-import type { Project } from '../base/project.ts';
 import { clip, oneLine } from '../base/text.ts';
 import { SIDE_REF, sidePath } from '../git/side-ref.ts';
+import type { Project } from '../project/project.ts';
 import { listFlagged } from './flags.ts';
 import { listSessionFiles, type SessionFile } from './store.ts';
 

@@ -1,6 +1,6 @@
 import { listFolder, readOwn, remove, stat, writeAtomic } from '../base/files.ts';
-import type { Project } from '../base/project.ts';
-import { storePath } from '../base/store.ts';
+import type { Project } from '../project/project.ts';
+import { storePath } from '../project/store.ts';
 
 /**
  * What this clone has decided about a session, as a file in its store:

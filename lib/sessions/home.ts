@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
 import { stat } from '../base/files.ts';
-import type { Project } from '../base/project.ts';
+import type { Project } from '../project/project.ts';
 import { readFlag, setFlag } from './flags.ts';
 
 // A repository can hold several projects. They share one side ref, and each has a sessions folder of its own.
@@ -8,7 +8,7 @@ import { readFlag, setFlag } from './flags.ts';
 /** The project's folder from the top of the worktree; `''` for most. */
 export const placeOf = ({ repository, workFolder }: Project): string => (repository ? relative(repository.top, workFolder) : '');
 
-export function noteHome(project: Project, id: string): void {
+export function recordHome(project: Project, id: string): void {
   if (placeOf(project) !== '' && readFlag(project, 'home', id) === undefined) setFlag(project, 'home', id, placeOf(project));
 }
 

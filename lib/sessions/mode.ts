@@ -1,5 +1,5 @@
-import type { Settings } from '../base/settings-schema.ts';
-import { hostMode } from '../host/environment.ts';
+import { hostMode } from '../hosts/claude/environment.ts';
+import type { Settings } from '../project/settings-schema.ts';
 
 /** A cloud sandbox loses whatever is not pushed, and may push nothing but its working branch. */
 export function sessionMode(settings: Settings): Settings['git.sessions'] {

@@ -1,4 +1,4 @@
-import { type Fields, parseDocument, renderDocument } from '../base/frontmatter.ts';
+import { type Fields, parseDocument, renderDocument } from '../markdown/frontmatter.ts';
 
 export const SESSION_FORMAT = 1;
 

@@ -1,12 +1,12 @@
 import { join, relative } from 'node:path';
 import { failure, messageOf } from '../base/errors.ts';
 import { assertNoSymlink, createOnce, listFolder, stat, writeAtomic } from '../base/files.ts';
-import { logError } from '../base/log.ts';
-import type { Project } from '../base/project.ts';
-import { storePath } from '../base/store.ts';
 import { unique } from '../base/text.ts';
 import { readTextFile } from '../base/text-file.ts';
 import { MEGABYTE } from '../base/units.ts';
+import { logError } from '../project/log.ts';
+import type { Project } from '../project/project.ts';
+import { storePath } from '../project/store.ts';
 import { hasFlag, listFlagged } from './flags.ts';
 import { parseSession, type Session } from './session-file.ts';
 

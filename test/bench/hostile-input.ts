@@ -1,13 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseDocument } from '../../lib/base/frontmatter.ts';
-import type { Project } from '../../lib/base/project.ts';
-import { redact } from '../../lib/base/redact.ts';
 import { decodeText } from '../../lib/base/text-file.ts';
-import { renderEnvelope } from '../../lib/context/envelope.ts';
 import { loadContext } from '../../lib/context/files.ts';
 import { readPending } from '../../lib/context/pending.ts';
+import { renderEnvelope } from '../../lib/envelope/render-envelope.ts';
 import { parseLesson } from '../../lib/lessons/lesson.ts';
+import { parseDocument } from '../../lib/markdown/frontmatter.ts';
+import type { Project } from '../../lib/project/project.ts';
+import { redact } from '../../lib/redact/redact.ts';
 import { parseSession } from '../../lib/sessions/session-file.ts';
 import { toolCallsOf } from '../../lib/sessions/turn-body.ts';
 import { scratchFolder } from '../support/scratch.ts';

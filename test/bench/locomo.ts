@@ -8,9 +8,9 @@ import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'no
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import MiniSearch from 'minisearch';
-import { describeProject } from '../../lib/base/project.ts';
 import { timestamp } from '../../lib/base/text.ts';
 import { terms } from '../../lib/base/tokens.ts';
+import { describeProject } from '../../lib/project/project.ts';
 import { searchSessions } from '../../lib/search/search.ts';
 import { emptySession, renderSession } from '../../lib/sessions/session-file.ts';
 import { writeToFolder } from '../../lib/sessions/store.ts';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { extractRules } from '../../lib/learning/rules.ts';
+import { extractRules } from '../../lib/learning/extract/rules.ts';
 import { compileIndex, openIndex } from '../../lib/lessons/index-file.ts';
 import { newLesson } from '../../lib/lessons/lesson.ts';
-import { rankLessons } from '../../lib/lessons/recall.ts';
+import { rankLessons } from '../../lib/recall/rank-lessons.ts';
 import { report } from './measure.ts';
 
 // Usage: tsx test/bench/recall.ts PROMPTS.jsonl

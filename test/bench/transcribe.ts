@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { count } from '../../lib/base/text.ts';
+import { transcribe } from '../../lib/recording/transcribe.ts';
 import { emptySession, renderSession } from '../../lib/sessions/session-file.ts';
-import { transcribe } from '../../lib/sessions/transcribe.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { compare, cpuMs, peakMegabytes, report } from './measure.ts';
 

@@ -1,14 +1,15 @@
 // Scores the classifier with the configured provider, or with provider `none` built-in extraction. See docs/learning.md.
-import { describeProject } from '../../lib/base/project.ts';
-import { loadSettings } from '../../lib/base/settings.ts';
+
 import { scaffold } from '../../lib/context/scaffold.ts';
+import { curate } from '../../lib/curation/curator.ts';
 import { classify, pickWindow } from '../../lib/learning/classifier.ts';
 import { findQuote } from '../../lib/learning/evidence.ts';
-import { extractLessons } from '../../lib/learning/extract.ts';
-import { loadMemory } from '../../lib/learning/submit.ts';
-import { curate } from '../../lib/lessons/curator.ts';
+import { extractLessons } from '../../lib/learning/extract/extract.ts';
+import { loadKnowledge } from '../../lib/learning/submit.ts';
 import type { LessonContent } from '../../lib/lessons/lesson.ts';
 import { modelName } from '../../lib/model/ask.ts';
+import { describeProject } from '../../lib/project/project.ts';
+import { loadSettings } from '../../lib/project/settings.ts';
 import { emptySession, type Turn } from '../../lib/sessions/session-file.ts';
 import { escapeProse } from '../../lib/sessions/turn-body.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -28,7 +29,7 @@ scaffold(project, false);
 const cases = Object.entries(CASES).flatMap(([group, list]) => list.map((one) => ({ ...one, group })));
 const settings = { ...loadSettings(undefined), dailyCalls: cases.length };
 // The user's global lessons would make some cases known already.
-const memory = { files: loadMemory(project).files, lessons: [] };
+const memory = { files: loadKnowledge(project).files, lessons: [] };
 
 async function propose({ agent, user }: Case): Promise<LessonContent[]> {
   const turn = (role: Turn['role'], text: string): Turn => ({ role, at: '', body: escapeProse(text) });

@@ -2,9 +2,9 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { findProject } from '../../lib/base/project.ts';
-import { loadSettings } from '../../lib/base/settings.ts';
 import { askModel, modelBackoff } from '../../lib/model/ask.ts';
+import { findProject } from '../../lib/project/project.ts';
+import { loadSettings } from '../../lib/project/settings.ts';
 import { DIALECTS, startModelServer } from './model-server.ts';
 
 export const KEY = 'dummy-key-for-the-local-mock-only';

@@ -1,8 +1,8 @@
 import { appendFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeText } from '../../lib/base/text-file.ts';
+import { transcribe } from '../../lib/recording/transcribe.ts';
 import { parseSession, renderSession } from '../../lib/sessions/session-file.ts';
-import { transcribe } from '../../lib/sessions/transcribe.ts';
 import { proseOf } from '../../lib/sessions/turn-body.ts';
 import { scratchFolder } from './scratch.ts';
 

@@ -3,7 +3,7 @@ import { PARTS, type Part } from '../outline.ts';
 import { type Cursor, nextNumber } from './bytes.ts';
 import type { Card } from './card.ts';
 import { formOf, PART_MARK, wordKey } from './format.ts';
-import type { Usage } from './plan.ts';
+import type { SegmentUse } from './plan.ts';
 
 /** Where something occurs, by session number. Places count words from the start of the file, and are sorted. */
 export interface Occurrences {
@@ -40,7 +40,7 @@ interface Postings {
 export const MIN_COMPLETED = 4;
 
 /** With `only`, words in the other parts of a session do not count. */
-export function corpusOf(usages: Usage[], size: number, only?: Part): Corpus {
+export function corpusOf(usages: SegmentUse[], size: number, only?: Part): Corpus {
   const part = only && PARTS.indexOf(only);
   const [homes, entries, wordCounts] = [new Int32Array(size).fill(-1), new Uint32Array(size), new Uint32Array(size)];
   const [starts, ends] = [new Float64Array(size), new Float64Array(size)];
@@ -86,7 +86,7 @@ export function corpusOf(usages: Usage[], size: number, only?: Part): Corpus {
     };
     return { forms, counts, places };
   };
-  const segmentOf = (session: number): Usage['segment'] | undefined => usages[homes[session] ?? -1]?.segment;
+  const segmentOf = (session: number): SegmentUse['segment'] | undefined => usages[homes[session] ?? -1]?.segment;
 
   return {
     size,

@@ -1,4 +1,4 @@
-import { parseDocument } from '../../base/frontmatter.ts';
+import { parseDocument } from '../../markdown/frontmatter.ts';
 import { type Facts, factsOf, spanOf } from '../facts.ts';
 import { outline } from '../outline.ts';
 import { type Cursor, checksum, type Extent, putNumber, reserve } from './bytes.ts';

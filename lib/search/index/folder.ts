@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { listFolder, remove, writeAtomic } from '../../base/files.ts';
 import { withLock } from '../../base/lock.ts';
-import { describeProject, type Project } from '../../base/project.ts';
+import { describeProject, type Project } from '../../project/project.ts';
 import { openSegment, type Segment } from './segment.ts';
 
 const SUFFIX = '.segment';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { readScriptAnswer, scanTime, writeCacheText } from '../../base/cache.ts';
 import { readOwn, stat } from '../../base/files.ts';
 import { parseJson } from '../../base/json.ts';
-import type { Project } from '../../base/project.ts';
+import { readScriptAnswer, scanTime, writeCacheText } from '../../project/cache.ts';
+import type { Project } from '../../project/project.ts';
 import { listSessionFiles, sessionFolders } from '../../sessions/store.ts';
 import { type Listing, stampOf } from './plan.ts';
 

@@ -10,7 +10,7 @@ export interface Listing {
   numbers: Map<string, number>;
 }
 
-export interface Usage {
+export interface SegmentUse {
   segment: Segment;
   /** For each of the segment's sessions, its number in the listing, or -1 if the entry is out of date. */
   numbers: Int32Array;
@@ -19,7 +19,7 @@ export interface Usage {
 }
 
 export interface Coverage {
-  usages: Usage[];
+  usages: SegmentUse[];
   missing: number[];
 }
 
@@ -41,7 +41,7 @@ export function coverageOf(segments: Segment[], listing: Listing): Coverage {
   const covered = new Uint8Array(listing.files.length);
   const usages = segments.map((segment) => {
     const { ids, stamps, sizes } = segment.header;
-    const usage: Usage = { segment, numbers: new Int32Array(ids.length).fill(-1), currentSize: 0, holdsRemoved: false };
+    const usage: SegmentUse = { segment, numbers: new Int32Array(ids.length).fill(-1), currentSize: 0, holdsRemoved: false };
     for (let entry = 0; entry < ids.length; entry++) {
       const number = listing.numbers.get(ids[entry] ?? '');
       if (number === undefined) usage.holdsRemoved = true;
@@ -59,8 +59,8 @@ export function coverageOf(segments: Segment[], listing: Listing): Coverage {
 }
 
 /** The segments to delete, once their current sessions are indexed anew. That is also how small ones are merged. */
-export function toRetire(usages: Usage[], maxSmall: number): Usage[] {
-  const spent = ({ currentSize, holdsRemoved }: Usage): boolean => currentSize === 0 || holdsRemoved;
+export function toRetire(usages: SegmentUse[], maxSmall: number): SegmentUse[] {
+  const spent = ({ currentSize, holdsRemoved }: SegmentUse): boolean => currentSize === 0 || holdsRemoved;
   const small = usages.filter((usage) => !spent(usage) && usage.currentSize < SEGMENT_SIZE / 2);
   return [...usages.filter(spent), ...(small.length > maxSmall ? small : [])];
 }

@@ -1,21 +1,21 @@
 import { messageOf } from '../../base/errors.ts';
 import { remove, stat } from '../../base/files.ts';
-import { logError } from '../../base/log.ts';
-import type { Project } from '../../base/project.ts';
 import { count } from '../../base/text.ts';
 import { sleep } from '../../base/wait.ts';
+import { logError } from '../../project/log.ts';
+import type { Project } from '../../project/project.ts';
 import { readSessionText } from '../../sessions/store.ts';
 import { encodeSegment, type Source } from './encode.ts';
 import { closeAll, indexFolder, keepOnly, openSegments, withIndexLock, writeSegment } from './folder.ts';
 import { listSessions } from './listing.ts';
-import { coverageOf, type Listing, SEGMENT_SIZE, toRetire, type Usage } from './plan.ts';
+import { coverageOf, type Listing, SEGMENT_SIZE, type SegmentUse, toRetire } from './plan.ts';
 import { DamagedSegment, segmentInMemory } from './segment.ts';
 
 export type Notify = (message: string) => void;
 
 export interface Snapshot {
   listing: Listing;
-  usages: Usage[];
+  usages: SegmentUse[];
 }
 
 /** The worker merges early, so that a search seldom has to. */

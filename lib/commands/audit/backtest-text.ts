@@ -1,0 +1,16 @@
+import { clip } from '../../base/text.ts';
+import type { Backtest } from '../../guards/backtest.ts';
+import { table } from '../print.ts';
+
+export function exampleLines({ examples }: Backtest, indent: string): string[] {
+  return table(
+    examples.map(({ at, session, outcome, tool, subject }) => [
+      at.slice(0, 10),
+      session.slice(0, 8),
+      outcome,
+      tool,
+      clip(subject, 120),
+    ]),
+    indent,
+  );
+}

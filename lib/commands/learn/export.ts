@@ -1,0 +1,68 @@
+import { once } from 'node:events';
+import { basename } from 'node:path';
+import { Command } from 'commander';
+import { count } from '../../base/text.ts';
+import { displayPath, type Project, requireProject } from '../../project/project.ts';
+import { backupText } from '../../transfer/backup/make.ts';
+import { applyExport, type Export, planExports } from '../../transfer/export/plan.ts';
+import { dryRunOption, type OutputOptions, print, warn } from '../print.ts';
+
+interface Options extends OutputOptions {
+  dryRun?: boolean;
+  sessions: boolean;
+}
+
+export const command = new Command('export')
+  .summary('write the lessons where other agents read them, or make a backup')
+  .description(
+    `Write the active lessons into a marked region of a file, and leave the rest of it alone. A file that git can see
+gets the team's lessons only. With no target it updates the regions that exist, or else starts one in AGENTS.md.
+
+  clawlike export
+  clawlike export CLAUDE.local.md
+  clawlike export memory
+  clawlike export --json > backup.json`,
+  )
+  .argument('[targets...]', `AGENTS.md, CLAUDE.md, CLAUDE.local.md, another markdown file, or "memory" for Claude Code's own`)
+  .option('--json', 'alone: print a full backup, which import restores. With a target or --dry-run: print the result as JSON')
+  .option('--no-sessions', 'leave the sessions out of the backup')
+  .addOption(dryRunOption())
+  .action(async (targets: string[], options: Options) => {
+    const project = requireProject();
+    if (options.json && targets.length === 0 && !options.dryRun) return printBackup(project, options.sessions);
+    const exports = await planExports(project, targets);
+    if (!options.dryRun) exports.forEach(applyExport);
+    print(options, exports, () => exports.flatMap((one) => describe(project, one, options.dryRun ?? false)));
+  });
+
+async function printBackup(project: Project, withSessions: boolean): Promise<void> {
+  for await (const piece of backupText(project, withSessions, warn)) {
+    if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
+  }
+}
+
+function describe(
+  project: Project,
+  { path, lessons, withheld, loadedTwice, changes }: Export,
+  dryRun: boolean,
+): (string | false)[] {
+  const [name, amount] = [displayPath(project, path), count(lessons.length, 'lesson')];
+  const done = `${dryRun ? 'Would write' : 'Wrote'} ${amount} to ${name}.`;
+  const unchanged =
+    lessons.length > 0 ? `${name} is up to date, with ${amount}.` : `There is no active lesson to write to ${name}.`;
+  const isPrivateByName = /^(?:CLAUDE\.local|MEMORY)\.md$/.test(basename(path));
+  const wayOut = isPrivateByName
+    ? 'git tracks it or does not ignore it. Have git ignore it, and export again'
+    : 'other people read it. "clawlike export CLAUDE.local.md" includes them';
+  return [
+    changes.length > 0 ? done : unchanged,
+    ...changes.flatMap((file) => [
+      file.path !== path &&
+        `  Topic file ${basename(file.path)}: ${file.change === 'remove' ? 'no longer needed' : 'read on demand'}`,
+      ...(dryRun ? file.lines.map((line) => `    ${line}`) : []),
+    ]),
+    withheld.length > 0 && `  Left out: ${count(withheld.length, 'personal or global lesson')}, as ${wayOut}.`,
+    loadedTwice.length > 0 &&
+      `  Claude Code loads this file, so while the plugin is on it gets ${count(loadedTwice.length, 'lesson')} with a target twice.`,
+  ];
+}

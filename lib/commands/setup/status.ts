@@ -1,0 +1,98 @@
+import { Command } from 'commander';
+import { clip, count } from '../../base/text.ts';
+import { SIDE_REF } from '../../git/side-ref.ts';
+import { type GitReport, gatherStatus, type StatusReport } from '../../memory/status.ts';
+import type { LogEntry } from '../../project/log.ts';
+import { requireProject } from '../../project/project.ts';
+import { jsonOption, type OutputOptions, print, table } from '../print.ts';
+
+const LISTED = 10;
+
+export const command = new Command('status')
+  .summary('show what is remembered, and what is wrong')
+  .description(
+    'Show the context files, candidates, model use, git state and the last errors.\n\n  clawlike status\n  clawlike status --json',
+  )
+  .addOption(jsonOption())
+  .action(async (options: OutputOptions) => {
+    const report = await gatherStatus(requireProject());
+    print(options, report, () => render(report));
+  });
+
+function render(report: StatusReport): string[] {
+  const { envelope, lessons, queue } = report;
+  const section = (title: string, rows: string[][]): string[] => {
+    const more = rows.length > LISTED && title !== 'Context files' ? rows.length - LISTED : 0;
+    return rows.length > 0
+      ? ['', title, ...table(rows.slice(0, rows.length - more), '  '), ...(more ? [`  and ${more} more; --json lists all`] : [])]
+      : [];
+  };
+  const logRows = (entries: LogEntry[]): string[][] => entries.map(({ at, area, message }) => [at, area, message]);
+  return [
+    `Memory in ${report.root}${report.enabled ? '' : ` (switched off: ${process.env.CLAWLIKE_DISABLE ? 'unset CLAWLIKE_DISABLE' : 'run "clawlike init"'})`}`,
+    ...table(
+      [
+        ['Envelope', `about ${count(envelope.tokens, 'token')} of ${envelope.maxTokens}, in ${count(envelope.parts, 'part')}`],
+        ['Lessons', `${lessons.active} active, ${count(lessons.candidates, 'candidate')}`],
+        [
+          'Sessions',
+          `${report.sessions} saved${queue.jobs > 0 ? `; ${count(queue.jobs, 'job')} ${queue.workerRunning ? 'in progress' : 'waiting ("clawlike sync" runs them)'}` : ''}`,
+        ],
+        ['Model', describeModel(report)],
+        ['Budget', `${report.budget.used} of ${count(report.budget.limit, 'call')} used today`],
+        ['Git', describeGit(report.git)],
+        ['Sharing', describeSharing(report)],
+      ],
+      '  ',
+    ),
+    ...section(
+      'Context files',
+      report.files.map(({ name, tokens, contract }) => [name, count(tokens, 'token'), contract]),
+    ),
+    ...section(
+      'Candidates (clawlike accept ID, or reject ID)',
+      report.candidates.map(({ id, text }) => [id, clip(text, 160)]),
+    ),
+    ...section('Recent classifier activity', logRows(report.activity)),
+    ...section(
+      'Warnings',
+      report.warnings.map((warning) => [warning]),
+    ),
+    ...section('Last errors', logRows(report.errors)),
+  ];
+}
+
+function describeModel({ model }: StatusReport): string {
+  if (!model.model) return 'none; built-in extraction only';
+  return `${model.model}, through ${model.provider}${model.pausedUntil ? `; backing off until ${model.pausedUntil}: ${model.pausedBecause}` : ''}`;
+}
+
+function describeGit(git: GitReport | null): string {
+  if (!git) return 'not in use; memory is kept as files only';
+  const sessions = {
+    side: `${count(git.sessionsOnRef, 'session')} on ${SIDE_REF}`,
+    branch: 'sessions on the branch',
+    off: 'sessions are not committed',
+  };
+  const facts = [
+    git.branch && `on ${git.branch}`,
+    sessions[git.sessions],
+    git.lessons === 'leave' && 'lessons are left for you to commit',
+    git.obstacle,
+    git.owedCommits > 0 && `${count(git.owedCommits, 'commit')} waiting`,
+    git.uncommitted.length > 0 && `${count(git.uncommitted.length, 'uncommitted file')} in .clawlike`,
+  ];
+  return facts.filter(Boolean).join('; ');
+}
+
+function describeSharing({ sharing }: StatusReport): string {
+  if (!sharing) return 'off';
+  if (!sharing.remote) return 'on, but there is no remote; add one, or set "git.remote"';
+  const facts = [
+    `on, with ${sharing.remote}${sharing.branch ? ` as ${sharing.branch}` : ''}`,
+    sharing.unpushed ? 'sessions are waiting to be pushed' : sharing.lastPush && `last pushed ${sharing.lastPush}`,
+    `${count(sharing.teammatesSessions, 'session')} from teammates`,
+    ...sharing.trouble,
+  ];
+  return facts.filter(Boolean).join('; ');
+}

@@ -1,0 +1,31 @@
+import { clip, oneLine } from '../base/text.ts';
+import type { LessonContent } from '../lessons/lesson.ts';
+
+export type Verb = 'Propose' | 'Learn' | 'Edit' | 'Reject' | 'Forget';
+
+export function commitMessage(verb: Verb, id: string, lesson: LessonContent, decidedBy?: string): string {
+  const { session, author, quote } = lesson.source;
+  const text = inert(lesson.text);
+  const subject = clip(`${verb}: ${text}`, 72);
+  const trailers = [
+    ['Lesson', id],
+    ['Session', session],
+    ['Taught-by', author],
+    ['Decided-by', decidedBy === author && verb === 'Learn' ? undefined : decidedBy],
+    ...lesson.supersedes.map((old) => ['Supersedes', old]),
+  ];
+  const paragraphs = [
+    subject,
+    subject.endsWith(text) ? '' : `> ${clip(text, 1_000)}`,
+    quote ? `In their words: "${clip(inert(quote), 600)}"` : '',
+    trailers.flatMap(([name, value]) => (value ? `${name}: ${inert(value)}` : [])).join('\n'),
+  ];
+  return `${paragraphs.filter(Boolean).join('\n\n')}\n`;
+}
+
+/** On one line, a text cannot forge a trailer. Forges also act on "[skip ci]" and "fixes #1". */
+function inert(text: string): string {
+  return oneLine(text)
+    .replace(/\[((?:skip|no)[ -](?:ci|actions)|(?:ci|actions)[ -]skip)\]/gi, '($1)')
+    .replace(/\b((?:clos|fix|resolv)\w{0,3}:? [\w./-]*#)(?=\d)/gi, '$1 ');
+}

@@ -1,0 +1,77 @@
+import { join } from 'node:path';
+import { signature } from '../base/files.ts';
+import { unique } from '../base/text.ts';
+import { listContextNames, loadContext } from '../context/files.ts';
+import { withPending } from '../lessons/find.ts';
+import { citedFiles, findStale, HOOK_TIME_MS } from '../lessons/stale.ts';
+import { lessonsStamp } from '../lessons/stamp.ts';
+import { loadLessons } from '../lessons/store.ts';
+import { readCache, scanTime, writeCache } from '../project/cache.ts';
+import { watch } from '../project/late.ts';
+import { displayPath, type Project } from '../project/project.ts';
+import { areCurrent, settingsPaths } from '../project/settings.ts';
+import type { Settings } from '../project/settings-schema.ts';
+import { versionOf } from '../recall/shown.ts';
+import { type Basis, noteSlots, watchMemory } from './cached-parts.ts';
+import { recapRoom } from './recap-part.ts';
+import { type Audience, type Envelope, type EnvelopeInput, renderEnvelope } from './render-envelope.ts';
+
+interface Rendered {
+  /** There was time to check every cited file. */
+  complete: boolean;
+  /** The files that its lessons cite, each with its signature. */
+  cited: [string, string][];
+  envelope: Envelope;
+  /** The lessons that it holds, each as the version that was read. */
+  versions: string[];
+}
+
+export type LoadedEnvelope = Envelope & Pick<Rendered, 'versions'> & { basis: Basis };
+
+type Cached = Rendered & { stamp: string };
+
+/** The envelope, rendered again only if a context file, a lesson, a cited file or the cap has changed. */
+export async function loadEnvelope(
+  project: Project,
+  settings: Settings,
+  audience: Audience,
+  timeMs: number = HOOK_TIME_MS,
+): Promise<LoadedEnvelope> {
+  const [asOf, memory, settingsFiles] = [scanTime(), watchMemory(project), watch(settingsPaths(project))];
+  const maxTokens = settings['envelope.maxTokens'];
+  const folder = displayPath(project, project.context);
+  const contextStamps = listContextNames(project).map((name) => name + signature(join(project.context, name)));
+  const reserved = audience === 'session' ? recapRoom(settings) : 0;
+  const stamp = [lessonsStamp(project), maxTokens, reserved, folder, ...contextStamps].join();
+
+  const name = `envelope-${audience}`;
+  const cached = readCache<Cached>(project, name);
+  const isCurrent = cached?.stamp === stamp && cached.cited.every(([path, known]) => signature(path) === known);
+  const loaded = isCurrent ? cached : await render(project, { folder, maxTokens, audience, reserved }, timeMs);
+  if (!isCurrent && loaded.complete) writeCache(project, name, { ...loaded, stamp } satisfies Cached);
+  const { envelope, versions, cited, complete } = loaded;
+  const sources = [...settingsFiles, ...unique(cited.map(([path, known]) => (known ? '+' : '-') + path))];
+  const basis = { memory, sources: complete && areCurrent(project, settings) ? sources : undefined, asOf };
+  noteSlots(project, audience, envelope.parts, envelope.mostParts, basis);
+  return { ...envelope, versions, basis };
+}
+
+/** The versions in the envelope that was last rendered, and so in the parts that bash gives. */
+export function cachedVersions(project: Project): string[] | undefined {
+  return readCache<Cached>(project, 'envelope-session')?.versions;
+}
+
+async function render(project: Project, shape: Omit<EnvelopeInput, 'context' | 'lessons'>, timeMs: number): Promise<Rendered> {
+  const context = loadContext(project);
+  const lessons = withPending(project, loadLessons(project), context.files);
+  const targeted = lessons.filter(({ target }) => target !== undefined);
+  const cited = targeted
+    .flatMap((lesson) => citedFiles(project, lesson))
+    .map((path): [string, string] => [path, signature(path)]);
+  const started = performance.now();
+  const stale = await findStale(project, targeted, timeMs);
+  const complete = performance.now() - started < timeMs;
+  const envelope = renderEnvelope({ ...shape, context, lessons, stale });
+  const delivered = new Set(envelope.ids);
+  return { cited, complete, envelope, versions: targeted.filter(({ id }) => delivered.has(id)).map(versionOf) };
+}

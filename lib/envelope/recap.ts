@@ -1,0 +1,99 @@
+import { join } from 'node:path';
+import { readOwn, signature, stat } from '../base/files.ts';
+import { clip, clipMiddle, count, oneLine, unique } from '../base/text.ts';
+import { readCache, writeCache } from '../project/cache.ts';
+import type { Project } from '../project/project.ts';
+import { redact } from '../redact/redact.ts';
+import { describeFiles, latestFirst, loadCatalog, type SessionEntry } from '../sessions/catalog.ts';
+import { listSessionFiles, sessionFolders } from '../sessions/store.ts';
+
+export type RecapEntry = Pick<SessionEntry, 'id' | 'path' | 'ended' | 'branch' | 'author' | 'teammates' | 'summary' | 'threads'>;
+
+interface Cached {
+  folders: string;
+  builtAt: number;
+  entries: [signature: string, entry: RecapEntry][];
+}
+
+const KEPT = 40;
+const KEPT_OF_BRANCH = 10;
+/** How many session files a hook reads for itself while the worker has not caught up. */
+const READ_IN_HOOK = 12;
+const SUMMARY_LENGTH = 420;
+const THREADS = 4;
+
+const foldersStamp = (project: Project): string => sessionFolders(project).map(signature).join();
+
+export function currentBranch({ repository }: Project): string | undefined {
+  return repository && /^ref: refs\/heads\/(.+)/.exec(readOwn(join(repository.gitDir, 'HEAD')) ?? '')?.[1];
+}
+
+/** Picks the sessions that a recap may want out of all of them, which a hook has no time to do. */
+export function cacheRecap(project: Project): void {
+  const [folders, builtAt] = [foldersStamp(project), Date.now()];
+  if (readCache<Cached>(project, 'recap')?.folders === folders) return;
+  const summarised = loadCatalog(project).filter(({ summary }) => summary !== '');
+  const ofBranch = summarised.filter(({ branch }) => branch === currentBranch(project)).slice(0, KEPT_OF_BRANCH);
+  const entries = unique([...summarised.slice(0, KEPT), ...ofBranch]).map((entry): [string, RecapEntry] => [
+    signature(entry.path),
+    toRecapEntry(entry),
+  ]);
+  writeCache(project, 'recap', { folders, builtAt, entries } satisfies Cached);
+}
+
+/** Recent sessions, quickly. `isCurrent` is false if the worker should look at all of them again. */
+export function recentSessions(project: Project): { entries: RecapEntry[]; isCurrent: boolean } {
+  const cached = readCache<Cached>(project, 'recap');
+  const known = cached?.entries.flatMap(([was, entry]) => (signature(entry.path) === was ? entry : [])) ?? [];
+  if (cached?.folders === foldersStamp(project) && known.length === cached.entries.length)
+    return { entries: known, isCurrent: true };
+  const files = listSessionFiles(project).map((file) => ({ file, changed: stat(file.path)?.ctimeMs ?? 0 }));
+  const changed = files.filter((one) => one.changed > (cached?.builtAt ?? 0) - 1_000).sort((a, b) => b.changed - a.changed);
+  const read = describeFiles(
+    project,
+    changed.slice(0, READ_IN_HOOK).map(({ file }) => file),
+  ).filter(({ summary }) => summary !== '');
+  const entries = latestFirst([...new Map([...known, ...read.map(toRecapEntry)].map((entry) => [entry.id, entry])).values()]);
+  return { entries, isCurrent: files.length === 0 };
+}
+
+export function toRecapEntry({ id, path, ended, branch, author, teammates, summary, threads }: SessionEntry): RecapEntry {
+  return {
+    id,
+    path,
+    ended,
+    branch,
+    author,
+    teammates,
+    summary: redact(summary),
+    threads: threads.map((thread) => redact(thread)),
+  };
+}
+
+/** As many of the sessions as fit in `maxLength` characters, this branch's first. `entries` come latest first. */
+export function renderRecap(
+  entries: RecapEntry[],
+  branch: string | undefined,
+  maxLength: number,
+): { text: string; shown: RecapEntry[] } {
+  const ordered = entries.toSorted((a, b) => Number(b.branch === branch) - Number(a.branch === branch));
+  const more = (rest: number): string =>
+    rest > 0 ? `\n(${count(rest, 'more session')}: "clawlike recap --max-length 10000")` : '';
+  const blocks: string[] = [];
+  for (const entry of ordered) {
+    if ([...blocks, renderEntry(entry)].join('\n').length + more(ordered.length - blocks.length - 1).length > maxLength) break;
+    blocks.push(renderEntry(entry));
+  }
+  const [first] = ordered;
+  if (blocks.length === 0 && first) return { text: clip(renderEntry(first), maxLength), shown: [first] };
+  return { text: blocks.join('\n') + more(ordered.length - blocks.length), shown: ordered.slice(0, blocks.length) };
+}
+
+function renderEntry({ id, ended, branch, author, summary, threads }: RecapEntry): string {
+  const about = [ended.slice(0, 10), branch && `on ${branch}`, author && `with ${author}`].filter(Boolean).join(' ');
+  const lines = [
+    `- ${about} (session ${id.slice(0, 8)}): ${clipMiddle(summary, SUMMARY_LENGTH)}`,
+    ...threads.slice(0, THREADS).map((thread) => `Open: ${clip(thread, 160)}`),
+  ];
+  return lines.map(oneLine).join('\n  ');
+}

@@ -1,0 +1,81 @@
+import { oneLine } from '../base/text.ts';
+import { findTarget, loadContext, visibleLines } from '../context/files.ts';
+import { assumedWindow, contextTokens } from '../hosts/claude/transcript/context-use.ts';
+import { type Lesson, lessonLine } from '../lessons/lesson.ts';
+import { findStale, HOOK_TIME_MS } from '../lessons/stale.ts';
+import { loadLessons } from '../lessons/store.ts';
+import { inertText } from '../markdown/prose.ts';
+import { readCache, writeCache, writeCacheText } from '../project/cache.ts';
+import { displayPath, type Project } from '../project/project.ts';
+import type { Settings } from '../project/settings-schema.ts';
+import { lessonBullet, recalledMemory } from '../recall/for-model.ts';
+import { claimShowing } from '../recall/shown.ts';
+import { redact } from '../redact/redact.ts';
+import { fitLayers } from './truncate.ts';
+
+const RULES = 'AGENTS.md';
+/** Leaves room for recall within one hook's 10,000 characters. */
+const MAX_TOKENS = 1_200;
+/** During a long run of tool calls there is no prompt, so a call is let through to Node this often to look. */
+const LOOK_AGAIN_MS = 90_000;
+
+export interface Position {
+  session: string;
+  transcript: string | undefined;
+  window: number | undefined;
+}
+
+/** Only hooks within a turn are told the window's size, and the prompt's hook needs it too. */
+export function recordWindow(project: Project, session: string, window: number | undefined): void {
+  if (window && readCache<number>(project, `windows/${session}`) !== window) writeCache(project, `windows/${session}`, window);
+}
+
+/** The hard rules, if the context has just grown past one of the marks. Early text weighs less as the window fills. */
+export async function refreshRules(
+  project: Project,
+  settings: Settings,
+  { session, transcript, window }: Position,
+): Promise<string | undefined> {
+  const marks = settings['refresh.at'];
+  if (!transcript) return undefined;
+  recordWindow(project, session, window);
+  writeCacheText(project, `look-again/${session}`, '', new Date(Date.now() + LOOK_AGAIN_MS));
+  const tokens = marks.length > 0 ? contextTokens(transcript) : 0;
+  if (tokens === 0) return undefined;
+  const size =
+    settings['refresh.windowTokens'] || (window ?? readCache<number>(project, `windows/${session}`) ?? assumedWindow(tokens));
+  const percent = (100 * tokens) / size;
+  const passed = marks.filter((mark) => percent >= mark && claimShowing(project, session, `refresh ${mark}`));
+  const lines = passed.length > 0 ? await hardRules(project) : [];
+  return lines.length > 0
+    ? recalledMemory(`The context is ${Math.round(percent)}% full, so here are the project's hard rules again:`, lines)
+    : undefined;
+}
+
+async function hardRules(project: Project): Promise<string[]> {
+  const file = loadContext(project).files.find(({ name }) => name === RULES);
+  const isHard = ({ status, kind, target, action }: Lesson): boolean =>
+    status === 'active' &&
+    (action !== 'warn' || (target !== undefined && (kind === 'rule' || findTarget([RULES], target) !== undefined)));
+  // A guard enforces itself, so a rule that has none needs the room more.
+  const rules = loadLessons(project)
+    .filter(isHard)
+    .sort((a, b) => Number(!a.target) - Number(!b.target))
+    .slice(0, 200);
+  const stale = await findStale(project, rules, HOOK_TIME_MS);
+  const bullet = (lesson: Lesson): string => lessonBullet({ ...lesson, text: oneLine(redact(lessonLine(lesson))) }, stale);
+  const own = file
+    ? inertText(redact(visibleLines(file).join('\n')))
+        .split('\n')
+        .filter(Boolean)
+    : [];
+  const layer = { name: RULES, path: `${displayPath(project, project.context)}/${RULES}`, contract: '', room: 'this reminder' };
+  const { layers } = fitLayers(
+    [
+      { ...layer, body: own, lessons: [] },
+      { ...layer, body: [], lessons: rules.map(bullet) },
+    ],
+    MAX_TOKENS,
+  );
+  return layers.flatMap(({ body, lessons }) => [...body, ...lessons]);
+}

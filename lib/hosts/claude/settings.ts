@@ -1,0 +1,38 @@
+import { join } from 'node:path';
+import { messageOf } from '../../base/errors.ts';
+import { isRecord } from '../../base/json.ts';
+import { readJsonFile } from '../../base/json-file.ts';
+import { unique } from '../../base/text.ts';
+import type { Project } from '../../project/project.ts';
+import { claudeConfigFolder } from './transcript/files.ts';
+
+/** What Claude Code's own settings say about this project. */
+export interface HostSettings {
+  /** Each plugin that they name, with the file that has the last word on it. */
+  plugins: Map<string, { enabled: boolean; file: string }>;
+  /** The file that sets `disableAllHooks`. */
+  hooksOffIn: string | undefined;
+  problems: string[];
+}
+
+export function readHostSettings({ workFolder, repository }: Project): HostSettings {
+  // `--scope local` writes to the main checkout, from any subfolder or worktree.
+  const folders = unique([repository?.mainTop ?? workFolder, repository?.top ?? workFolder, workFolder]);
+  const weakestFirst = [
+    join(claudeConfigFolder(), 'settings.json'),
+    join(workFolder, '.claude/settings.json'),
+    ...folders.map((folder) => join(folder, '.claude/settings.local.json')),
+  ];
+  const settings: HostSettings = { plugins: new Map(), hooksOffIn: undefined, problems: [] };
+  for (const file of weakestFirst) {
+    try {
+      const { enabledPlugins, disableAllHooks } = readJsonFile(file);
+      for (const [id, value] of Object.entries(isRecord(enabledPlugins) ? enabledPlugins : {}))
+        settings.plugins.set(id, { enabled: Boolean(value), file });
+      if (typeof disableAllHooks === 'boolean') settings.hooksOffIn = disableAllHooks ? file : undefined;
+    } catch (error) {
+      settings.problems.push(messageOf(error));
+    }
+  }
+  return settings;
+}

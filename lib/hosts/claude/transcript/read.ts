@@ -1,0 +1,211 @@
+import { isRecord, recordsOf } from '../../../base/json.ts';
+import { fingerprint, timestamp } from '../../../base/text.ts';
+import { subjectOf, typedAnswers } from '../tools.ts';
+import { isAtLeast } from '../version.ts';
+import { readJsonLines } from './json-lines.ts';
+import { applyAttachment, applyOperation, applyPrompt, emptyQueue, type QueueState } from './prompt-queue.ts';
+import { refusalReason } from './refusal.ts';
+import { splitPlan, typedText, withoutMachineTags } from './typed-text.ts';
+
+/** A conversation, free of any one host's format. Only the text of a prompt has been through `clean`. */
+export type TranscriptEvent = { at: string } & (
+  | { type: 'prompt'; text: string; message?: string; midTurn?: boolean }
+  | { type: 'reply'; text: string }
+  | { type: 'call'; id: string; tool: string; subject: string }
+  | { type: 'result'; id: string; outcome: 'ok' | 'failed' | 'rejected'; text: string }
+  | { type: 'gap' }
+);
+
+/** Everything needed to go on reading from `offset`. It survives JSON. */
+export interface ReaderState {
+  offset: number;
+  at: string;
+  /** A fingerprint of each entry read so far, between line ends: some clients write the history again on resume. */
+  seen: string;
+  /** The tool of each call that has no result yet. */
+  openCalls: [id: string, tool: string][];
+  queue: QueueState;
+  chain: 'none' | 'warmup' | 'main';
+  branch?: string;
+  version?: string;
+}
+
+type Entry = Record<string, unknown>;
+type Clean = (text: string) => string;
+
+const MAX_OPEN_CALLS = 200;
+const FEW_ENTRIES = 100;
+
+/** A POSIX pattern for the lines of a transcript that can hold a person's words, for a shell that parses no JSON. */
+export const TYPED_LINES = [
+  '"role":"user","content":"',
+  '"role":"user".*"type":"text"',
+  '"(queued_command|queue-operation|local_command|answers)"',
+  'the user said:|reason for the rejection:',
+].join('|');
+
+export function startReading(offset: number = 0): ReaderState {
+  return { offset, at: '', seen: '\n', openCalls: [], queue: emptyQueue(), chain: 'none' };
+}
+
+/** Reads in file order, since following `parentUuid` loses parallel calls and all before a compaction. Advances `state`. */
+export function* readTranscript(path: string, state: ReaderState, clean: Clean): Generator<TranscriptEvent> {
+  const [wasSeen, seen] = [memberTest(state.seen), new Set<string>()];
+  for (const line of readJsonLines(path, state.offset)) {
+    state.offset = line.end;
+    if (line.lost) yield { type: 'gap', at: state.at };
+    for (const entry of line.values) {
+      const read = typeof entry.type === 'string' && Object.hasOwn(READERS, entry.type) ? READERS[entry.type] : undefined;
+      const id = read && stringOf(entry.uuid) ? fingerprint(stringOf(entry.uuid)) : '';
+      if (!read || seen.has(id) || (id !== '' && wasSeen(id))) continue;
+      trackEntry(state, entry);
+      const events = entry.isSidechain === true ? readSidechain(entry, state, clean) : read(entry, state, clean);
+      // A result that comes again finds no open call, so it need not be remembered.
+      if (id !== '' && (events.some(({ type }) => type !== 'result') || isQueuedPrompt(entry.attachment))) {
+        seen.add(id);
+        state.seen += `${id}\n`;
+      }
+      if (events.length === 0) continue;
+      if (entry.isSidechain !== true) state.chain = 'main';
+      state.queue.justTaken = entry.operation === 'remove' ? state.queue.absorbed.at(-1) : undefined;
+      yield* events;
+    }
+  }
+}
+
+/** A turn adds a few entries to thousands, and for so few, searching the text is quicker than making a set of it. */
+function memberTest(lines: string): (id: string) => boolean {
+  let asked = 0;
+  let all: Set<string> | undefined;
+  return (id) => {
+    if (++asked > FEW_ENTRIES) all ??= new Set(lines.split('\n'));
+    return all ? all.has(id) : lines.includes(`\n${id}\n`);
+  };
+}
+
+const READERS: Record<string, (entry: Entry, state: ReaderState, clean: Clean) => TranscriptEvent[]> = {
+  user: readUser,
+  assistant: readAssistant,
+  attachment: readAttachment,
+  'queue-operation': readQueueOperation,
+  system: (entry, state, clean) =>
+    entry.subtype === 'local_command' && stringOf(entry.content).startsWith('<command-')
+      ? midTurnPrompt(entry, state, clean(typedText(stringOf(entry.content))))
+      : [],
+};
+
+function trackEntry(state: ReaderState, entry: Entry): void {
+  const written = stringOf(entry.timestamp);
+  // Cutting the usual form is many times quicker than parsing it.
+  if (/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d+Z$/.test(written)) state.at = `${written.slice(0, 19)}Z`;
+  else if (!Number.isNaN(Date.parse(written))) state.at = timestamp(Date.parse(written));
+  state.version = stringOf(entry.version) || state.version;
+  state.branch = stringOf(entry.gitBranch) || state.branch;
+}
+
+function readUser(entry: Entry, state: ReaderState, clean: Clean): TranscriptEvent[] {
+  const blocks = blocksOf(isRecord(entry.message) ? entry.message.content : undefined);
+  const events = blocks.flatMap((block) => (block.type === 'tool_result' ? readResult(block, entry, state, clean) : []));
+  const approved = splitPlan(textOf(blocks), entry.planContent !== undefined);
+  if (approved) events.push({ type: 'reply', at: state.at, text: `The plan that the user approved:\n\n${approved.plan}` });
+  const typed = approved?.feedback ?? (isFromPerson(entry) && !entry.planContent ? typedIn(blocks, entry) : '');
+  const text = typed && clean(typed).trim();
+  if (text === '' || text === state.queue.justTaken) return events;
+  // Words beside a result were typed while allowing the call.
+  if (blocks.some(({ type }) => type === 'tool_result')) return [...events, ...midTurnPrompt(entry, state, text)];
+  const stranded = applyPrompt(state.queue, text).map(
+    (queued): TranscriptEvent => ({ type: 'prompt', midTurn: true, ...queued }),
+  );
+  return [...events, ...stranded, { type: 'prompt', at: state.at, text, message: stringOf(entry.uuid) || undefined }];
+}
+
+function readResult(block: Entry, entry: Entry, state: ReaderState, clean: Clean): TranscriptEvent[] {
+  const [id, at] = [stringOf(block.tool_use_id), state.at];
+  const text = textOf(blocksOf(block.content));
+  const place = state.openCalls.findLastIndex(([other]) => other === id);
+  const tool = place === -1 ? '' : (state.openCalls.splice(place, 1)[0]?.[1] ?? '');
+  if (block.is_error !== true) {
+    const answers = tool === 'AskUserQuestion' ? clean(typedAnswers(entry.toolUseResult).join('\n\n')) : '';
+    return [{ type: 'result', at, id, outcome: 'ok', text }, ...midTurnPrompt(entry, state, answers)];
+  }
+  // An MCP server can word its error like a refusal. Newer clients mark the real ones.
+  const forged = tool.startsWith('mcp__') && isAtLeast(state.version, '2.1.358') && entry.toolDenialKind === undefined;
+  const reason = forged ? undefined : refusalReason(text, tool, state.version);
+  if (reason !== undefined)
+    return [{ type: 'result', at, id, outcome: 'rejected', text: '' }, ...midTurnPrompt(entry, state, clean(reason))];
+  return [{ type: 'result', at, id, outcome: 'failed', text: withoutMachineTags(text).replace(/<\/?tool_use_error>/g, '') }];
+}
+
+function readAssistant(entry: Entry, state: ReaderState): TranscriptEvent[] {
+  if (!isRecord(entry.message) || entry.isApiErrorMessage || entry.message.model === '<synthetic>') return [];
+  return blocksOf(entry.message.content).flatMap((block): TranscriptEvent[] => {
+    if (block.type === 'text') return [{ type: 'reply', at: state.at, text: stringOf(block.text) }];
+    if (block.type !== 'tool_use') return [];
+    const [id, tool] = [stringOf(block.id), stringOf(block.name)];
+    if (state.openCalls.push([id, tool]) > MAX_OPEN_CALLS) state.openCalls.shift();
+    return [{ type: 'call', at: state.at, id, tool, subject: subjectOf(block.input) }];
+  });
+}
+
+function readAttachment(entry: Entry, state: ReaderState, clean: Clean): TranscriptEvent[] {
+  const { attachment } = entry;
+  if (!isQueuedPrompt(attachment) || !isFromPerson(attachment)) return [];
+  const text = clean(typedIn(blocksOf(attachment.prompt), attachment)).trim();
+  return text !== '' && applyAttachment(state.queue, text) ? midTurnPrompt(entry, state, text) : [];
+}
+
+function readQueueOperation(entry: Entry, state: ReaderState, clean: Clean): TranscriptEvent[] {
+  const typed = entry.content === undefined ? undefined : clean(typedIn(blocksOf(entry.content), entry)).trim();
+  // Background tasks of some clients queue a line of JSON.
+  const text = typed?.startsWith('{"task_id":') || (typed && !isFromPerson(entry)) ? '' : typed;
+  return midTurnPrompt(entry, state, applyOperation(state.queue, entry.operation, state.at, text) ?? '');
+}
+
+/** A subagent's work is left out of its parent's session. In a file of its own, the brief is an agent's words too. */
+function readSidechain(entry: Entry, state: ReaderState, clean: Clean): TranscriptEvent[] {
+  if (state.chain !== 'none') return [];
+  if (entry.type === 'assistant') return readAssistant(entry, state);
+  if (entry.type !== 'user') return [];
+  return readUser(entry, state, clean).flatMap((event): TranscriptEvent[] => {
+    if (event.type !== 'prompt') return [event];
+    if (event.text === 'Warmup') state.chain = 'warmup';
+    return state.chain === 'warmup'
+      ? []
+      : [{ type: 'reply', at: event.at, text: `The brief for this subagent:\n\n${event.text}` }];
+  });
+}
+
+function isFromPerson(entry: Entry): boolean {
+  if (entry.isMeta || entry.isCompactSummary || entry.isVisibleInTranscriptOnly || entry.sourceToolUseID) return false;
+  if (isRecord(entry.origin)) return entry.origin.kind === 'human';
+  return entry.promptSource !== 'system' && entry.commandMode !== 'task-notification' && entry.rowSource !== 'hook';
+}
+
+function isQueuedPrompt(attachment: unknown): attachment is Entry {
+  return isRecord(attachment) && attachment.type === 'queued_command';
+}
+
+function midTurnPrompt(entry: Entry, state: ReaderState, text: string): TranscriptEvent[] {
+  if (text.trim() === '') return [];
+  return [{ type: 'prompt', at: state.at, text, message: stringOf(entry.uuid) || undefined, midTurn: true }];
+}
+
+function typedIn(blocks: Entry[], { origin }: Entry): string {
+  const isVouchedFor = isRecord(origin) && origin.kind === 'human';
+  return textsOf(blocks)
+    .map((text) => typedText(text, isVouchedFor))
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function blocksOf(content: unknown): Entry[] {
+  if (typeof content === 'string') return [{ type: 'text', text: content }];
+  return recordsOf(content);
+}
+
+function textsOf(blocks: Entry[]): string[] {
+  return blocks.flatMap((block) => (block.type === 'text' ? [stringOf(block.text)] : []));
+}
+
+const textOf = (blocks: Entry[]): string => textsOf(blocks).join('\n');
+const stringOf = (value: unknown): string => (typeof value === 'string' ? value : '');

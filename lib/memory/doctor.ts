@@ -1,0 +1,74 @@
+import { messageOf } from '../base/errors.ts';
+import { count } from '../base/text.ts';
+import { loadPastCalls, type PastCalls, RECENT_SESSIONS } from '../guards/backtest.ts';
+import { checkHook, checkHost } from '../hosts/claude/check.ts';
+import type { Project } from '../project/project.ts';
+import { explainSettings } from '../project/settings.ts';
+import { fieldFindings } from '../upkeep/doctor/fields.ts';
+import { type Checked, fault } from '../upkeep/doctor/finding.ts';
+import { checkGit } from '../upkeep/doctor/git.ts';
+import { checkGuards } from '../upkeep/doctor/guards.ts';
+import { contextFindings, envelopeFindings, type Inventory, lessonFindings, takeInventory } from '../upkeep/doctor/inventory.ts';
+import { checkAgreement, contractFindings } from '../upkeep/doctor/overlaps.ts';
+import { checkBackground, checkNode, checkProvider } from '../upkeep/doctor/tools.ts';
+
+export interface ExamineOptions {
+  hook: boolean;
+  callModel?: boolean;
+}
+
+export type Check = Checked & { name: string };
+
+/** Every check, in the order of the chain. One that cannot be made is a fault, and the others go on. */
+export async function examine(project: Project, options: ExamineOptions): Promise<Check[]> {
+  const { settings, origins, problems } = explainSettings(project);
+  let copy: string | undefined;
+  let loading: Promise<[Inventory, PastCalls]> | undefined;
+  const ofMemory = (check: (memory: Inventory, history: PastCalls) => Checked) => async (): Promise<Checked> => {
+    loading ??= takeInventory(project, settings).then((memory) => [memory, loadPastCalls(project, RECENT_SESSIONS)]);
+    return check(...(await loading));
+  };
+  const steps: Record<string, () => Checked | Promise<Checked>> = {
+    node: () => checkNode(),
+    host: async () => {
+      const host = await checkHost(project);
+      copy = host.copy;
+      return host;
+    },
+    hook: () => (options.hook ? checkHook(project, copy) : { detail: '--no-hook', findings: [], skipped: true }),
+    settings: () => ({
+      detail: `${count(Object.values(origins).filter((origin) => origin !== 'default').length, 'value')} set${problems.length > 0 ? `, ${problems.length} ignored` : ''}`,
+      findings: problems.map((problem) => fault(problem, 'Correct or remove it there.')),
+    }),
+    provider: () => checkProvider(project, settings, options.callModel ?? false),
+    git: () => checkGit(project, settings),
+    background: () => checkBackground(project),
+    context: ofMemory((memory) => ({
+      detail: count(memory.context.files.length, 'file'),
+      findings: [...contextFindings(memory), ...contractFindings(memory.context.files)],
+    })),
+    lessons: ofMemory((memory, history) => ({
+      detail: `${count(memory.lessons.length, 'lesson')}, ${count(memory.active.length, 'active', 'active')}`,
+      findings: [
+        ...lessonFindings(project, memory),
+        ...memory.lessons.flatMap((lesson) => fieldFindings(project, lesson, history)),
+      ],
+    })),
+    guards: ofMemory(({ active }, history) => checkGuards(active, history)),
+    agreement: ofMemory(({ active, context }) => checkAgreement(active, context.files)),
+    envelope: ofMemory((memory) => ({
+      detail: `about ${count(memory.envelope.tokens, 'token')}`,
+      findings: envelopeFindings(memory),
+    })),
+  };
+  const checks: Check[] = [];
+  for (const [name, step] of Object.entries(steps)) {
+    try {
+      checks.push({ name, ...(await step()) });
+    } catch (error) {
+      const findings = [fault(messageOf(error), 'Remove that cause, and run "clawlike doctor" again.')];
+      checks.push({ name, detail: 'could not be checked', findings });
+    }
+  }
+  return checks;
+}

@@ -1,0 +1,48 @@
+import { addTo } from '../base/group.ts';
+import { type Entry, NEEDS, needOf } from '../commands/console/entry.ts';
+import { findPairs } from '../curation/pairs.ts';
+import { loadAllLessons } from '../lessons/find.ts';
+import type { Lesson } from '../lessons/lesson.ts';
+import { oldestFirst } from '../lessons/lesson.ts';
+import { loadScores, NO_SCORE } from '../lessons/scores.ts';
+import { findStale } from '../lessons/stale.ts';
+import type { Project } from '../project/project.ts';
+
+/** Every lesson: first those that need a decision, then the others, each the newest first. */
+export async function loadEntries(project: Project): Promise<Entry[]> {
+  const lessons = loadAllLessons(project);
+  const stale = new Map(Object.entries(await findStale(project, lessons)));
+  const [scores, opposed] = [loadScores(project), findContradictions(lessons)];
+  const inUse = new Map(
+    lessons.filter(({ status }) => status === 'active' || status === 'candidate').map((one) => [one.id, one]),
+  );
+  const replacedBy = ({ id, supersedes }: Lesson): Lesson[] => supersedes.flatMap((old) => (old !== id && inUse.get(old)) || []);
+  const rank = (entry: Entry): number => {
+    const need = needOf(entry);
+    return need ? NEEDS.indexOf(need) : NEEDS.length;
+  };
+  const age = ({ lesson }: Entry): number => -Date.parse(lesson.created ?? '') || 0;
+  return lessons
+    .map(
+      (lesson): Entry => ({
+        lesson,
+        score: scores.get(lesson.id) ?? NO_SCORE,
+        stale: stale.get(lesson.id),
+        contradicts: lesson.status === 'candidate' ? replacedBy(lesson) : (opposed.get(lesson.id) ?? []),
+      }),
+    )
+    .sort((a, b) => rank(a) - rank(b) || age(a) - age(b) || (a.lesson.id < b.lesson.id ? -1 : 1));
+}
+
+/** For each active lesson that has any, by id, the active lessons that say the opposite. */
+function findContradictions(lessons: Lesson[]): Map<string, Lesson[]> {
+  const active = oldestFirst(lessons.filter(({ status }) => status === 'active'));
+  const found = new Map<string, Lesson[]>();
+  for (const pair of findPairs(active.map(({ text }) => text)).contradictions) {
+    const [one, other] = pair.map((index) => active[index]);
+    if (!one || !other) continue;
+    addTo(found, one.id, other);
+    addTo(found, other.id, one);
+  }
+  return found;
+}

@@ -1,0 +1,59 @@
+import { readFileSync, utimesSync } from 'node:fs';
+import { messageOf } from '../base/errors.ts';
+import { readOwn, stat, writeAtomic } from '../base/files.ts';
+import { parseJson } from '../base/json.ts';
+import { fingerprint } from '../base/text.ts';
+import { logError } from './log.ts';
+import type { Project } from './project.ts';
+
+// Set by the bundler, so that no release reads what another one derived.
+export const BUILD = process.env.CLAWLIKE_BUILD ?? 'source';
+
+/** A derived value, or `undefined` if it is missing, damaged or from another build. */
+export function readCache<T>(project: Project, name: string): T | undefined {
+  const text = readOwn(`${project.cache}/${name}`) ?? '';
+  const split = text.indexOf('\n');
+  const json = text.slice(split + 1);
+  return text.slice(0, split) === seal(json) ? (parseJson(json) as T | undefined) : undefined;
+}
+
+export function writeCache(project: Project, name: string, value: unknown): void {
+  const json = JSON.stringify(value);
+  writeCacheText(project, name, `${seal(json)}\n${json}`);
+}
+
+/** Everything works without the cache, only slower, so a failed write is logged and nothing more. */
+export function writeCacheText(project: Project, name: string, text: string | Buffer, time?: Date): void {
+  try {
+    const path = `${project.cache}/${name}`;
+    // Replacing a file makes some file systems flush it, which takes a millisecond.
+    if (time && stat(path)?.isFile() && readOwn(path) === text) utimesSync(path, time, time);
+    else writeAtomic(path, text, { mode: 0o600, time });
+  } catch (error) {
+    logError(project, 'cache', `cannot write to the cache: ${messageOf(error)}`);
+  }
+}
+
+export function dropCache(project: Project, name: string): void {
+  if (stat(`${project.cache}/${name}`)?.size) writeCacheText(project, name, '');
+}
+
+/** A time that is before any change which a scan starting now could miss. File times come from a coarser clock. */
+export function scanTime(): Date {
+  // Elsewhere than on Linux, `find` may compare whole seconds.
+  return new Date(Date.now() - (process.platform === 'linux' ? 10 : 1_010));
+}
+
+/** What a script's `find` has said on descriptor 5 while Node started. It can be read once. */
+export function readScriptAnswer(): string {
+  try {
+    return readFileSync(5, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+function seal(json: string): string {
+  // Sampling both ends catches a cut or overwritten file without hashing megabytes in a hook.
+  return `${BUILD} ${json.length} ${fingerprint(json.slice(0, 128) + json.slice(-128))}`;
+}

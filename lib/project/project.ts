@@ -1,0 +1,126 @@
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { failure } from '../base/errors.ts';
+import { isInside, readOwn, realPath, stat } from '../base/files.ts';
+import { cacheHome } from '../base/homes.ts';
+
+export interface Repository {
+  /** The top of this worktree. */
+  top: string;
+  gitDir: string;
+  commonDir: string;
+  /** The top of the main checkout; the same as `top` outside a linked worktree. */
+  mainTop: string;
+}
+
+export interface Project {
+  /** The folder that holds `.clawlike/`. */
+  root: string;
+  /** The project's folder in the worktree being worked in. It differs from `root` when the memory is borrowed. */
+  workFolder: string;
+  /** The project's folder in the main checkout. */
+  mainRoot: string;
+  /** This worktree has no `.clawlike/` and reads the main checkout's, where it must not commit. */
+  borrowed: boolean;
+  repository: Repository | undefined;
+  /** Symlinks in the memory may not lead out of this folder. */
+  boundary: string;
+  context: string;
+  lessons: string;
+  /** The view of the sessions, in the main checkout so that it outlives any worktree. */
+  sessions: string;
+  store: string;
+  cache: string;
+}
+
+/** Where the package is. The launcher says, since the bundles may have been built into the cache. */
+export function packageRoot(): string {
+  return process.env.CLAWLIKE_PACKAGE ?? resolve(__dirname, '../..');
+}
+
+/** Reads git's own files rather than running git, which a hook cannot afford. hooks/project.sh does the same. */
+export function findRepository(from: string): Repository | undefined {
+  for (const top of ancestors(from)) {
+    const dotGit = join(top, '.git');
+    const link = stat(dotGit)?.isFile() ? /^gitdir: (.+)/.exec(readOwn(dotGit) ?? '')?.[1] : undefined;
+    const gitDir = realPath(link ? resolve(top, link) : dotGit);
+    if (!stat(join(gitDir, 'HEAD'))) continue;
+    const common = readOwn(join(gitDir, 'commondir'))?.trim();
+    const commonDir = common ? realPath(resolve(gitDir, common)) : gitDir;
+    return { top, gitDir, commonDir, mainTop: common && basename(commonDir) === '.git' ? dirname(commonDir) : top };
+  }
+  return undefined;
+}
+
+/** The project for `cwd`, unless that has strayed from the repository in which the session started. */
+export function findProject(cwd: string, sessionFolder?: string): Project | undefined {
+  let start = realPath(resolve(cwd));
+  let repository = findRepository(start);
+  if (sessionFolder) {
+    const home = realPath(resolve(sessionFolder));
+    const homeRepository = findRepository(home);
+    const same = homeRepository ? homeRepository.commonDir === repository?.commonDir : !repository && isInside(home, start);
+    if (!same) [start, repository] = [home, homeRepository];
+  }
+  const folders = ancestors(start, repository?.top);
+  const root = folders.find(hasMemory);
+  if (root) return describeProject(root, root, repository);
+  if (!repository) return undefined;
+  const { top, mainTop } = repository;
+  const inMain = (folder: string): string => join(mainTop, relative(top, folder));
+  const workFolder = folders.find((folder) => hasMemory(inMain(folder)));
+  return workFolder ? describeProject(inMain(workFolder), workFolder, repository) : undefined;
+}
+
+export const noMemoryHere = (): string =>
+  `There is no memory in ${process.cwd()} or above it. Run "clawlike init" in your project.`;
+
+export function requireProject(): Project {
+  const project = findProject(process.cwd());
+  if (!project) throw failure(noMemoryHere());
+  return project;
+}
+
+export function describeProject(root: string, workFolder: string, repository: Repository | undefined): Project {
+  const borrowed = root !== workFolder;
+  const mainRoot = repository ? join(repository.mainTop, relative(repository.top, workFolder)) : root;
+  return {
+    root,
+    workFolder,
+    mainRoot,
+    borrowed,
+    repository,
+    boundary: (borrowed ? repository?.mainTop : repository?.top) ?? root,
+    context: join(root, '.clawlike/context'),
+    lessons: join(root, '.clawlike/lessons'),
+    sessions: join(mainRoot, '.clawlike/sessions'),
+    store: repository ? join(repository.commonDir, 'clawlike') : join(root, '.clawlike/local'),
+    cache: cacheOf(root),
+  };
+}
+
+/** The cache mirrors the path, so that bash can find it without hashing. */
+export const cacheOf = (root: string): string => join(cacheHome(), 'projects', root, '@');
+
+/** A path as a person in this project would type it. */
+export function displayPath(project: Project, path: string): string {
+  return isInside(project.workFolder, path) ? relative(project.workFolder, path) : path;
+}
+
+/** A path that can be opened from where the command was run. */
+export function pathFromHere(project: Project, path: string): string {
+  return isInside(project.workFolder, path) ? relative(process.cwd(), path) : path;
+}
+
+function hasMemory(folder: string): boolean {
+  const context = join(folder, '.clawlike/context');
+  return stat(context)?.isDirectory() === true && realPath(dirname(context)) === dirname(context);
+}
+
+function ancestors(from: string, last?: string): string[] {
+  const folders = [from];
+  for (let folder = from; folder !== last && dirname(folder) !== folder; ) {
+    folder = dirname(folder);
+    folders.push(folder);
+  }
+  return folders;
+}

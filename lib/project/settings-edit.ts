@@ -1,0 +1,30 @@
+import { usageError } from '../base/errors.ts';
+import { assertNoSymlink, realPath } from '../base/files.ts';
+import { editJsonFile, readJsonFile } from '../base/json-file.ts';
+import type { Project } from './project.ts';
+import { claimStore, type SettingsScope, settingsFile } from './settings.ts';
+import { checkValue } from './settings-check.ts';
+import { describeSetting, type SettingKey } from './settings-schema.ts';
+import { storePath } from './store.ts';
+
+/** The value that `typed` stands for, if it may be set in that scope. */
+export function parseSetting(key: SettingKey, typed: unknown, scope: SettingsScope): unknown {
+  const { shape, expects, personal } = describeSetting(key);
+  if (personal && scope === 'repo')
+    throw usageError(`"${key}" is never read from the repository's file. Use --scope clone or --scope user.`);
+  const value = checkValue(shape, typed);
+  if (value === undefined) throw usageError(`"${key}" cannot be ${JSON.stringify(typed)}. It takes ${expects}.`);
+  return value;
+}
+
+/** Sets a value, or with `undefined` removes it. */
+export function writeSetting(project: Project | undefined, scope: SettingsScope, key: SettingKey, value: unknown): void {
+  const file = settingsFile(project, scope);
+  if (scope === 'repo') assertNoSymlink(file);
+  if (project && scope === 'clone') {
+    storePath(project, 'config.json');
+    claimStore(project);
+  }
+  const path = realPath(file);
+  editJsonFile(path, Object.hasOwn(readJsonFile(path), key) ? [key] : key.split('.'), value);
+}

@@ -1,0 +1,158 @@
+import { join } from 'node:path';
+import { parseEnv } from 'node:util';
+import { failure, messageOf } from '../base/errors.ts';
+import { createOnce, signature, stat } from '../base/files.ts';
+import { configHome } from '../base/homes.ts';
+import { isRecord } from '../base/json.ts';
+import { readJsonFile } from '../base/json-file.ts';
+import { clip, fingerprint } from '../base/text.ts';
+import { readTextFile } from '../base/text-file.ts';
+import { MEGABYTE } from '../base/units.ts';
+import type { Project } from './project.ts';
+import { describeSetting, isSettingKey, SETTING_KEYS, type SettingKey, type Settings } from './settings-schema.ts';
+
+export type SettingsScope = 'clone' | 'repo' | 'user';
+
+export interface LoadedSettings {
+  settings: Settings;
+  /** Where each value was set: a variable, a file, or `default`. */
+  origins: Record<SettingKey, string>;
+  /** Values that were ignored, each with the reason and the way out. */
+  problems: string[];
+}
+
+interface Layer {
+  values: Record<string, unknown>;
+  origin: (key: SettingKey) => string;
+  trusted: boolean;
+}
+
+export function settingsFile(project: Project | undefined, scope: SettingsScope): string {
+  if (scope === 'user') return join(configHome(), 'config.json');
+  if (!project) throw failure(`There is no memory here. Run "clawlike init" first, or use --scope user.`);
+  return scope === 'clone' ? join(project.store, 'config.json') : join(project.root, '.clawlike/config.json');
+}
+
+/** Every file that settings are read from. */
+export function settingsPaths(project: Project): string[] {
+  return [...(['clone', 'repo', 'user'] as const).map((scope) => settingsFile(project, scope)), dotEnvFile()];
+}
+
+const filesAsRead = new WeakMap<object, string>();
+const filesStamp = (project: Project): string => settingsPaths(project).map(signature).join();
+
+/** Whether loading them again would read the same files. A worker can outlive a change. */
+export function areCurrent(project: Project, settings: Settings): boolean {
+  return filesAsRead.get(settings) === filesStamp(project);
+}
+
+/** A value is validated when it is first read, so that a hook which reads none that is set never loads zod. */
+export function loadSettings(project: Project | undefined): Settings {
+  const settings = {};
+  if (project) filesAsRead.set(settings, filesStamp(project));
+  const layers = readLayers(project, []);
+  for (const key of SETTING_KEYS) {
+    let value: unknown;
+    const get = (): unknown => {
+      value ??= resolve(key, layers, []).value;
+      return value;
+    };
+    Object.defineProperty(settings, key, { get, enumerable: true });
+  }
+  return settings as Settings;
+}
+
+export function explainSettings(project: Project | undefined): LoadedSettings {
+  const problems: string[] = [];
+  const layers = readLayers(project, problems);
+  const resolved = SETTING_KEYS.map((key) => ({ key, ...resolve(key, layers, problems) }));
+  const settings = Object.fromEntries(resolved.map(({ key, value }) => [key, value])) as Settings;
+  return {
+    settings,
+    origins: Object.fromEntries(resolved.map(({ key, origin }) => [key, origin])) as LoadedSettings['origins'],
+    problems,
+  };
+}
+
+/** The first comes first. */
+function readLayers(project: Project | undefined, problems: string[]): Layer[] {
+  const fromFile = (scope: SettingsScope, trusted: boolean, within?: string): Layer => {
+    const path = settingsFile(project, scope);
+    return { values: readLayer(path, within, problems), origin: () => path, trusted };
+  };
+  return [
+    fromVariables(process.env, ''),
+    ...(project ? [fromFile('clone', isOwnStore(project)), fromFile('repo', false, project.boundary)] : []),
+    fromFile('user', true),
+    fromVariables(readDotEnv(problems), ` in ${dotEnvFile()}`),
+  ];
+}
+
+/** A bad value never stops a hook: the next layer's value stands, and `status` names the problem. */
+function resolve(key: SettingKey, layers: Layer[], problems: string[]): { value: unknown; origin: string } {
+  const { shape, expects, fallback, personal } = describeSetting(key);
+  let resolved = { value: fallback, origin: 'default' };
+  for (const { values, origin, trusted } of layers.toReversed()) {
+    if (values[key] === undefined || values[key] === null || values[key] === '') continue;
+    const { checkValue }: typeof import('./settings-check.ts') = require('./settings-check.ts');
+    const value = checkValue(shape, values[key]);
+    if (personal && !trusted) {
+      problems.push(`${origin(key)}: "${key}" is ignored, since each person sets it. Use "clawlike config set ${key} VALUE".`);
+    } else if (value !== undefined) resolved = { value, origin: origin(key) };
+    else problems.push(`${origin(key)}: ${clip(JSON.stringify(values[key]), 60)} is ignored; "${key}" takes ${expects}.`);
+  }
+  return resolved;
+}
+
+/** An API key, from the environment or the user's `.env`. A repository's files are never read for one. */
+export function readKey(variable: string): string | undefined {
+  return process.env[variable] || readDotEnv([])[variable] || undefined;
+}
+
+/** Outside git the store arrives with the folder, so it counts as the user's only once they have run clawlike on it. */
+export function claimStore(project: Project): void {
+  if (!project.repository) createOnce(claimFile(project), project.root);
+}
+
+function isOwnStore(project: Project): boolean {
+  return project.repository !== undefined || stat(claimFile(project)) !== undefined;
+}
+
+const claimFile = (project: Project): string => join(configHome(), 'folders', fingerprint(project.root));
+const dotEnvFile = (): string => join(configHome(), '.env');
+
+function fromVariables(variables: NodeJS.Dict<string>, place: string): Layer {
+  const nameOf = (key: SettingKey): string => describeSetting(key).variable ?? '';
+  const values = Object.fromEntries(SETTING_KEYS.map((key) => [key, variables[nameOf(key)]]));
+  return { values, origin: (key) => nameOf(key) + place, trusted: true };
+}
+
+function readDotEnv(problems: string[]): NodeJS.Dict<string> {
+  try {
+    return stat(dotEnvFile()) ? (parseEnv(readTextFile(dotEnvFile(), MEGABYTE)) as NodeJS.Dict<string>) : {};
+  } catch (error) {
+    problems.push(`${dotEnvFile()} is ignored: ${messageOf(error)}.`);
+    return {};
+  }
+}
+
+function readLayer(path: string, within: string | undefined, problems: string[]): Record<string, unknown> {
+  try {
+    const values = flatten(readJsonFile(path, within));
+    for (const key of Object.keys(values).filter((name) => !isSettingKey(name) && name !== '$schema')) {
+      problems.push(`${path}: "${clip(key, 60)}" is not a setting. "clawlike config" lists them.`);
+    }
+    return values;
+  } catch (error) {
+    problems.push(messageOf(error));
+    return {};
+  }
+}
+
+/** `{"git": {"lessons": …}}` and `{"git.lessons": …}` mean the same. */
+function flatten(file: Record<string, unknown>): Record<string, unknown> {
+  const pairs = Object.entries(file).flatMap(([key, value]) =>
+    isRecord(value) ? Object.entries(value).map(([inner, leaf]) => [`${key}.${inner}`, leaf]) : [[key, value]],
+  );
+  return Object.fromEntries(pairs);
+}

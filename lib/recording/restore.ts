@@ -1,0 +1,79 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { realPath, stat } from '../base/files.ts';
+import { withLock } from '../base/lock.ts';
+import { git } from '../git/git.ts';
+import { isBlobOf, readBlobs } from '../git/objects.ts';
+import { listRefSessions, SHARED_REF, SIDE_REF } from '../git/side-ref.ts';
+import type { Project } from '../project/project.ts';
+import type { Settings } from '../project/settings-schema.ts';
+import { clearFlag, hasFlag, removedSessions, setFlag } from '../sessions/flags.ts';
+import { belongsElsewhere } from '../sessions/home.ts';
+import { listSessionFiles, writeToFolder } from '../sessions/store.ts';
+import { commitSession, refsFor, sessionLock } from './save.ts';
+
+const BATCH = 100;
+
+export interface Reconciliation {
+  restored: string[];
+  committed: string[];
+}
+
+/** Makes the folder and the side ref agree: restores files that are missing, and commits those the ref lacks. */
+export async function reconcileSessions(project: Project, settings: Settings): Promise<Reconciliation> {
+  const result: Reconciliation = { restored: [], committed: [] };
+  const { repository } = project;
+  if (!repository) return result;
+  const recorded = await listRefSessions(repository, SIDE_REF);
+  const tracked = new Set([
+    ...(await listTracked(repository.mainTop, project.sessions)),
+    ...(await listTracked(repository.top, join(project.workFolder, '.clawlike/sessions'))),
+  ]);
+  const files = listSessionFiles(project).filter(({ teammates }) => !teammates);
+
+  const present = new Set([...files.map(({ id }) => id), ...removedSessions(project)]);
+  const missing = [...recorded].filter(
+    ([id]) => !present.has(id) && !tracked.has(`${project.sessions}/${id}.md`) && !belongsElsewhere(project, id),
+  );
+  for (let start = 0; start < missing.length; start += BATCH) {
+    const batch = missing.slice(start, start + BATCH);
+    const blobs = await readBlobs(
+      repository.top,
+      batch.map(([, blob]) => blob),
+    );
+    for (const [index, [id]] of batch.entries()) {
+      await withLock(sessionLock(project, id), () => {
+        const content = blobs[index];
+        if (content && !stat(`${project.sessions}/${id}.md`) && !hasFlag(project, 'purged', id))
+          writeToFolder(project.sessions, id, content);
+      });
+      result.restored.push(id);
+    }
+  }
+
+  const onRef = new Map([
+    [SIDE_REF, recorded],
+    [SHARED_REF, await listRefSessions(repository, SHARED_REF)],
+  ]);
+  for (const { id, path } of files) {
+    const refs = refsFor(project, settings, id);
+    const own = /^\w[\w.-]*$/.test(id) && !tracked.has(path) && realPath(path) === path && stat(path)?.isFile();
+    if (!own || refs.every((ref) => isBlobOf(onRef.get(ref)?.get(id), readFileSync(path)))) continue;
+    await commitSession(project, settings, id);
+    result.committed.push(id);
+  }
+  return result;
+}
+
+async function listTracked(top: string, folder: string): Promise<string[]> {
+  return (await git(top, ['ls-files', '-z', '--', folder])).split('\0').map((path) => `${top}/${path}`);
+}
+
+/** Marks every session of this clone for sharing. `reconcileSessions` then commits them for it. */
+export function shareAllSessions(project: Project): void {
+  for (const { id, teammates } of listSessionFiles(project)) {
+    if (teammates) continue;
+    clearFlag(project, 'unshared', id);
+    setFlag(project, 'shared', id);
+  }
+}

@@ -1,0 +1,138 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { failure, messageOf } from '../base/errors.ts';
+import { assertNoSymlink, signature, stat, writeAtomic } from '../base/files.ts';
+import { withLock } from '../base/lock.ts';
+import { unique } from '../base/text.ts';
+import { decodeText } from '../base/text-file.ts';
+import { gitAuthor } from '../git/git.ts';
+import { resolveObjects } from '../git/objects.ts';
+import { commitSessions, readSideSession, SHARED_REF, SIDE_REF } from '../git/side-ref.ts';
+import { hostMode } from '../hosts/claude/environment.ts';
+import { readCache, writeCache } from '../project/cache.ts';
+import { logError } from '../project/log.ts';
+import type { Project } from '../project/project.ts';
+import { loadSettings } from '../project/settings.ts';
+import type { Settings } from '../project/settings-schema.ts';
+import { storePath } from '../project/store.ts';
+import { clearFlag, hasFlag, setFlag } from '../sessions/flags.ts';
+import { recordHome } from '../sessions/home.ts';
+import { sessionMode } from '../sessions/mode.ts';
+import { emptySession, isNewerFormat, parseSession, renderSession, type Session } from '../sessions/session-file.ts';
+import {
+  draftsFolder,
+  findSessionFile,
+  readSessionText,
+  type SessionFile,
+  trackedPath,
+  writeToFolder,
+} from '../sessions/store.ts';
+import { readCursor, writeCursor } from './cursor.ts';
+import { type LastReply, type Transcription, transcribe } from './transcribe.ts';
+
+/** Brings the session file up to date with the transcript. Returns nothing if there is no conversation to save. */
+export async function saveTranscript(
+  project: Project,
+  id: string,
+  transcript: string,
+  reply?: LastReply,
+  annotate: (session: Session) => Session = (session) => session,
+): Promise<Transcription | undefined> {
+  if (!stat(transcript)?.isFile()) return undefined;
+  const folders = unique([project.workFolder, project.root]);
+  let result: Transcription | undefined;
+  await updateSession(
+    project,
+    id,
+    async (stored) => {
+      if (stored.turns.length === 0) stored.fields.author ??= await gitAuthor(project.root);
+      result = transcribe(stored, readCursor(project, id), { transcript, folders, reply });
+      result.session = annotate(result.session);
+      return result.session;
+    },
+    () => result?.cursor && writeCursor(project, id, result.cursor),
+  );
+  return result?.session.turns.length ? result : undefined;
+}
+
+/** Reads, changes and writes one session under its lock. */
+export function updateSession(
+  project: Project,
+  id: string,
+  change: (stored: Session) => Session | Promise<Session>,
+  whenWritten?: () => void,
+): Promise<Session> {
+  return withLock(sessionLock(project, id), async () => {
+    if (hasFlag(project, 'purged', id)) return emptySession(id);
+    const file = findOwnFile(project, id);
+    const before = file ? readSessionText(file) : await recover(project, id);
+    const stored = parseSession(id, before);
+    if (isNewerFormat(stored))
+      throw failure(`Session ${id} was written by a newer clawlike, and is left as it is. Update clawlike.`);
+    const session = await change(stored);
+    if (session.turns.length === 0) return session;
+    const after = renderSession(session);
+    if (!file || after !== before) await write(project, id, after);
+    whenWritten?.();
+    return session;
+  });
+}
+
+/** Commits the session, as its file now stands, to the refs that it belongs on. The branch is `commitSessionsOnBranch`' to change. */
+export async function commitSession(project: Project, settings: Settings, id: string): Promise<void> {
+  const { repository } = project;
+  const refs = refsFor(project, settings, id);
+  if (!repository || refs.length === 0) return;
+  await withLock(sessionLock(project, id), async () => {
+    const file = findOwnFile(project, id);
+    if (!file) return;
+    assertNoSymlink(file.path);
+    const content = new Map([[id, readFileSync(file.path)]]);
+    for (const ref of refs) await commitSessions(repository, ref, content);
+  });
+}
+
+export function refsFor(project: Project, settings: Settings, id: string): string[] {
+  const mode = sessionMode(settings);
+  const isShared = settings.share && mode !== 'off' && hostMode() !== 'cloud' && hasFlag(project, 'shared', id);
+  return [...(mode === 'side' ? [SIDE_REF] : []), ...(isShared ? [SHARED_REF] : [])];
+}
+
+function findOwnFile(project: Project, id: string): SessionFile | undefined {
+  const file = findSessionFile(project, id);
+  return file?.teammates ? undefined : file;
+}
+
+export const sessionLock = (project: Project, id: string): string => storePath(project, 'locks', `session-${id}`);
+
+async function write(project: Project, id: string, text: string): Promise<void> {
+  const draft = join(draftsFolder(project), `${id}.md`);
+  const onBranch = project.repository !== undefined && sessionMode(loadSettings(project)) === 'branch';
+  recordHome(project, id);
+  clearFlag(project, 'cleaned', id);
+  if (onBranch) setFlag(project, 'unpublished', id, project.root);
+  if (onBranch || stat(draft) || (await isTracked(project, id))) return writeAtomic(draft, text);
+  try {
+    writeToFolder(project.sessions, id, text);
+  } catch (error) {
+    writeAtomic(draft, text);
+    logError(project, 'sessions', `saved in ${draft} instead of the sessions folder: ${messageOf(error)}`);
+  }
+}
+
+// Without a working git there is nothing tracked and nothing to recover. The commit that follows reports the fault.
+
+async function isTracked(project: Project, id: string): Promise<boolean> {
+  if (!project.repository) return false;
+  // The answer holds until the index changes, which saves most turns a process.
+  const index = signature(join(project.repository.commonDir, 'index'));
+  if (index !== '' && readCache<string>(project, `untracked/${id}`) === index) return false;
+  const [blob] = await resolveObjects(project.repository.mainTop, [`:${trackedPath(project, id)}`]).catch(() => []);
+  if (blob === undefined) writeCache(project, `untracked/${id}`, index);
+  return blob !== undefined;
+}
+
+async function recover(project: Project, id: string): Promise<string> {
+  const blob = project.repository && (await readSideSession(project.repository, id).catch(() => undefined));
+  return blob ? decodeText(blob) : '';
+}

@@ -1,0 +1,143 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { activeBackoff, recordFailure, recordSuccess } from '../base/backoff.ts';
+import { createOnce, remove, stat } from '../base/files.ts';
+import { tryLock, withLock } from '../base/lock.ts';
+import { fold } from '../base/tokens.ts';
+import { gitAuthor } from '../git/git.ts';
+import { resolveObjects } from '../git/objects.ts';
+import { fetchRefs, findRemote, pushCommit, type Remote, type RemoteFailure } from '../git/remote.ts';
+import { clearDeadRefLock, SHARED_REF } from '../git/side-ref.ts';
+import { hostMode } from '../hosts/claude/environment.ts';
+import { logError } from '../project/log.ts';
+import { leaveNoticeOnce } from '../project/notices.ts';
+import type { Project, Repository } from '../project/project.ts';
+import type { Settings } from '../project/settings-schema.ts';
+import { storePath } from '../project/store.ts';
+import { PEERS_PREFIX, REMOTE_PREFIX, readShareState, shareLock, updateShareState } from './share-state.ts';
+import { importTeamSessions } from './team.ts';
+
+export interface Exchange {
+  pushed: boolean;
+  /** How many of the teammates' sessions are new or changed. */
+  received: number;
+  failures: string[];
+}
+
+export type Direction = 'push' | 'fetch';
+
+const FETCH_EVERY_MS = 120_000;
+/** A remote that says no will say it again. */
+const REFUSED_SECS = 86_400;
+
+/** Pushes this clone's shared sessions and reads the others', now, whatever the back-off says. */
+export function exchangeNow(project: Project, settings: Settings): Promise<Exchange> {
+  return withLock(shareLock(project), () => exchange(project, settings, true), 4 * settings['git.timeoutSecs'] * 1000);
+}
+
+/** The same for the worker, which respects the back-off, and leaves it to a process that is already at it. */
+export async function exchangeInBackground(project: Project, settings: Settings): Promise<void> {
+  if (!settings.share || !project.repository) return;
+  const wanted = storePath(project, 'share-wanted');
+  createOnce(wanted);
+  while (stat(wanted)) {
+    const release = tryLock(shareLock(project));
+    if (!release) return;
+    try {
+      remove(wanted);
+      await exchange(project, settings, false);
+    } finally {
+      release();
+    }
+  }
+}
+
+export async function openRemote(repository: Repository, settings: Settings): Promise<Remote | undefined> {
+  const name = await findRemote(repository, settings['git.remote']);
+  return name === undefined ? undefined : { repository, name, timeoutMs: settings['git.timeoutSecs'] * 1000 };
+}
+
+/** The data stays in the clone, the next try is put off, and a refusal is told once. */
+export function recordRemoteFailure(project: Project, direction: Direction, { kind, message }: RemoteFailure): string {
+  const reason = `${direction} failed: ${message}`;
+  recordFailure(project.store, direction, reason, kind === 'refused' ? REFUSED_SECS : undefined);
+  logError(project, 'sharing', reason);
+  if (kind === 'refused') {
+    leaveNoticeOnce(
+      project,
+      'push refused',
+      `Sessions are not being shared, as the ${reason}. They are safe in this clone; "clawlike sync" tries again.`,
+    );
+  }
+  return reason;
+}
+
+async function exchange(project: Project, settings: Settings, now: boolean): Promise<Exchange> {
+  const result: Exchange = { pushed: false, received: 0, failures: [] };
+  const remote = project.repository && (await openRemote(project.repository, settings));
+  if (!remote) return result;
+  const isDue = (direction: Direction): boolean => now || !activeBackoff(project.store, direction);
+  const failed = (direction: Direction, failure: RemoteFailure): number =>
+    result.failures.push(recordRemoteFailure(project, direction, failure));
+
+  const push = hostMode() !== 'cloud' && isDue('push') ? await pushShared(project, remote) : false;
+  if (typeof push === 'boolean') result.pushed = push;
+  else failed('push', push);
+
+  const isOffline = typeof push !== 'boolean' && push.kind === 'unreachable';
+  const isRecent = Math.abs(Date.now() - (readShareState(project).fetchedAt ?? 0)) < FETCH_EVERY_MS;
+  if (settings.share && !isOffline && isDue('fetch') && (now || !isRecent)) {
+    const fetched = await fetchPeers(project, remote);
+    if (fetched) failed('fetch', fetched);
+    else result.received = await importTeamSessions(project, remote.repository);
+  }
+  return result;
+}
+
+/** No other clone writes this branch, so there is nothing to merge and no race. */
+async function pushShared(project: Project, remote: Remote): Promise<boolean | RemoteFailure> {
+  const [tip] = await resolveObjects(remote.repository.top, [SHARED_REF]);
+  const { clone, pushed, rewritten, attempted } = readShareState(project);
+  // Left by a push that was killed, this lock would fail the user's own fetch.
+  if (clone) await clearDeadRefLock(remote.repository, `refs/remotes/${remote.name}/clawlike-sessions/${clone}`);
+  if (!tip || (pushed === `${remote.name} ${tip}` && !rewritten)) return false;
+  const push = async (): ReturnType<typeof pushCommit> =>
+    pushCommit(remote, tip, REMOTE_PREFIX + (await cloneName(project)), { force: rewritten });
+  updateShareState(project, { attempted: true });
+  let result = await push();
+  // Another clone has this name, so this one was copied from it, or it from this one.
+  if (!result.ok && result.kind === 'diverged') {
+    updateShareState(project, { clone: undefined });
+    result = await push();
+  }
+  if (!result.ok && result.kind === 'refused') updateShareState(project, { attempted });
+  if (!result.ok) return result;
+  updateShareState(project, { pushed: `${remote.name} ${tip}`, pushedAt: Date.now(), rewritten: undefined });
+  recordSuccess(project.store, 'push');
+  return true;
+}
+
+async function fetchPeers(project: Project, remote: Remote): Promise<RemoteFailure | undefined> {
+  const folder = join(remote.repository.commonDir, PEERS_PREFIX);
+  for (const name of stat(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : []) {
+    if (name.endsWith('.lock')) await clearDeadRefLock(remote.repository, PEERS_PREFIX + name.slice(0, -'.lock'.length));
+  }
+  const own = `^${REMOTE_PREFIX}${await cloneName(project)}`;
+  const result = await fetchRefs(remote, [`+${REMOTE_PREFIX}*:${PEERS_PREFIX}*`, own]);
+  if (!result.ok) return result;
+  updateShareState(project, { fetchedAt: Date.now() });
+  recordSuccess(project.store, 'fetch');
+  return undefined;
+}
+
+async function cloneName(project: Project): Promise<string> {
+  const known = readShareState(project).clone;
+  if (known) return known;
+  const person = (fold((await gitAuthor(project.root)) ?? '').match(/[a-z\d]+/g) ?? ['clone'])
+    .join('-')
+    .slice(0, 30)
+    .replace(/-$/, '');
+  const clone = `${person}-${Math.random().toString(36).slice(2, 8)}`;
+  updateShareState(project, { clone });
+  return clone;
+}

@@ -1,0 +1,139 @@
+import { join } from 'node:path';
+import { assertNoSymlink, createOnce, isTaken, writeAtomic, writeState } from '../../base/files.ts';
+import { withLock } from '../../base/lock.ts';
+import { readTextFile } from '../../base/text-file.ts';
+import { isUntouchedStarter } from '../../context/untouched.ts';
+import { lessonsLock } from '../../curation/apply-decision.ts';
+import { listRefSessions, readSideSession, SIDE_REF } from '../../git/side-ref.ts';
+import { markKnown } from '../../lessons/arrivals.ts';
+import { isGuard, parseLesson, type Scope } from '../../lessons/lesson.ts';
+import { type Evidence, ratingsFile, readRatings } from '../../lessons/scores.ts';
+import { lessonPath, listLessonFiles } from '../../lessons/store.ts';
+import type { Project } from '../../project/project.ts';
+import { sessionLock } from '../../recording/save.ts';
+import { redact } from '../../redact/redact.ts';
+import { clearFlag, hasFlag, setFlag } from '../../sessions/flags.ts';
+import { findSessionFile, MAX_SESSION_BYTES, writeToFolder } from '../../sessions/store.ts';
+import { referenceFolder } from '../import/copies.ts';
+import type { Backup } from './format.ts';
+
+export interface Restoration {
+  type: 'lesson' | 'context' | 'imported' | 'session';
+  name: string;
+  scope?: Scope;
+  /** An active lesson that can stop a tool call. */
+  stops?: boolean;
+  /** `same`: it is here already. `kept`: what is here differs, and stays. */
+  outcome: 'new' | 'same' | 'kept';
+  reason?: string;
+  path: string;
+  markdown: string;
+}
+
+export interface RestorePlan {
+  files: Restoration[];
+  ratings: Evidence[];
+}
+
+type Judgement = Pick<Restoration, 'outcome' | 'reason'>;
+
+const kept = (reason: string): Judgement => ({ outcome: 'kept', reason });
+
+/** A restore adds what is missing. It changes nothing that is here, and undoes no decision made since the backup. */
+export function planRestore(project: Project, backup: Backup): RestorePlan {
+  const files = [
+    ...planLessons(project, backup),
+    ...planFolder('context', project.context, backup),
+    ...planFolder('imported', referenceFolder(project), backup),
+    ...planSessions(project, backup),
+  ];
+  const taken = new Set<string>();
+  for (const file of files.filter(({ outcome }) => outcome === 'new')) {
+    assertNoSymlink(file.path);
+    if (taken.has(file.path)) Object.assign(file, kept('the backup holds it twice, and the first counts'));
+    taken.add(file.path);
+  }
+  return { files, ratings: newRatings(project, backup.ratings) };
+}
+
+export async function applyRestore(project: Project, { files, ratings }: RestorePlan): Promise<void> {
+  const ofType = (wanted: Restoration['type']): Restoration[] =>
+    files.filter(({ type, outcome }) => type === wanted && outcome === 'new');
+  await withLock(lessonsLock(project), () => {
+    for (const { path, markdown } of ofType('context')) {
+      if (!createOnce(path, markdown) && isUntouchedStarter(path)) writeAtomic(path, markdown);
+    }
+    for (const { path, markdown } of [...ofType('imported'), ...ofType('lesson')]) createOnce(path, markdown);
+    markKnown(
+      project,
+      ofType('lesson').flatMap(({ scope, name }) => (scope === 'team' ? name : [])),
+    );
+    if (ratings.length > 0) writeState(ratingsFile(project), [...readRatings(project), ...newRatings(project, ratings)]);
+  });
+  await restoreSessions(project, ofType('session'));
+}
+
+async function restoreSessions(project: Project, sessions: Restoration[]): Promise<void> {
+  const { repository } = project;
+  const recorded = repository && sessions.length > 0 ? await listRefSessions(repository, SIDE_REF) : undefined;
+  for (const { name: id, markdown } of sessions) {
+    await withLock(sessionLock(project, id), async () => {
+      if (findSessionFile(project, id) || hasFlag(project, 'purged', id)) return;
+      // The side ref is the record, and may hold turns from after the backup.
+      const record = repository && recorded?.has(id) ? await readSideSession(repository, id) : undefined;
+      if (!record && !hasFlag(project, 'shared', id)) setFlag(project, 'unshared', id);
+      writeToFolder(project.sessions, id, record ?? markdown);
+      clearFlag(project, 'cleaned', id);
+    });
+  }
+}
+
+function planLessons(project: Project, { lessons }: Backup): Restoration[] {
+  const backedUp = new Set(lessons.map(({ scope, id }) => `${scope}/${id}`));
+  const later = listLessonFiles(project).filter(({ scope, id }) => !backedUp.has(`${scope}/${id}`));
+  const movedTo = new Map(later.map(({ id, scope }) => [id, scope]));
+  return lessons.map(({ id, scope, markdown: typed }) => {
+    const [path, markdown] = [lessonPath(project, scope, id), redact(typed)];
+    const lesson = parseLesson(markdown);
+    const stops = lesson.status === 'active' && isGuard(lesson) && lesson.action !== 'warn';
+    const moved =
+      movedTo.has(id) && !isTaken(path) ? kept(`it has been settled here since, in the ${movedTo.get(id)} scope`) : undefined;
+    return { type: 'lesson', name: id, scope, stops, path, markdown, ...(moved ?? compare(path, markdown)) };
+  });
+}
+
+function planFolder(type: 'context' | 'imported', folder: string, backup: Backup): Restoration[] {
+  return backup[type].map(({ name, markdown: typed }) => {
+    const [path, markdown] = [join(folder, name), redact(typed)];
+    const judgement = compare(path, markdown);
+    const isFree = judgement.outcome === 'kept' && isUntouchedStarter(path);
+    return { type, name, path, markdown, ...(isFree ? { outcome: 'new' } : judgement) };
+  });
+}
+
+function planSessions(project: Project, { sessions }: Backup): Restoration[] {
+  return sessions.map(({ id, markdown: typed }) => {
+    const [path, markdown] = [findSessionFile(project, id)?.path ?? join(project.sessions, `${id}.md`), redact(typed)];
+    const judgement = hasFlag(project, 'purged', id) ? kept('it was purged') : compare(path, markdown);
+    return { type: 'session', name: id, path, markdown, ...judgement };
+  });
+}
+
+function newRatings(project: Project, ratings: Backup['ratings']): Evidence[] {
+  const key = ({ lesson, occasion }: Backup['ratings'][number]): string => JSON.stringify([lesson, occasion]);
+  const fresh = new Map(ratings.map((rating) => [key(rating), { ...rating, byUser: true }]));
+  for (const rating of readRatings(project)) fresh.delete(key(rating));
+  return [...fresh.values()];
+}
+
+function compare(path: string, markdown: string): Judgement {
+  if (!isTaken(path)) return { outcome: 'new' };
+  try {
+    assertNoSymlink(path);
+    const here = readTextFile(path, MAX_SESSION_BYTES);
+    if (here === markdown || redact(here) === markdown) return { outcome: 'same' };
+  } catch {
+    // A file that cannot be read is somebody's all the same.
+  }
+  return kept('the file here differs; delete it to restore this one');
+}

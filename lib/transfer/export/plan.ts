@@ -1,0 +1,132 @@
+import { lstatSync } from 'node:fs';
+import { basename, join, relative, resolve } from 'node:path';
+import { failure, messageOf, usageError } from '../../base/errors.ts';
+import { isInside, realPath, remove, stat } from '../../base/files.ts';
+import { unique } from '../../base/text.ts';
+import { editTextFile, readTextFile } from '../../base/text-file.ts';
+import { MEGABYTE } from '../../base/units.ts';
+import { staysOutOfGit } from '../../git/visibility.ts';
+import { autoMemoryFolder, MEMORY_INDEX } from '../../hosts/claude/auto-memory.ts';
+import { readInstructions } from '../../hosts/claude/instructions.ts';
+import { KINDS, type Lesson } from '../../lessons/lesson.ts';
+import { listLessonFiles, loadLessons } from '../../lessons/store.ts';
+import { displayPath, type Project } from '../../project/project.ts';
+import { inExportOrder, layOutMemory, regionLines, topicName } from './layout.ts';
+import { hasRegion, withoutRegion, withRegion } from './region.ts';
+
+export interface Export {
+  /** The real file, where the one that was named is a symlink. */
+  path: string;
+  /** Other people may come to read it, so it gets the team's lessons only. */
+  shared: boolean;
+  lessons: string[];
+  /** The personal and global lessons that were left out. */
+  withheld: string[];
+  /** Lessons that Claude Code will get both from this file and from the envelope. */
+  loadedTwice: string[];
+  changes: ExportChange[];
+}
+
+export interface ExportChange {
+  path: string;
+  change: 'create' | 'update' | 'remove';
+  /** The lines of its region. */
+  lines: string[];
+}
+
+/** Stands for Claude Code's own memory, wherever that is. */
+const AUTO_MEMORY = 'memory';
+const LOCAL = 'CLAUDE.local.md';
+const USUAL = ['AGENTS.md', 'CLAUDE.md', LOCAL];
+const MAX_BYTES = 16 * MEGABYTE;
+
+/** Without `targets`, every file that has a region already, or else AGENTS.md. */
+export async function planExports(project: Project, targets: string[]): Promise<Export[]> {
+  const index = realPath(join(await autoMemoryFolder(project), MEMORY_INDEX));
+  const locate = (target: string): string =>
+    target === AUTO_MEMORY || target === MEMORY_INDEX || realPath(resolve(target)) === index ? index : ruleFile(project, target);
+  const exported = (): string[] =>
+    [...USUAL, AUTO_MEMORY].filter((name) => {
+      const path = name === AUTO_MEMORY ? index : join(project.workFolder, name);
+      return hasRegion(naming(project, path, () => readOrEmpty(path)));
+    });
+  const named = targets.length > 0 ? targets : exported();
+  const paths = unique((named.length > 0 ? named : ['AGENTS.md']).map(locate));
+  const exports: Export[] = [];
+  for (const path of paths) exports.push(await planExport(project, path, path === index));
+  return exports;
+}
+
+export function applyExport({ changes }: Export): void {
+  for (const { path, change, lines } of changes) {
+    if (change === 'remove') remove(path);
+    else editTextFile(path, (text) => withRegion(text, lines));
+  }
+}
+
+async function planExport(project: Project, path: string, isIndex: boolean): Promise<Export> {
+  const topicPath = (name: string): string => join(path, '..', name);
+  const written = isIndex ? [path, ...KINDS.map((kind) => topicPath(topicName(kind)))] : [path];
+  let shared = !isIndex && basename(path) !== LOCAL;
+  for (const file of written) shared ||= !(await staysOutOfGit(file));
+
+  const all = activeLessons(project, false);
+  const lessons = shared ? activeLessons(project, true) : all;
+  const changeTo = (file: string, lines: string[]): ExportChange[] =>
+    naming(project, file, () => planChange(file, lines, file !== path));
+  const layout = isIndex ? naming(project, path, () => layOutMemory(readOrEmpty(path), lessons)) : undefined;
+  const topics = KINDS.flatMap((kind) =>
+    layout ? changeTo(topicPath(topicName(kind)), regionLines(layout.topics.get(kind) ?? [])) : [],
+  );
+  const onDemand = new Set([...(layout?.topics.values() ?? [])].flat());
+  const isLoaded = isIndex || /^CLAUDE(?:\.local)?\.md$/.test(basename(path)) || readInstructions(project).has(path);
+  const ids = (some: Lesson[]): string[] => some.map(({ id }) => id);
+  return {
+    path,
+    shared,
+    lessons: ids(lessons),
+    withheld: ids(all.filter(({ scope }) => shared && scope !== 'team')),
+    loadedTwice: ids(lessons.filter((lesson) => isLoaded && lesson.target !== undefined && !onDemand.has(lesson))),
+    changes: [...topics, ...changeTo(path, layout?.index ?? regionLines(lessons))],
+  };
+}
+
+/** What the team gets is what this branch holds, whatever one person has overridden or another worktree has learned. */
+function activeLessons(project: Project, teamOnly: boolean): Lesson[] {
+  const files = listLessonFiles(project).filter(({ path }) => !teamOnly || isInside(project.lessons, path));
+  return inExportOrder(loadLessons(project, files).filter(({ status }) => status === 'active'));
+}
+
+function planChange(path: string, lines: string[], isTopic: boolean): ExportChange[] {
+  if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())
+    throw failure('it is a symlink that cannot be followed. Create the file that it leads to, or replace the link');
+  const before = readOrEmpty(path);
+  if (lines.length === 0 && !hasRegion(before)) return [];
+  if (lines.length === 0 && isTopic && withoutRegion(before).trim() === '') return [{ path, change: 'remove', lines }];
+  return withRegion(before, lines) === before ? [] : [{ path, change: stat(path) ? 'update' : 'create', lines }];
+}
+
+/** A bare name is at the top of the project. A symlink such as CLAUDE.md -> AGENTS.md is followed, inside the repository. */
+function ruleFile(project: Project, target: string): string {
+  if (!/\.md$/i.test(target))
+    throw usageError(
+      `"${target}" is not a markdown file. Name ${USUAL.join(', ')} or "${AUTO_MEMORY}"; for a backup, run "clawlike export --json > FILE".`,
+    );
+  const path = realPath(target.includes('/') ? resolve(target) : join(project.workFolder, target));
+  const top = project.repository?.top ?? project.root;
+  if (!isInside(top, path) || !/\.md$/i.test(path) || /(?:^|\/)\.(?:git|clawlike)\//i.test(relative(top, path)))
+    throw failure(
+      `Nothing was exported: ${target} leads to ${path}. Name a markdown file in the repository, outside .clawlike/.`,
+    );
+  return path;
+}
+
+const readOrEmpty = (path: string): string => (stat(path) ? readTextFile(path, MAX_BYTES) : '');
+
+function naming<T>(project: Project, path: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw failure(`Nothing was exported, because of ${displayPath(project, path)}: ${messageOf(error)}.`);
+  }
+}

@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import { findProgram } from '../../base/child.ts';
+import { listFolder, stat } from '../../base/files.ts';
+import { count } from '../../base/text.ts';
+import { findIgnored } from '../../git/git.ts';
+import { listRefSessions, SIDE_REF } from '../../git/side-ref.ts';
+import { isVendored, VENDOR_FOLDER } from '../../hosts/claude/vendor.ts';
+import { gatherGit, gatherSharing } from '../../memory/status.ts';
+import { displayPath, type Project } from '../../project/project.ts';
+import type { Settings } from '../../project/settings-schema.ts';
+import { reconcileSessions } from '../../recording/restore.ts';
+import { removedSessions } from '../../sessions/flags.ts';
+import { listSessionFiles, prepareFolder } from '../../sessions/store.ts';
+import { type Checked, type Finding, fault, found, warning } from './finding.ts';
+
+export async function checkGit(project: Project, settings: Settings): Promise<Checked> {
+  if (project.repository && !findProgram('git'))
+    return {
+      detail: 'not found',
+      findings: [fault('git is not on PATH, so nothing is committed.', 'Install it, or add it to PATH.')],
+    };
+  const report = await gatherGit(project, settings);
+  if (!report) return { detail: 'not in use; memory is kept as files only', findings: [] };
+  const sharing = await gatherSharing(project, settings);
+  const shared = ['.clawlike/context/', '.clawlike/lessons/', ...(isVendored(project.root) ? [`${VENDOR_FOLDER}/`] : [])];
+  const ignored = await findIgnored(project.root, shared);
+  const findings = found(
+    report.obstacle && warning(`Lessons cannot be committed now: ${report.obstacle}.`, 'They wait until that has passed.'),
+    report.owedCommits > 0 &&
+      !report.obstacle &&
+      warning(`${count(report.owedCommits, 'commit is', 'commits are')} waiting.`, 'Run "clawlike sync".'),
+    ignored.length > 0 &&
+      warning(`Git ignores ${ignored.join(' and ')}, so teammates do not get them.`, 'If they should, change your .gitignore.'),
+    report.sessions !== 'branch' && exposedSessions(project),
+    await missingSessions(project, settings),
+    sharing && !sharing.remote && fault('Sharing is on, but there is no remote.', 'Add one, or set "git.remote".'),
+    ...(sharing?.trouble ?? []).map((trouble) => warning(`Sharing: ${trouble}.`, 'Remove the cause, then run "clawlike sync".')),
+  );
+  const facts = [report.branch && `on ${report.branch}`, `sessions: ${report.sessions}`, `sharing ${sharing ? 'on' : 'off'}`];
+  return { detail: facts.filter(Boolean).join('; '), findings };
+}
+
+function exposedSessions(project: Project): Finding | undefined {
+  if (listFolder(project.sessions, '.md').length === 0 || stat(join(project.sessions, '.gitignore'))) return undefined;
+  const folder = displayPath(project, project.sessions);
+  return fault(`${folder} has no .gitignore, so "git add" would pick up conversations.`, 'Put one there that holds "*".', {
+    does: `write ${folder}/.gitignore`,
+    run: () => prepareFolder(project.sessions),
+  });
+}
+
+async function missingSessions(project: Project, settings: Settings): Promise<Finding | undefined> {
+  const recorded = project.repository ? await listRefSessions(project.repository, SIDE_REF) : new Map<string, string>();
+  const accounted = new Set([...listSessionFiles(project).map(({ id }) => id), ...removedSessions(project)]);
+  const missing = [...recorded.keys()].filter((id) => !accounted.has(id)).length;
+  if (missing === 0) return undefined;
+  return fault(`${count(missing, 'session')} on ${SIDE_REF} cannot be searched, having no file.`, 'Run "clawlike sync".', {
+    does: `restore ${count(missing, 'session file')}`,
+    run: () => reconcileSessions(project, settings),
+  });
+}

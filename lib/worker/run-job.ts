@@ -1,0 +1,74 @@
+import { messageOf } from '../base/errors.ts';
+import { stat } from '../base/files.ts';
+import { waitUntil } from '../base/wait.ts';
+import { learnFromTurns } from '../learning/learn-turn.ts';
+import { markLearned } from '../learning/ledger.ts';
+import { markClosed } from '../learning/marks.ts';
+import { summarise } from '../learning/summarise.ts';
+import type { ModelFailure } from '../model/provider.ts';
+import { logError } from '../project/log.ts';
+import type { Project } from '../project/project.ts';
+import type { Settings } from '../project/settings-schema.ts';
+import { forgetShown } from '../recall/shown.ts';
+import { commitSession } from '../recording/save.ts';
+import { saveTurn } from '../recording/save-turn.ts';
+import type { LastReply } from '../recording/transcribe.ts';
+import { hasFlag } from '../sessions/flags.ts';
+import type { Session } from '../sessions/session-file.ts';
+import { findSessionFile, readSession } from '../sessions/store.ts';
+import type { Job } from './queue.ts';
+
+/** An interactive host writes the last reply some 80 ms after Stop has started. */
+const FLUSH_WAIT_MS = 1_500;
+/** The share of the day's budget that a backlog may use. The rest is kept for live sessions. */
+const BACKLOG_SHARE = 0.8;
+
+/** Saves a turn at once, and again when the host has flushed its reply. */
+export async function saveFlushedTurn(
+  project: Project,
+  settings: Settings,
+  { session, transcript }: Job,
+  reply?: LastReply,
+): Promise<void> {
+  const end = performance.now() + (reply ? FLUSH_WAIT_MS : 0);
+  for (let grown = true; grown; ) {
+    const size = stat(transcript)?.size;
+    const saved = await saveTurn(project, session, transcript, reply);
+    if (saved && !saved.awaitsReply) break;
+    grown = performance.now() < end && (await waitUntil(() => stat(transcript)?.size !== size, end - performance.now()));
+  }
+  await commitSession(project, settings, session);
+}
+
+/** Every step can be repeated, so a job that was cut short is simply run again. Returns why its digest is still owed. */
+export async function runJob(project: Project, settings: Settings, job: Job): Promise<ModelFailure | undefined> {
+  const size = stat(job.transcript)?.size;
+  const saved = await saveTurn(project, job.session, job.transcript);
+  const file = saved || hasFlag(project, 'purged', job.session) ? undefined : findSessionFile(project, job.session);
+  const session = saved?.session ?? (file && !file.teammates ? readSession(file) : undefined);
+  const owed = session && (await learnFromSession(project, settings, job, session));
+  if (job.kind === 'end' || job.kind === 'past') markLearned(project, job.session, size);
+  if (job.kind === 'end') {
+    markClosed(project, job.session);
+    forgetShown(project, job.session);
+  }
+  return owed;
+}
+
+async function learnFromSession(
+  project: Project,
+  settings: Settings,
+  { kind, force }: Job,
+  session: Session,
+): Promise<ModelFailure | undefined> {
+  // A broken git must not stop learning. The commit at the end fails the job, so that it is tried again.
+  if (kind !== 'past')
+    await commitSession(project, settings, session.id).catch((error) => logError(project, 'git', messageOf(error)));
+  await learnFromTurns(project, settings, session, kind === 'turn' || kind === 'past' ? kind : 'last');
+  const dailyCalls = kind === 'past' ? Math.ceil(settings.dailyCalls * BACKLOG_SHARE) : settings.dailyCalls;
+  const owed = kind === 'turn' ? undefined : await summarise(project, { ...settings, dailyCalls }, session, force ?? false);
+  await commitSession(project, settings, session.id);
+  return owed?.kind === 'budget' && dailyCalls < settings.dailyCalls
+    ? { ...owed, message: `past sessions may use ${dailyCalls} of today's ${settings.dailyCalls} model calls` }
+    : owed;
+}

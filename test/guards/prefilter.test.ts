@@ -1,0 +1,126 @@
+import assert from 'node:assert/strict';
+import { chmodSync, mkdirSync, rmSync, utimesSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { test } from 'node:test';
+import fc from 'fast-check';
+import { findGuards } from '../../lib/guards/find-guards.ts';
+import { firingTrigger, readCall } from '../../lib/guards/match.ts';
+import { useOfInput } from '../../lib/hosts/claude/tools.ts';
+import { newLesson, renderLesson } from '../../lib/lessons/lesson.ts';
+import { findProject } from '../../lib/project/project.ts';
+import { loadIndex } from '../../lib/recall/load-index.ts';
+import { check } from '../support/property.ts';
+import { memory } from '../support/sandbox.ts';
+
+const some = (...values) => fc.constantFrom(...values);
+const few = (...values) => fc.subarray(values, { maxLength: Math.min(2, values.length) });
+
+const guard = fc.oneof(
+  fc.record({
+    commands: few(
+      'npm',
+      'git push --force',
+      'rm -rf',
+      './run.sh',
+      'g* pu*',
+      '/^git +(push|pull)/',
+      '/colou?r|npm/',
+      '/NPM/i',
+      'größe',
+      'echo "a b"',
+    ),
+    unless: few('--dry-run'),
+  }),
+  fc.record({
+    paths: few('*.lock', 'src/gen/', '/a b/x.ts', '[ab].lock', '项目/**', 'web/**'),
+    tools: few('Read', 'bash', 'mcp__db', 'Grep'),
+  }),
+  fc.record({ content: few('TODO(x)', 'a*z', '/drop +table/'), tools: few('Bash', 'mcp__*', '/^Wr/') }),
+);
+
+/** The ways in which the shell lets one word be written. */
+const SPELLINGS = [
+  (word) => word,
+  (word) => `"${word}"`,
+  (word) => `${word[0]}''${word.slice(1)}`,
+  (word) => `${word[0]}$""${word.slice(1)}`,
+  (word) => `${word[0]}\\${word.slice(1)}`,
+  (word) => `${word.slice(0, 2)}\\\n${word.slice(2)}`,
+  (word) => `$'\\x${word.charCodeAt(0).toString(16)}'${word.slice(1)}`,
+];
+const WRAPPINGS = [
+  (line) => line,
+  (line) => `cd x &&\n${line}`,
+  (line) => `sudo ${line}`,
+  (line) => `bash -c '${line.replaceAll("'", `'\\''`)}'`,
+  (line) => `echo "${'long '.repeat(900)}" && ${line}`,
+];
+const WORDS = [
+  ['npm', 'i'],
+  ['git', 'push', '--force'],
+  ['rm', '-fr', 'x'],
+  ['./run.sh'],
+  ['echo', 'color'],
+  ['größe'],
+  ['cat', 'a.lock'],
+  ['psql', 'drop', 'table'],
+  ['ls'],
+];
+
+const command = fc
+  .tuple(some(...WORDS), fc.array(some(...SPELLINGS), { minLength: 3, maxLength: 3 }), some(...WRAPPINGS))
+  .map(([words, spellings, wrap]) => ({
+    tool: 'Bash',
+    input: { command: wrap(words.map((word, n) => spellings[n](word)).join(' ')) },
+  }));
+const other = fc
+  .tuple(
+    some('Write', 'Read', 'Grep', 'mcp__db__run'),
+    some('a.lock', '../src/gen/x.ts', '../a b/x.ts', '../项目/y', 'x'),
+    some('', 'TODO(x)', 'a\nz', 'drop  table'),
+  )
+  .map(([tool, file_path, content]) => ({ tool, input: { file_path, content } }));
+const ENCODINGS = [
+  (payload) => JSON.stringify(payload),
+  (payload) =>
+    JSON.stringify(payload, null, 1).replace(
+      /[\u0080-\uffff]/g,
+      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    ),
+  (payload) => JSON.stringify(Object.fromEntries(Object.entries(payload).reverse())),
+];
+
+test('bash never drops a call that the full matcher would catch, and does drop others', async (t) => {
+  const box = await memory(t);
+  const cwd = join(box.repo, 'web');
+  mkdirSync(cwd);
+  box.write(join(box.bin, 'spy'), '#!/bin/sh\ncat >/dev/null; echo reached\n');
+  chmodSync(join(box.bin, 'spy'), 0o755);
+  Object.assign(process.env, { XDG_CACHE_HOME: join(box.home, '.cache'), XDG_CONFIG_HOME: join(box.home, '.config') });
+  const project = findProject(cwd);
+  const seen = { caught: 0, dropped: 0 };
+
+  const calls = fc.array(fc.tuple(fc.oneof(command, other), some(...ENCODINGS)), { minLength: 8, maxLength: 8 });
+  const property = fc.asyncProperty(fc.array(guard, { minLength: 1, maxLength: 3 }), calls, async (guards, tries) => {
+    const lessons = guards.map((triggers) => newLesson({ text: 'No.', ...triggers }));
+    rmSync(project.lessons, { recursive: true, force: true });
+    for (const [n, lesson] of lessons.entries()) box.write(join(project.lessons, `${n}.md`), renderLesson(lesson));
+    // An old bash compares whole seconds.
+    const past = new Date(Date.now() - 2_000);
+    for (const folder of [project.lessons, dirname(project.lessons)]) utimesSync(folder, past, past);
+    const index = loadIndex(project, 'full');
+    for (const [{ tool, input }, encode] of tries) {
+      const call = readCall(useOfInput(tool, input), cwd, [box.repo]);
+      const caught = lessons.filter((lesson) => firingTrigger(lesson, call) !== undefined).length;
+      assert.equal(findGuards(index, call).length, caught, 'the index missed a guard');
+      const payload = encode({ session_id: 's', cwd, hook_event_name: 'PreToolUse', tool_name: tool, tool_input: input });
+      const options = { cwd, input: payload, env: { CLAWLIKE_NODE: join(box.bin, 'spy') } };
+      const { stdout } = await box.run('bash', [join(box.package, 'hooks/pre-tool-use.sh')], options);
+      assert.ok(caught === 0 || stdout !== '', `bash dropped ${payload}`);
+      seen.caught += Math.min(1, caught);
+      seen.dropped += Number(stdout === '');
+    }
+  });
+  await check(property, 0.6);
+  assert.ok(seen.caught > 20 && seen.dropped > 20, JSON.stringify(seen));
+});
