@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { findRepository } from '../project/project.ts';
 import { failure } from './errors.ts';
 import { assertNoSymlink, isInside, realPath, stat, writeAtomic } from './files.ts';
+import { findRepository } from './repository.ts';
 import { MEGABYTE } from './units.ts';
 
 type Encoding = 'utf8' | 'utf16le' | 'utf16be';

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { oneLine, printable } from '../base/text.ts';
+import { printable } from '../base/text.ts';
 
 export interface OutputOptions {
   json?: boolean;
@@ -24,11 +24,4 @@ export function print(options: OutputOptions, data: unknown, lines: () => Line[]
 
 export function warn(message: string): void {
   process.stderr.write(`clawlike: ${printable(message)}\n`);
-}
-
-/** The one way to print a table. The last column is free text, and is not padded. */
-export function table(rows: string[][], indent: string = ''): string[] {
-  const cells = rows.map((row) => row.map(oneLine));
-  const widths = (cells[0] ?? []).map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
-  return cells.map((row) => (indent + row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ')).trimEnd());
 }

@@ -2,8 +2,8 @@ import { copyFileSync, mkdirSync, mkdtempSync, renameSync, utimesSync } from 'no
 import { join } from 'node:path';
 import { failure, messageOf } from '../base/errors.ts';
 import { remove, signature, stat } from '../base/files.ts';
+import type { Repository } from '../base/repository.ts';
 import { waitUntil } from '../base/wait.ts';
-import type { Repository } from '../project/project.ts';
 import { type Claim, claimIndex, clearRefLocks, releaseIndex, stagingFolder, withBranchLock } from './branch-locks.ts';
 import { askGit, git, NO_EXIT_CODE, tryGit } from './git.ts';
 import { resolveObjects } from './objects.ts';

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { codeOf } from '../base/errors.ts';
 import { createOnce, listFolder, readOwn, readState, remove, signature, stat, writeAtomic } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
+import type { Repository } from '../base/repository.ts';
 import { waitUntil } from '../base/wait.ts';
-import type { Repository } from '../project/project.ts';
 
 // A killed git leaves lock files that do not say whose they are. So clawlike takes index.lock itself and writes in it what
 // it is about to do. That tells a lock that it left behind from one of the user's, which is never removed.

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listFolder, remove, stat } from '../base/files.ts';
+import type { Repository } from '../base/repository.ts';
 import { MEGABYTE } from '../base/units.ts';
-import type { Repository } from '../project/project.ts';
 import { git } from './git.ts';
 import { resolveObjects } from './objects.ts';
 import { writePack } from './pack.ts';

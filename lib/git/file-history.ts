@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { stat } from '../base/files.ts';
-import type { Repository } from '../project/project.ts';
+import type { Repository } from '../base/repository.ts';
 import { askGit } from './git.ts';
 
 export type FileChange = { kind: 'deleted' } | { kind: 'renamed'; to: string } | { kind: 'rewritten' };

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { listFolder, readOwn, readState, remove, writeState } from '../base/files.ts';
-import type { Repository } from '../project/project.ts';
+import type { Repository } from '../base/repository.ts';
 import { git } from './git.ts';
 import { resolveObjects } from './objects.ts';
 import { SHARED_REF, SIDE_REF } from './side-ref.ts';

@@ -1,6 +1,6 @@
 import { runChild } from '../base/child.ts';
+import type { Repository } from '../base/repository.ts';
 import { clip, oneLine } from '../base/text.ts';
-import type { Repository } from '../project/project.ts';
 import { redact } from '../redact/redact.ts';
 import { askGit, SAFE_CONFIG } from './git.ts';
 

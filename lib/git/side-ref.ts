@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { remove, stat } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
+import type { Repository } from '../base/repository.ts';
 import { waitUntil } from '../base/wait.ts';
-import type { Repository } from '../project/project.ts';
 import { COMMITTER, git } from './git.ts';
 import { describeObjects, isBlobOf, listTree, readBlobs, resolveObjects } from './objects.ts';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { listFolder, readOwn, realPath, stat } from '../base/files.ts';
-import type { Repository } from '../project/project.ts';
+import type { Repository } from '../base/repository.ts';
 import { askGit } from './git.ts';
 
 export interface BranchState {

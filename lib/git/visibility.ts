@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { realPath } from '../base/files.ts';
-import { findRepository } from '../project/project.ts';
+import { findRepository } from '../base/repository.ts';
 import { findIgnored } from './git.ts';
 
 /** Whether a file, which need not exist, is in no repository, or is ignored and not tracked by the one it is in. */

@@ -1,8 +1,9 @@
 import { relative } from 'node:path';
 import { messageOf } from '../base/errors.ts';
 import { readOwn, readState, remove, stat, writeState } from '../base/files.ts';
+import type { Repository } from '../base/repository.ts';
 import { fingerprint, unique } from '../base/text.ts';
-import type { Project, Repository } from '../project/project.ts';
+import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { storePath } from '../project/store.ts';
 import { commitPaths } from './branch-commit.ts';

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { listFolder, readOwn, stat } from '../base/files.ts';
-import type { Repository } from '../project/project.ts';
+import type { Repository } from '../base/repository.ts';
 
 const MAIN = '-';
 

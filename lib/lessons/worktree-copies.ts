@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { listFolder, readOwn, realPath, remove, stat, writeAtomic } from '../base/files.ts';
+import type { Repository } from '../base/repository.ts';
 import { fingerprint, timestamp } from '../base/text.ts';
 import { DAY } from '../base/units.ts';
 import { askGit } from '../git/git.ts';
 import { listWorktrees, worktreeName } from '../git/worktrees.ts';
-import type { Project, Repository } from '../project/project.ts';
+import type { Project } from '../project/project.ts';
 import { storePath } from '../project/store.ts';
 
 // A team lesson is committed on one worktree's branch. So that the other worktrees have it before that branch is

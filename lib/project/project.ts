@@ -1,16 +1,9 @@
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { failure } from '../base/errors.ts';
-import { isInside, readOwn, realPath, stat } from '../base/files.ts';
+import { isInside, realPath, stat } from '../base/files.ts';
 import { cacheHome } from '../base/homes.ts';
-
-export interface Repository {
-  /** The top of this worktree. */
-  top: string;
-  gitDir: string;
-  commonDir: string;
-  /** The top of the main checkout; the same as `top` outside a linked worktree. */
-  mainTop: string;
-}
+import type { Repository } from '../base/repository.ts';
+import { ancestors, findRepository } from '../base/repository.ts';
 
 export interface Project {
   /** The folder that holds `.clawlike/`. */
@@ -35,20 +28,6 @@ export interface Project {
 /** Where the package is. The launcher says, since the bundles may have been built into the cache. */
 export function packageRoot(): string {
   return process.env.CLAWLIKE_PACKAGE ?? resolve(__dirname, '../..');
-}
-
-/** Reads git's own files rather than running git, which a hook cannot afford. hooks/project.sh does the same. */
-export function findRepository(from: string): Repository | undefined {
-  for (const top of ancestors(from)) {
-    const dotGit = join(top, '.git');
-    const link = stat(dotGit)?.isFile() ? /^gitdir: (.+)/.exec(readOwn(dotGit) ?? '')?.[1] : undefined;
-    const gitDir = realPath(link ? resolve(top, link) : dotGit);
-    if (!stat(join(gitDir, 'HEAD'))) continue;
-    const common = readOwn(join(gitDir, 'commondir'))?.trim();
-    const commonDir = common ? realPath(resolve(gitDir, common)) : gitDir;
-    return { top, gitDir, commonDir, mainTop: common && basename(commonDir) === '.git' ? dirname(commonDir) : top };
-  }
-  return undefined;
 }
 
 /** The project for `cwd`, unless that has strayed from the repository in which the session started. */
@@ -114,13 +93,4 @@ export function pathFromHere(project: Project, path: string): string {
 function hasMemory(folder: string): boolean {
   const context = join(folder, '.clawlike/context');
   return stat(context)?.isDirectory() === true && realPath(dirname(context)) === dirname(context);
-}
-
-function ancestors(from: string, last?: string): string[] {
-  const folders = [from];
-  for (let folder = from; folder !== last && dirname(folder) !== folder; ) {
-    folder = dirname(folder);
-    folders.push(folder);
-  }
-  return folders;
 }

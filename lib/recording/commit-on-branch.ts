@@ -1,10 +1,11 @@
 import { join, relative } from 'node:path';
 import { readOwn, remove, stat, writeAtomic } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
+import type { Repository } from '../base/repository.ts';
 import { fingerprint } from '../base/text.ts';
 import { commitPaths, settleBranch } from '../git/branch-commit.ts';
 import { isBlobOf, readBlobs, resolveObjects } from '../git/objects.ts';
-import type { Project, Repository } from '../project/project.ts';
+import type { Project } from '../project/project.ts';
 import { storePath } from '../project/store.ts';
 import { clearFlag, hasFlag, listFlagged, readFlag, setFlag } from '../sessions/flags.ts';
 import { belongsElsewhere } from '../sessions/home.ts';

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { messageOf } from '../base/errors.ts';
 import { assertNoSymlink, listFolder, readState, remove, writeAtomic, writeState } from '../base/files.ts';
+import type { Repository } from '../base/repository.ts';
 import { clip, count, fingerprint, oneLine } from '../base/text.ts';
 import { decodeText } from '../base/text-file.ts';
 import { MEGABYTE } from '../base/units.ts';
@@ -9,7 +10,7 @@ import { readBlobs } from '../git/objects.ts';
 import { listRefSessions, SIDE_REF } from '../git/side-ref.ts';
 import { textField } from '../markdown/frontmatter.ts';
 import { logError } from '../project/log.ts';
-import type { Project, Repository } from '../project/project.ts';
+import type { Project } from '../project/project.ts';
 import { storePath } from '../project/store.ts';
 import { redact } from '../redact/redact.ts';
 import { removedSessions } from '../sessions/flags.ts';

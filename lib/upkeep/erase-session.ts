@@ -1,6 +1,7 @@
 import { join, relative } from 'node:path';
 import { realPath, remove, stat } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
+import type { Repository } from '../base/repository.ts';
 import { unique } from '../base/text.ts';
 import { commitPaths } from '../git/branch-commit.ts';
 import { eraseBlobs, rewriteWithout, sessionVersions } from '../git/erase.ts';
@@ -8,7 +9,7 @@ import { askGit, git } from '../git/git.ts';
 import { resolveObjects } from '../git/objects.ts';
 import { SHARED_REF, SIDE_REF } from '../git/side-ref.ts';
 import { listWorktrees } from '../git/worktrees.ts';
-import type { Project, Repository } from '../project/project.ts';
+import type { Project } from '../project/project.ts';
 import { sessionLock } from '../recording/save.ts';
 import { clearFlag, hasFlag, readFlag, setFlag } from '../sessions/flags.ts';
 import { homeOf, placeOf } from '../sessions/home.ts';

@@ -1,6 +1,6 @@
 import { clip } from '../../base/text.ts';
 import type { Backtest } from '../../guards/backtest.ts';
-import { table } from '../print.ts';
+import { table } from '../table.ts';
 
 export function exampleLines({ examples }: Backtest, indent: string): string[] {
   return table(

@@ -7,7 +7,8 @@ import { findTarget } from '../../context/files.ts';
 import { type MemoryEvent, readTimeline } from '../../lessons/timeline.ts';
 import { type Project, requireProject } from '../../project/project.ts';
 import { wholeNumber } from '../parse-option.ts';
-import { jsonOption, type OutputOptions, print, table } from '../print.ts';
+import { jsonOption, type OutputOptions, print } from '../print.ts';
+import { table } from '../table.ts';
 
 interface Options extends OutputOptions {
   since?: string;

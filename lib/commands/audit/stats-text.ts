@@ -3,7 +3,7 @@ import { clip, count } from '../../base/text.ts';
 import type { Stats, Week } from '../../upkeep/stats/figures.ts';
 import { FEWEST_SESSIONS, type Recurrence, type Tally } from '../../upkeep/stats/recurrence.ts';
 import { sparkline } from '../../upkeep/stats/weeks.ts';
-import { table } from '../print.ts';
+import { table } from '../table.ts';
 
 const LISTED = 8;
 const CHARTED_WEEKS = 26;

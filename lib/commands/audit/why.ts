@@ -10,7 +10,8 @@ import { readTimeline } from '../../lessons/timeline.ts';
 import { displayPath, type Project, requireProject } from '../../project/project.ts';
 import { type Involvement, sessionsBehind, sessionsEditing } from '../../sessions/blame.ts';
 import { cleanedHint } from '../../sessions/find.ts';
-import { jsonOption, type OutputOptions, print, table } from '../print.ts';
+import { jsonOption, type OutputOptions, print } from '../print.ts';
+import { table } from '../table.ts';
 import { eventRow } from './log.ts';
 
 export const command = new Command('why')

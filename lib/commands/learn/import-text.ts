@@ -4,7 +4,7 @@ import { displayPath, type Project } from '../../project/project.ts';
 import type { Restoration, RestorePlan } from '../../transfer/backup/restore.ts';
 import type { Copy } from '../../transfer/import/copies.ts';
 import { type JudgedSource, MAX_WAITING_AFTER_IMPORT, type Outcome } from '../../transfer/import/judge.ts';
-import { table } from '../print.ts';
+import { table } from '../table.ts';
 
 export interface Report {
   json: object;

@@ -24,7 +24,8 @@ import {
   planLearning,
 } from '../../worker/past-sessions.ts';
 import { wholeNumber } from '../parse-option.ts';
-import { dryRunOption, jsonOption, type OutputOptions, print, table, warn } from '../print.ts';
+import { dryRunOption, jsonOption, type OutputOptions, print, warn } from '../print.ts';
+import { table } from '../table.ts';
 import { lessonJson } from '../teach/decision-text.ts';
 
 interface Options extends OutputOptions {

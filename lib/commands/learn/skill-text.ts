@@ -1,7 +1,7 @@
 import { count } from '../../base/text.ts';
 import { displayPath, type Project } from '../../project/project.ts';
 import type { SkillReport } from '../../skill-review/report.ts';
-import { table } from '../print.ts';
+import { table } from '../table.ts';
 
 type Line = string | false;
 

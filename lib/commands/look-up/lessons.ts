@@ -4,7 +4,8 @@ import { isGuard, KINDS, type Kind, lessonLine, SCOPES, type Scope, STATUSES, ty
 import { loadScores, NO_SCORE, type Score } from '../../lessons/scores.ts';
 import { findStale } from '../../lessons/stale.ts';
 import { displayPath, requireProject } from '../../project/project.ts';
-import { jsonOption, type OutputOptions, print, table, warn } from '../print.ts';
+import { jsonOption, type OutputOptions, print, warn } from '../print.ts';
+import { table } from '../table.ts';
 import { lessonJson, scoreJson } from '../teach/decision-text.ts';
 
 interface Options extends OutputOptions {

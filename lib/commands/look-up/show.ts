@@ -7,7 +7,8 @@ import { findSession } from '../../sessions/find.ts';
 import { renderTurn, type Session, type Turn } from '../../sessions/session-file.ts';
 import { readSession } from '../../sessions/store.ts';
 import { unescapeProse } from '../../sessions/turn-body.ts';
-import { jsonOption, type OutputOptions, print, table } from '../print.ts';
+import { jsonOption, type OutputOptions, print } from '../print.ts';
+import { table } from '../table.ts';
 
 interface Options extends OutputOptions {
   turns?: string;

@@ -4,7 +4,8 @@ import { findProject, type Project } from '../../project/project.ts';
 import { explainSettings, type SettingsScope, settingsFile } from '../../project/settings.ts';
 import { parseSetting, writeSetting } from '../../project/settings-edit.ts';
 import { describeSetting, isSettingKey, SETTING_KEYS, type SettingKey } from '../../project/settings-schema.ts';
-import { dryRunOption, jsonOption, type OutputOptions, print, table, warn } from '../print.ts';
+import { dryRunOption, jsonOption, type OutputOptions, print, warn } from '../print.ts';
+import { table } from '../table.ts';
 
 interface Options extends OutputOptions {
   scope: SettingsScope;

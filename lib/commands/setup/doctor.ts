@@ -4,7 +4,8 @@ import { count, oneLine } from '../../base/text.ts';
 import { type Check, type ExamineOptions, examine } from '../../memory/doctor.ts';
 import { requireProject } from '../../project/project.ts';
 import type { Finding, Level } from '../../upkeep/doctor/finding.ts';
-import { dryRunOption, jsonOption, type OutputOptions, print, table } from '../print.ts';
+import { dryRunOption, jsonOption, type OutputOptions, print } from '../print.ts';
+import { table } from '../table.ts';
 
 interface Options extends OutputOptions, ExamineOptions {
   fix?: boolean;

@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import { realPath, remove } from '../../base/files.ts';
+import { findRepository } from '../../base/repository.ts';
 import { count } from '../../base/text.ts';
 import { DAY } from '../../base/units.ts';
 import { scaffold } from '../../context/scaffold.ts';
@@ -9,7 +10,7 @@ import { isVendored, isVendoredCopy, VENDOR_FOLDER, vendorInto } from '../../hos
 import { type Wiring, wireHost } from '../../hosts/claude/wiring.ts';
 import { markKnown } from '../../lessons/arrivals.ts';
 import { modelName } from '../../model/ask.ts';
-import { describeProject, displayPath, findProject, findRepository, type Project } from '../../project/project.ts';
+import { describeProject, displayPath, findProject, type Project } from '../../project/project.ts';
 import { explainSettings, loadSettings } from '../../project/settings.ts';
 import { writeSetting } from '../../project/settings-edit.ts';
 import type { Settings } from '../../project/settings-schema.ts';

@@ -4,7 +4,8 @@ import { SIDE_REF } from '../../git/side-ref.ts';
 import { type GitReport, gatherStatus, type StatusReport } from '../../memory/status.ts';
 import type { LogEntry } from '../../project/log.ts';
 import { requireProject } from '../../project/project.ts';
-import { jsonOption, type OutputOptions, print, table } from '../print.ts';
+import { jsonOption, type OutputOptions, print } from '../print.ts';
+import { table } from '../table.ts';
 
 const LISTED = 10;
 

@@ -2,7 +2,8 @@ import { Command } from 'commander';
 import { lessonLine } from '../../lessons/lesson.ts';
 import { Desk } from '../console/desk.ts';
 import { type Entry, needOf } from '../console/entry.ts';
-import { jsonOption, type OutputOptions, print, table } from '../print.ts';
+import { jsonOption, type OutputOptions, print } from '../print.ts';
+import { table } from '../table.ts';
 import { lessonJson, scoreJson } from './decision-text.ts';
 import { toRequest } from './lesson-options.ts';
 

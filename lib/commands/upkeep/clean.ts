@@ -7,7 +7,8 @@ import { requireProject } from '../../project/project.ts';
 import { loadSettings } from '../../project/settings.ts';
 import { applyCleaning, type Cleaning, planCleaning } from '../../upkeep/clean.ts';
 import type { KeepReason, OldSession } from '../../upkeep/old-sessions.ts';
-import { dryRunOption, jsonOption, type OutputOptions, print, table } from '../print.ts';
+import { dryRunOption, jsonOption, type OutputOptions, print } from '../print.ts';
+import { table } from '../table.ts';
 
 interface Options extends OutputOptions {
   olderThan: string;
