@@ -43,25 +43,8 @@ find_project "$value" || exit 0
 # shellcheck source=hooks/homes.sh
 . "$package/hooks/homes.sh"
 cache=$cache_home/projects$root/@
+# shellcheck disable=SC2034 # read by the scripts that source this one
 lesson_folders=("$store/lessons" "$store/carried" "$root/.clawlike/lessons" "$config_home/lessons")
-
-# changed_since FILE PATH...
-# An edit in place leaves the folder's time alone, and `cp -p` the file's, so each file's change time is checked.
-changed_since() {
-  local path present=() found
-  [ -f "$1" ] || return 0
-  for path in "${@:2}"; do [ ! -e "$path" ] || present+=("$path"); done
-  [ ${#present[@]} -gt 0 ] || return 1
-  # A find that fails, as BusyBox's does, has vouched for nothing.
-  found=$(exec find -L "${present[@]}" -maxdepth 1 -cnewer "$1" 2>/dev/null) || return 0
-  [ -n "$found" ]
-}
-
-# Spares the program from looking at every lesson file. It runs while Node starts, and answers on descriptor 5.
-check_lessons() {
-  exec 5< <(changed_since "$cache/lessons.stamp" "${lesson_folders[@]}" || printf unchanged) &&
-    export CLAWLIKE_CHECKED_NOTE=$cache/lessons.stamp
-}
 
 run() {
   # shellcheck source=hooks/run.sh

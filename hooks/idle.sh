@@ -14,14 +14,14 @@ if cd -P . 2>/dev/null && [ "${CLAUDE_PROJECT_DIR:-}" -ef . ]; then
   while [ -n "$folder" ] && [ ! -e "$folder/.clawlike" ] && [ ! -f "$folder/.git" ]; do folder=${folder%/*}; done
   [ -n "$folder" ] || stay_idle
 
-  # The number of parts, and then what it rests on (see writeNote). The slot after the last part is left to slots.sh.
-  note=${XDG_CACHE_HOME:-${HOME:-}/.cache}/clawlike-code/projects$PWD/@/envelope-session.slots
-  if [ -f "$note" ] && {
+  # The number of parts, and then what it rests on (see lib/envelope/cached-parts.ts). The slot after the last part is left to slots.sh.
+  count=${XDG_CACHE_HOME:-${HOME:-}/.cache}/clawlike-code/projects$PWD/@/envelope-session.slots
+  if [ -f "$count" ] && {
     read -r used && [ "${slot:-0}" -gt "$used" ] && [ "$slot" -gt $((used + 1)) ] &&
-      read -r _ && IFS= read -r path && [ ! "$note" -nt "${path#?}" ] &&
-      while IFS= read -r path && [ "$path" != end ] && { [ ! -e "${path#?}" ] || [ "$note" -nt "${path#?}" ]; }; do :; done &&
+      read -r _ && IFS= read -r path && [ ! "$count" -nt "${path#?}" ] &&
+      while IFS= read -r path && [ "$path" != end ] && { [ ! -e "${path#?}" ] || [ "$count" -nt "${path#?}" ]; }; do :; done &&
       [ "$path" = end ]
-  } <"$note" 2>/dev/null; then
+  } <"$count" 2>/dev/null; then
     stay_idle
   fi
 fi

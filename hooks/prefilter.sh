@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Tells, without starting Node, that no guard can match a call. In any doubt the call goes to the full matcher.
-# lib/lessons/literals.ts picks the literals, and load-index.ts writes the lists.
+# lib/guards/literals.ts picks the literals, and lib/recall/load-index.ts writes the lists.
 
 # may_match LIST TOOL
 may_match() {
@@ -38,9 +38,9 @@ may_match() {
 
 # A long run of tool calls has no prompt at which to refresh the rules. Node dates a file for when to look again.
 refresh_is_due() {
-  local note
+  local mark
   [[ $payload == *'"agent_id"'* ]] && return 1
   payload_field session_id
-  note=$cache/look-again/${value:-}
-  [ -f "$note" ] && payload_field transcript_path && [ "$value" -nt "$note" ]
+  mark=$cache/look-again/${value:-}
+  [ -f "$mark" ] && payload_field transcript_path && [ "$value" -nt "$mark" ]
 }

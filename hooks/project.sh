@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Finds the project with shell builtins alone, by the same rule as lib/base/project.ts.
+# Finds the project with shell builtins alone, by the same rule as lib/project/project.ts.
 
 # Sets $here (the real path), and $top and $common (the worktree and its common git folder; empty outside git).
 find_repository() {

@@ -34,7 +34,6 @@ run_program() {
 start_worker() {
   # The program names the real Node: the one on PATH may be a shim that works only inside the project.
   IFS= read -r node || return 0
-  unset CLAWLIKE_CHECKED_NOTE CLAWLIKE_LATE
   cd / || return
   set -m
   "$node" "$dist/worker.cjs" <&0 &
@@ -42,7 +41,6 @@ start_worker() {
 
 tell_once() {
   local value
-  [ -z "${CLAWLIKE_LATE:-}" ] || return
   payload_field session_id
   local mark=${cache:?}/told/${value//[^A-Za-z0-9-]/_}.session
   mkdir -p "$cache/told" 2>/dev/null && mkdir "$mark" 2>/dev/null && printf '{"systemMessage":"%s"}\n' "$1"

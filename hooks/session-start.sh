@@ -13,16 +13,9 @@ freshness=fresh
 slot_has_work session "$slot" || exit 0
 if [ "$slot" != 1 ]; then
   read_cached_part session "$slot" && printf '%s\n' "$output" && exit 0
-else
+elif [ -n "${CLAUDE_ENV_FILE:-}" ] && [[ $package == */.claude/clawlike ]]; then
   # Only a plugin's bin/ is put on the agent's PATH, so a vendored copy adds its own.
-  if [ -n "${CLAUDE_ENV_FILE:-}" ] && [[ $package == */.claude/clawlike ]]; then
-    # shellcheck disable=SC2016 # $PATH is for the shell that reads the file
-    printf 'export PATH=%q:"$PATH"\n' "$package/bin" >>"$CLAUDE_ENV_FILE"
-  fi
-  if payload_field source && [[ $value == startup || $value == clear ]] && read_cached_part session 1 && claim_late_run; then
-    printf '%s\n' "$output"
-    run_late session-start 1
-  fi
+  # shellcheck disable=SC2016 # $PATH is for the shell that reads the file
+  printf 'export PATH=%q:"$PATH"\n' "$package/bin" >>"$CLAUDE_ENV_FILE"
 fi
-check_lessons
 run session-start "$slot"

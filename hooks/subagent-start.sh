@@ -8,5 +8,4 @@
 slot_has_work subagent "${1:-1}" || exit 0
 read_cached_part subagent "${1:-1}" && printf '%s\n' "$output" && exit 0
 
-check_lessons
 run subagent-start "${1:-1}"

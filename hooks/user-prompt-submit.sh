@@ -2,5 +2,4 @@
 # shellcheck source=hooks/common.sh
 . "${0%/*}/common.sh"
 
-check_lessons
 run user-prompt-submit

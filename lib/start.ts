@@ -78,4 +78,4 @@ function pruneOldBuilds(): void {
   }
 }
 
-load(`main-${program}.cjs`, program + variant);
+(load(`main-${program}.cjs`, program + variant) as { main: () => Promise<void> }).main();

@@ -1,17 +1,19 @@
 import { isRecord } from './json.ts';
 
+/** What a front end can act on without reading the message. `usage` is a wrong call, and `refused` a right one that is not safe. */
+export type ErrorCode = 'usage' | 'no-memory' | 'not-found' | 'ambiguous' | 'refused' | 'busy' | 'git' | 'failed';
+
 /** An expected failure, whose message names the cause and the way out. */
-export function failure(message: string): Error {
-  return Object.assign(new Error(message), { exitCode: 1 });
+export function failure(message: string, code: ErrorCode = 'failed'): Error {
+  return Object.assign(new Error(message), { failure: code });
 }
 
-/** A wrong call of the command line. */
 export function usageError(message: string): Error {
-  return Object.assign(new Error(message), { exitCode: 2 });
+  return failure(message, 'usage');
 }
 
-export function exitCodeOf(error: unknown): number {
-  return isRecord(error) && typeof error.exitCode === 'number' ? error.exitCode : 1;
+export function errorCodeOf(error: unknown): ErrorCode {
+  return isRecord(error) && typeof error.failure === 'string' ? (error.failure as ErrorCode) : 'failed';
 }
 
 export function messageOf(error: unknown): string {

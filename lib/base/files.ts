@@ -157,6 +157,19 @@ export function realPath(path: string): string {
 /** A cloned repository can hold a symlink to anywhere, so nothing in it is written through one. */
 export function assertNoSymlink(path: string): void {
   if (realPath(path) !== path) {
-    throw failure(`${path} is reached through a symlink, which clawlike does not follow. Replace the link with a real one.`);
+    throw failure(
+      `${path} is reached through a symlink, which clawlike does not follow. Replace the link with a real one.`,
+      'refused',
+    );
   }
+}
+
+/** Changes whenever the file does. It is `signature` as a hash, because thousands of those strings take time. */
+export function stampOf(stats: Stats | undefined): number {
+  if (!stats) return 0;
+  return mix(mix(mix(mix(1, stats.ctimeMs * 1000), stats.mtimeMs * 1000), stats.size), stats.ino);
+}
+
+function mix(hash: number, value: number): number {
+  return Math.imul(hash ^ (hash >>> 15) ^ value, 0x5bd1e995);
 }

@@ -2,10 +2,12 @@ import { isAbsolute, join } from 'node:path';
 
 const APP = 'clawlike-code';
 
+export const userHome = (): string => process.env.HOME || require('node:os').homedir();
+export const expandHome = (path: string): string => path.replace(/^~(?=\/)/, userHome);
+
 function xdg(variable: string, fallback: string): string {
   const value = process.env[variable];
-  if (value && isAbsolute(value)) return join(value, APP);
-  return join(process.env.HOME || require('node:os').homedir(), fallback, APP);
+  return value && isAbsolute(value) ? join(value, APP) : join(userHome(), fallback, APP);
 }
 
 export const cacheHome = (): string => xdg('XDG_CACHE_HOME', '.cache');

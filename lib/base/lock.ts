@@ -53,7 +53,7 @@ export async function withLock<T>(path: string, work: () => T | Promise<T>, wait
         release();
       }
     }
-    if (performance.now() > end) throw failure(`Another clawlike process still holds ${path}. Try again in a moment.`);
+    if (performance.now() > end) throw failure(`Another clawlike process still holds ${path}. Try again in a moment.`, 'busy');
     await sleep(10 + Math.random() * 20);
   }
 }

@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Command } from 'commander';
-import { codeOf, exitCodeOf, messageOf } from '../base/errors.ts';
+import { Command, CommanderError } from 'commander';
+import { codeOf, errorCodeOf, messageOf } from '../base/errors.ts';
 import { packageRoot } from '../project/project.ts';
+import type { Exit } from './context.ts';
 import { warn } from './print.ts';
 
-type Load = () => Promise<{ command: Command }>;
+type Load = () => Promise<{ command: (exit: Exit) => Command }>;
 
 /** Only the command that was asked for is loaded. */
 const GROUPS: Record<string, Record<string, Load>> = {
@@ -53,7 +54,30 @@ const GROUPS: Record<string, Record<string, Load>> = {
   },
 };
 
-async function main(): Promise<void> {
+export async function main(): Promise<void> {
+  // A reader such as `head` may close the pipe early.
+  process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1));
+  process.exitCode = await runCommandLine(process.argv.slice(2));
+}
+
+/** Returns the exit code: 2 for a wrong call, and 1 for any other failure. */
+export async function runCommandLine(args: string[]): Promise<number> {
+  let exitCode = 0;
+  try {
+    const program = await declareCommands(args[0], (code) => {
+      exitCode = code;
+    });
+    await program.parseAsync(args, { from: 'user' });
+    return exitCode;
+  } catch (error) {
+    // Commander has printed its help or its complaint already.
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    warn(messageOf(error));
+    return errorCodeOf(error) === 'usage' ? 2 : 1;
+  }
+}
+
+async function declareCommands(first: string | undefined, exit: Exit): Promise<Command> {
   const program = new Command('clawlike')
     .description('Memory for Claude Code, kept as markdown in your git repository.')
     .version(JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')).version)
@@ -63,24 +87,16 @@ async function main(): Promise<void> {
     .helpCommand('help [command]', "show a command's flags and examples")
     .enablePositionalOptions()
     .showHelpAfterError('(add --help for usage)')
-    .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2));
+    .exitOverride();
   const all = Object.entries(GROUPS).flatMap(([group, commands]) =>
     Object.entries(commands).map(([name, load]) => ({ group, name, load })),
   );
   // Completion reads the declarations of all the others.
-  const asked = all.filter(({ name }) => name === process.argv[2] && name !== 'completion');
+  const asked = all.filter(({ name }) => name === first && name !== 'completion');
   for (const { group, load } of asked.length > 0 ? asked : all) {
-    const { command } = await load();
+    const command = (await load()).command(exit);
     const output = command.configureOutput();
     program.addCommand(command.copyInheritedSettings(program).configureOutput(output).helpGroup(group));
   }
-  await program.parseAsync();
+  return program;
 }
-
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1));
-
-main().catch((error) => {
-  warn(messageOf(error));
-  process.exitCode = exitCodeOf(error);
-});

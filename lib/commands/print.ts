@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import type * as z from 'zod/mini';
 import { printable } from '../base/text.ts';
 
 export interface OutputOptions {
@@ -10,16 +11,26 @@ export const dryRunOption = (): Option => new Option('--dry-run', 'say what woul
 
 type Line = string | false | undefined;
 
-/** Prints `data` as JSON, or else the lines. Nothing that users wrote can move the cursor or recolour the terminal. */
-export function print(options: OutputOptions, data: unknown, lines: () => Line[]): void {
-  const text = options.json
-    ? JSON.stringify(data, null, 2)
-    : printable(
-        lines()
-          .filter((line) => typeof line === 'string')
-          .join('\n'),
-      );
+/** With `--json`, prints what the schema declares of `data`, and otherwise the lines. */
+export function printResult<Schema extends z.ZodMiniType>(
+  options: OutputOptions,
+  schema: Schema,
+  data: z.input<Schema>,
+  lines: () => Line[],
+): void {
+  if (options.json) process.stdout.write(`${JSON.stringify(schema.parse(data), null, 2)}\n`);
+  else printLines(lines());
+}
+
+/** Nothing that users wrote can move the cursor or recolour the terminal. */
+export function printLines(lines: Line[]): void {
+  const text = printable(lines.filter((line) => typeof line === 'string').join('\n'));
   if (text !== '') process.stdout.write(`${text}\n`);
+}
+
+/** On a terminal, one line that each call replaces. */
+export function showProgress(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\u001b[K${text}`);
 }
 
 export function warn(message: string): void {

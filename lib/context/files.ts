@@ -102,6 +102,7 @@ export function requireTarget(project: Project, target: string): string {
   if (name) return name;
   throw failure(
     `"${clip(oneLine(target), 80)}" is not a context file with a contract. Pick one of ${names.join(', ')}, or create it in .clawlike/context/.`,
+    'not-found',
   );
 }
 

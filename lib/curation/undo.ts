@@ -4,7 +4,8 @@ import { assertNoSymlink, isInside, remove, stat, writeAtomic } from '../base/fi
 import { unique } from '../base/text.ts';
 import { type Change, type CommitOutcome, commitChange } from '../git/waiting-commits.ts';
 import { copiesFolder, copyForWorktrees } from '../lessons/worktree-copies.ts';
-import { displayPath, type Project } from '../project/project.ts';
+import { displayPath } from '../project/display-path.ts';
+import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
 
 /** The bytes of files, by path. A file that does not exist has none. */

@@ -1,18 +1,27 @@
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { realPath, stat } from '../base/files.ts';
+import { configHome } from '../base/homes.ts';
+import { unique } from '../base/text.ts';
 import { listContextNames } from '../context/files.ts';
-import { addContext } from '../hosts/claude/output.ts';
 import { lessonFolders } from '../lessons/stamp.ts';
-import { dropCache } from '../project/cache.ts';
-import { watch, writeNote } from '../project/late.ts';
+import { dropCache, writeCacheText } from '../project/cache.ts';
 import type { Project } from '../project/project.ts';
-import { type Audience, SLOTS } from './render-envelope.ts';
+import { packageRoot } from '../project/project.ts';
+import type { CacheName } from '../project/state.ts';
+import { storePath } from '../project/store.ts';
+import type { Audience, Delivery } from './delivery.ts';
+import type { Envelope } from './render-envelope.ts';
 
-// What hooks/idle.sh and hooks/slots.sh answer from. They look over the lesson files themselves.
+// What hooks/idle.sh and hooks/slots.sh answer from, so that only an envelope's first slot needs Node. Each file ends with
+// its grounds, a mark and a path to a line:
+//
+//   =  this copy of the package made it        +  this path is there, and has not changed since
+//   >  this clone's mark is no older           -  this path is not there
+//   @  this symlink leads to the path on the next line
 
-const EVENTS: Record<Audience, string> = { session: 'SessionStart', subagent: 'SubagentStart' };
-
-export interface Basis {
-  /** The context files and the lessons' folders, as watched. */
+export interface Grounds {
+  /** The context files and the lessons' folders, as watched. The scripts look at each file in a folder. */
   memory: string[];
   /** What else a part was made from, as watched. Nothing if bash cannot tell when the part stops holding. */
   sources: string[] | undefined;
@@ -20,25 +29,59 @@ export interface Basis {
 }
 
 /** Leaves the number of parts, and all of them but the first, whose slot has more to do than print. */
-export function noteSlots(project: Project, audience: Audience, parts: string[], mostParts: number, basis: Basis): void {
-  for (let slot = 2; slot <= SLOTS[audience]; slot++) notePart(project, audience, slot, parts[slot - 1], basis);
-  writeNote(project, `envelope-${audience}.slots`, [String(mostParts)], basis.memory, basis.asOf);
+export function cacheParts(project: Project, delivery: Delivery, audience: Audience, envelope: Envelope, grounds: Grounds): void {
+  const { memory, sources, asOf } = grounds;
+  const common = [`=${packageRoot()}`, `>${markClone(project)}`, ...watch([join(packageRoot(), 'package.json')]), ...memory];
+  const write = (name: CacheName, lines: string[], own: string[]): void => {
+    const all = [...common, ...own];
+    // The shell reads a path to a line. Without the closing word, it trusts nothing.
+    const ending = all.some((line) => line.includes('\n')) ? [] : [...all, 'end'];
+    writeCacheText(project, name, `${[...lines, ...ending].join('\n')}\n`, asOf);
+  };
+
+  // A borrowed memory is named by another path, so its parts are not the main checkout's.
+  for (let slot = 2; slot <= delivery.slots[audience] && !project.borrowed; slot++) {
+    const [name, part] = [`envelope-${audience}.${slot}` as const, envelope.parts[slot - 1]];
+    const output = part && delivery.encode(audience, part);
+    if (!output || !sources) dropCache(project, name);
+    else write(name, [`${Buffer.byteLength(output)}:${process.env.CLAWLIKE_MAX_TOKENS ?? ''}`, output], withLinks(sources));
+  }
+  write(`envelope-${audience}.slots`, [String(envelope.mostParts)], []);
 }
 
-export function notePart(project: Project, audience: Audience, slot: number, text: string | undefined, basis: Basis): void {
-  const name = `envelope-${audience}.${slot}`;
-  // A borrowed memory is named by another path, so its parts are not the main checkout's.
-  if (project.borrowed) return;
-  if (!text || !basis.sources) {
-    dropCache(project, name);
-    return;
-  }
-  const output = JSON.stringify(addContext(EVENTS[audience], text));
-  const madeFor = `${Buffer.byteLength(output)}:${process.env.CLAWLIKE_MAX_TOKENS ?? ''}`;
-  writeNote(project, name, [madeFor, output], [...basis.sources, ...basis.memory], basis.asOf);
-}
+export const watched = (path: string, isThere: boolean): string => (isThere ? '+' : '-') + path;
+
+/** Take this before reading, as a file that goes meanwhile leaves no time. */
+export const watch = (paths: string[]): string[] => paths.map((path) => watched(path, stat(path) !== undefined));
 
 export function watchMemory(project: Project): string[] {
   const files = listContextNames(project).map((name) => join(project.context, name));
-  return watch([dirname(project.context), project.context, ...files, ...lessonFolders(project)]);
+  const folders = [...lessonFolders(project), join(configHome(), 'lessons')];
+  return withLinks(watch(unique([dirname(project.context), project.context, ...files, ...folders, ...folders.flatMap(linksIn)])));
+}
+
+/** A link can be pointed at an older file, which no time shows. */
+function withLinks(lines: string[]): string[] {
+  return lines.flatMap((line) => {
+    const [path, real] = [line.slice(1), line.startsWith('+') ? realPath(line.slice(1)) : line.slice(1)];
+    return real === path ? line : [line, `@${path}`, `+${real}`];
+  });
+}
+
+function linksIn(folder: string): string[] {
+  const entries = stat(folder)?.isDirectory() ? readdirSync(folder, { withFileTypes: true }) : [];
+  return entries.flatMap((entry) => (entry.isSymbolicLink() ? join(folder, entry.name) : []));
+}
+
+/** The cache goes by path, so another clone that is moved there is known by having an older mark than the parts. */
+function markClone(project: Project): string {
+  try {
+    const path = storePath(project, 'noted');
+    mkdirSync(project.store, { recursive: true });
+    writeFileSync(path, '');
+    return path;
+  } catch {
+    // Without the mark no part is trusted, and the hooks go through Node.
+    return '';
+  }
 }

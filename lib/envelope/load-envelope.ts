@@ -7,14 +7,15 @@ import { citedFiles, findStale, HOOK_TIME_MS } from '../lessons/stale.ts';
 import { lessonsStamp } from '../lessons/stamp.ts';
 import { loadLessons } from '../lessons/store.ts';
 import { readCache, scanTime, writeCache } from '../project/cache.ts';
-import { watch } from '../project/late.ts';
-import { displayPath, type Project } from '../project/project.ts';
+import { displayPath } from '../project/display-path.ts';
+import type { Project } from '../project/project.ts';
 import { areCurrent, settingsPaths } from '../project/settings.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { versionOf } from '../recall/shown.ts';
-import { type Basis, noteSlots, watchMemory } from './cached-parts.ts';
+import { cacheParts, watch, watched, watchMemory } from './cached-parts.ts';
+import type { Audience, Delivery } from './delivery.ts';
 import { recapRoom } from './recap-part.ts';
-import { type Audience, type Envelope, type EnvelopeInput, renderEnvelope } from './render-envelope.ts';
+import { type Envelope, type EnvelopeInput, renderEnvelope } from './render-envelope.ts';
 
 interface Rendered {
   /** There was time to check every cited file. */
@@ -26,7 +27,7 @@ interface Rendered {
   versions: string[];
 }
 
-export type LoadedEnvelope = Envelope & Pick<Rendered, 'versions'> & { basis: Basis };
+export type LoadedEnvelope = Envelope & Pick<Rendered, 'versions'>;
 
 type Cached = Rendered & { stamp: string };
 
@@ -34,6 +35,7 @@ type Cached = Rendered & { stamp: string };
 export async function loadEnvelope(
   project: Project,
   settings: Settings,
+  delivery: Delivery,
   audience: Audience,
   timeMs: number = HOOK_TIME_MS,
 ): Promise<LoadedEnvelope> {
@@ -42,23 +44,31 @@ export async function loadEnvelope(
   const folder = displayPath(project, project.context);
   const contextStamps = listContextNames(project).map((name) => name + signature(join(project.context, name)));
   const reserved = audience === 'session' ? recapRoom(settings) : 0;
-  const stamp = [lessonsStamp(project), maxTokens, reserved, folder, ...contextStamps].join();
+  const stamp = [
+    lessonsStamp(project),
+    delivery.partLength,
+    delivery.slots[audience],
+    maxTokens,
+    reserved,
+    folder,
+    ...contextStamps,
+  ].join();
 
-  const name = `envelope-${audience}`;
+  const name = `envelope-${audience}` as const;
   const cached = readCache<Cached>(project, name);
   const isCurrent = cached?.stamp === stamp && cached.cited.every(([path, known]) => signature(path) === known);
-  const loaded = isCurrent ? cached : await render(project, { folder, maxTokens, audience, reserved }, timeMs);
+  const loaded = isCurrent
+    ? cached
+    : await render(project, { folder, maxTokens, audience, reserved, capacity: delivery }, timeMs);
   if (!isCurrent && loaded.complete) writeCache(project, name, { ...loaded, stamp } satisfies Cached);
   const { envelope, versions, cited, complete } = loaded;
-  const sources = [...settingsFiles, ...unique(cited.map(([path, known]) => (known ? '+' : '-') + path))];
-  const basis = { memory, sources: complete && areCurrent(project, settings) ? sources : undefined, asOf };
-  noteSlots(project, audience, envelope.parts, envelope.mostParts, basis);
-  return { ...envelope, versions, basis };
-}
-
-/** The versions in the envelope that was last rendered, and so in the parts that bash gives. */
-export function cachedVersions(project: Project): string[] | undefined {
-  return readCache<Cached>(project, 'envelope-session')?.versions;
+  const sources = [...settingsFiles, ...unique(cited.map(([path, known]) => watched(path, known !== '')))];
+  cacheParts(project, delivery, audience, envelope, {
+    memory,
+    sources: complete && areCurrent(project, settings) ? sources : undefined,
+    asOf,
+  });
+  return { ...envelope, versions };
 }
 
 async function render(project: Project, shape: Omit<EnvelopeInput, 'context' | 'lessons'>, timeMs: number): Promise<Rendered> {

@@ -1,10 +1,8 @@
 import { clip, head, printable } from '../base/text.ts';
-import { MAX_CONTEXT } from '../hosts/claude/output.ts';
 import { attribute } from '../markdown/prose.ts';
 import type { Layer } from './truncate.ts';
 
 const FRAME = 220;
-const ROOM = MAX_CONTEXT - FRAME;
 const CLOSE = '</layer>';
 
 /** Escaping can make a value six times as long, and the tag must leave room in its part. */
@@ -17,9 +15,10 @@ function openingTag({ name, path, contract }: Layer): string {
  * Splits the envelope into parts that the host delivers whole. They arrive in any order, so each stands alone.
  * The first leaves `reserved` characters free.
  */
-export function packParts(introduction: string, layers: Layer[], reserved: number = 0): string[] {
+export function packParts(introduction: string, layers: Layer[], partLength: number, reserved: number = 0): string[] {
+  const free = partLength - FRAME;
   const parts: string[] = [];
-  const room = (): number => (parts.length === 0 ? ROOM - reserved : ROOM);
+  const room = (): number => (parts.length === 0 ? free - reserved : free);
   let current = `${introduction}\n`;
   const flush = (): void => {
     parts.push(current);
@@ -28,7 +27,7 @@ export function packParts(introduction: string, layers: Layer[], reserved: numbe
   for (const layer of layers) {
     const opening = openingTag(layer);
     const continued = `${opening.slice(0, opening.indexOf(' contract="'))} continued="true">\n`;
-    const longest = ROOM - continued.length - CLOSE.length - 2;
+    const longest = free - continued.length - CLOSE.length - 2;
     const lines = [...layer.body, ...layer.lessons].flatMap((line) => splitLine(line, longest));
     if (current.length + opening.length + CLOSE.length + 3 > room()) flush();
     current += `${opening}>${lines.length > 0 ? '\n' : ''}`;

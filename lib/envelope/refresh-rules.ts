@@ -1,16 +1,18 @@
 import { oneLine } from '../base/text.ts';
 import { findTarget, loadContext, visibleLines } from '../context/files.ts';
-import { assumedWindow, contextTokens } from '../hosts/claude/transcript/context-use.ts';
 import { type Lesson, lessonLine } from '../lessons/lesson.ts';
 import { findStale, HOOK_TIME_MS } from '../lessons/stale.ts';
 import { loadLessons } from '../lessons/store.ts';
 import { inertText } from '../markdown/prose.ts';
 import { readCache, writeCache, writeCacheText } from '../project/cache.ts';
-import { displayPath, type Project } from '../project/project.ts';
+import { displayPath } from '../project/display-path.ts';
+import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { lessonBullet, recalledMemory } from '../recall/for-model.ts';
 import { claimShowing } from '../recall/shown.ts';
+import type { Transcripts } from '../recording/transcripts.ts';
 import { redact } from '../redact/redact.ts';
+import type { SessionRef } from '../sessions/session-ref.ts';
 import { fitLayers } from './truncate.ts';
 
 const RULES = 'AGENTS.md';
@@ -18,12 +20,6 @@ const RULES = 'AGENTS.md';
 const MAX_TOKENS = 1_200;
 /** During a long run of tool calls there is no prompt, so a call is let through to Node this often to look. */
 const LOOK_AGAIN_MS = 90_000;
-
-export interface Position {
-  session: string;
-  transcript: string | undefined;
-  window: number | undefined;
-}
 
 /** Only hooks within a turn are told the window's size, and the prompt's hook needs it too. */
 export function recordWindow(project: Project, session: string, window: number | undefined): void {
@@ -34,16 +30,17 @@ export function recordWindow(project: Project, session: string, window: number |
 export async function refreshRules(
   project: Project,
   settings: Settings,
-  { session, transcript, window }: Position,
+  transcripts: Transcripts,
+  { session: ref, window }: { session: SessionRef; window?: number },
 ): Promise<string | undefined> {
   const marks = settings['refresh.at'];
-  if (!transcript) return undefined;
+  const session = ref.id;
   recordWindow(project, session, window);
   writeCacheText(project, `look-again/${session}`, '', new Date(Date.now() + LOOK_AGAIN_MS));
-  const tokens = marks.length > 0 ? contextTokens(transcript) : 0;
+  if (marks.length === 0) return undefined;
+  const { tokens, window: assumed } = transcripts.contextUse(ref);
   if (tokens === 0) return undefined;
-  const size =
-    settings['refresh.windowTokens'] || (window ?? readCache<number>(project, `windows/${session}`) ?? assumedWindow(tokens));
+  const size = settings['refresh.windowTokens'] || (window ?? readCache<number>(project, `windows/${session}`) ?? assumed);
   const percent = (100 * tokens) / size;
   const passed = marks.filter((mark) => percent >= mark && claimShowing(project, session, `refresh ${mark}`));
   const lines = passed.length > 0 ? await hardRules(project) : [];

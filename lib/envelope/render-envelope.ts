@@ -4,13 +4,9 @@ import { type Lesson, lessonLine, MAX_LESSON_LENGTH } from '../lessons/lesson.ts
 import type { Staleness } from '../lessons/stale.ts';
 import { inertText } from '../markdown/prose.ts';
 import { redact } from '../redact/redact.ts';
+import type { Audience, Capacity } from './delivery.ts';
 import { labelParts, packParts } from './parts.ts';
 import { type Cut, contentTokens, findCeiling, fitLayers, type Layer, withRoomForNotice } from './truncate.ts';
-
-export type Audience = 'session' | 'subagent';
-
-/** How many commands hooks.json lists for each audience. */
-export const SLOTS: Record<Audience, number> = { session: 14, subagent: 4 };
 
 export interface EnvelopeInput {
   context: Context;
@@ -20,6 +16,7 @@ export interface EnvelopeInput {
   folder: string;
   maxTokens: number;
   audience: Audience;
+  capacity: Capacity;
   /** Characters that the first part leaves free. */
   reserved?: number;
 }
@@ -51,7 +48,7 @@ const READ_AHEAD = 1_000_000;
 
 export function renderEnvelope(input: EnvelopeInput): Envelope {
   const { audience, maxTokens, context } = input;
-  const slots = SLOTS[audience];
+  const slots = input.capacity.slots[audience];
   const layers = buildLayers(input).filter((layer) => audience === 'session' || contentTokens(layer) > 0 || layer.unread);
   const skipped = context.problems.filter(({ loaded }) => !loaded).map(({ name }) => name);
   const introduction = [
@@ -62,7 +59,7 @@ export function renderEnvelope(input: EnvelopeInput): Envelope {
     .join('\n\n');
 
   const pack = (some: Layer[]): string[] =>
-    some.length > 0 || audience === 'session' ? packParts(introduction, some, input.reserved) : [];
+    some.length > 0 || audience === 'session' ? packParts(introduction, some, input.capacity.partLength, input.reserved) : [];
   const tokensOf = (parts: string[]): number => estimateTokens(labelParts(parts).join(''));
   const within = (budget: number): { parts: string[]; cuts: Cut[] } => {
     const fitted = fitLayers(layers, budget);

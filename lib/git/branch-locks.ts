@@ -5,6 +5,7 @@ import { createOnce, listFolder, readOwn, readState, remove, signature, stat, wr
 import { withLock } from '../base/lock.ts';
 import type { Repository } from '../base/repository.ts';
 import { waitUntil } from '../base/wait.ts';
+import { repositoryStorePath } from '../project/store.ts';
 
 // A killed git leaves lock files that do not say whose they are. So clawlike takes index.lock itself and writes in it what
 // it is about to do. That tells a lock that it left behind from one of the user's, which is never removed.
@@ -24,12 +25,12 @@ const TAKEN_WITHIN_MS = 5_000;
 const LINGER_MS = 1_000;
 const MAX_NOTE_BYTES = 4_096;
 
-export const stagingFolder = ({ commonDir }: Repository): string => join(commonDir, 'clawlike/staging');
+export const stagingFolder = (repository: Repository): string => repositoryStorePath(repository, 'staging');
 
 /** One clawlike process at a time changes a branch, and starts by clearing what a killed one left, in any worktree. */
 export function withBranchLock<T>(repository: Repository, work: () => Promise<T>): Promise<T> {
   const { commonDir } = repository;
-  return withLock(join(commonDir, 'clawlike/locks/branch'), async () => {
+  return withLock(repositoryStorePath(repository, 'locks', 'branch'), async () => {
     const linked = listFolder(join(commonDir, 'worktrees')).map((name) => join(commonDir, 'worktrees', name));
     for (const gitDir of [commonDir, ...linked]) {
       if (!readClaim(gitDir)) continue;

@@ -40,7 +40,7 @@ const INHERITED = /^(?!GIT_)|^GIT_(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH
 /** The one way to run git. Returns its output, or throws its own words. */
 export async function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
   const { code, stdout, stderr } = await tryGit(cwd, args, options);
-  if (code !== 0) throw failure(`git ${args[0]}: ${clip(oneLine(stderr), 400) || `exit code ${code}`}`);
+  if (code !== 0) throw failure(`git ${args[0]}: ${clip(oneLine(stderr), 400) || `exit code ${code}`}`, 'git');
   return stdout.toString('utf8');
 }
 

@@ -17,7 +17,7 @@ export async function resolveObjects(cwd: string, names: string[]): Promise<(str
 export async function readBlobs(cwd: string, names: string[]): Promise<(Buffer | undefined)[]> {
   if (names.length === 0) return [];
   const { code, stdout, stderr } = await tryGit(cwd, ['cat-file', '--batch'], { input: `${names.join('\n')}\n` });
-  if (code !== 0) throw failure(`git cat-file: ${stderr.trim()}`);
+  if (code !== 0) throw failure(`git cat-file: ${stderr.trim()}`, 'git');
   let position = 0;
   return names.map(() => {
     const lineEnd = stdout.indexOf('\n', position);

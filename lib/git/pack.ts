@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { listFolder, readOwn, readState, remove, writeState } from '../base/files.ts';
 import type { Repository } from '../base/repository.ts';
+import { repositoryStorePath } from '../project/store.ts';
 import { git } from './git.ts';
 import { resolveObjects } from './objects.ts';
 import { SHARED_REF, SIDE_REF } from './side-ref.ts';
@@ -16,7 +17,7 @@ interface Packing {
 /** Packs the sessions' own objects now and then. It never runs `git gc`, which would expire the user's reflogs. */
 export async function packSessions(repository: Repository): Promise<void> {
   const { top } = repository;
-  const stateFile = join(repository.commonDir, 'clawlike/packed.json');
+  const stateFile = repositoryStorePath(repository, 'packed.json');
   const [side, shared, ...packed] = await resolveObjects(top, [
     SIDE_REF,
     SHARED_REF,

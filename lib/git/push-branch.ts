@@ -1,6 +1,6 @@
-import { join } from 'node:path';
 import { createOnce, stat } from '../base/files.ts';
 import { fingerprint } from '../base/text.ts';
+import { repositoryStorePath } from '../project/store.ts';
 import { settleBranch } from './branch-commit.ts';
 import { askGit, COMMITTER, git, tryGit } from './git.ts';
 import { listRemoteBranch, pushCommit, type Remote, type RemoteFailure } from './remote.ts';
@@ -12,7 +12,7 @@ const SANDBOX_BRANCH = /^refs\/heads\/claude\//;
 
 /** Pushes the current branch if every commit that this would publish is clawlike's own. `memory` is `.clawlike` from the top. */
 export async function pushOwnCommits(remote: Remote, memory: string): Promise<BranchPush> {
-  const { top, commonDir } = remote.repository;
+  const { top } = remote.repository;
   const { branch, head, obstacle } = await settleBranch(remote.repository);
   const holdBack = (reason?: string): BranchPush => ({ ok: true, pushed: false, heldBack: reason });
   if (!branch || !head || obstacle) return holdBack(obstacle);
@@ -27,7 +27,7 @@ export async function pushOwnCommits(remote: Remote, memory: string): Promise<Br
     .find((line) => line.endsWith(`\t${branch}`))
     ?.split('\t')[0];
   // A single-branch clone, or a fetch that prunes, leaves no other sign that the remote once had the branch.
-  const seenThere = join(commonDir, 'clawlike/remote-branches', fingerprint(`${remote.name} ${branch}`));
+  const seenThere = repositoryStorePath(remote.repository, 'remote-branches', fingerprint(`${remote.name} ${branch}`));
   if (there !== undefined) createOnce(seenThere);
   if (there === head) return holdBack();
   if (there === undefined) {

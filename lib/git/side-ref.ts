@@ -3,6 +3,7 @@ import { remove, stat } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
 import type { Repository } from '../base/repository.ts';
 import { waitUntil } from '../base/wait.ts';
+import { repositoryStorePath } from '../project/store.ts';
 import { COMMITTER, git } from './git.ts';
 import { describeObjects, isBlobOf, listTree, readBlobs, resolveObjects } from './objects.ts';
 
@@ -16,7 +17,7 @@ export function sidePath(session: string): string {
 }
 
 export function withRefsLock<T>(repository: Repository, work: () => Promise<T>): Promise<T> {
-  return withLock(join(repository.commonDir, 'clawlike/locks/side-ref'), work);
+  return withLock(repositoryStorePath(repository, 'locks', 'side-ref'), work);
 }
 
 /** Commits the sessions that differ from the ref, without touching the index or the worktree. Returns their ids. */

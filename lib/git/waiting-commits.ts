@@ -140,8 +140,6 @@ function printOf(repository: Repository, path: string): string {
   return stat(file) ? fingerprint(readOwn(file) ?? '') : 'deleted';
 }
 
-export const owedFolder = (project: Project): string => storePath(project, 'owed');
-
 function waitingFile(project: Project, repository: Repository): string {
   return storePath(project, 'owed', `${worktreeName(repository)}.json`);
 }

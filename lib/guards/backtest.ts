@@ -1,9 +1,9 @@
 import { stat } from '../base/files.ts';
-import { compareText, count, unique } from '../base/text.ts';
-import { useOfSubject } from '../hosts/claude/tools.ts';
+import { compareText, unique } from '../base/text.ts';
 import { isGuard, type LessonContent } from '../lessons/lesson.ts';
 import type { Project } from '../project/project.ts';
 import { listSessionFiles, readSessions } from '../sessions/store.ts';
+import { SHELL_TOOL, useOfSubject } from '../sessions/tool-use.ts';
 import { type CallOutcome, firesOn, knowsErrorOf, lazyCall, type PastCall, pastCalls } from './replay.ts';
 
 export interface Backtest {
@@ -36,7 +36,7 @@ const EXAMPLES = 5;
 
 /** Stands in for a history that is too short to judge by. */
 const EVERYDAY = {
-  Bash: [
+  [SHELL_TOOL]: [
     'ls',
     'cd src',
     'cat README.md',
@@ -94,16 +94,4 @@ export function catchesEverydayWork(lesson: LessonContent): boolean {
     const isAllOfGit = caught.includes('git status') && caught.includes('git diff');
     return isGuard(lesson) && (isAllOfGit || caught.length > subjects.length / 2);
   });
-}
-
-export function describeBacktest({ sessions, calls, fired, failed, stopped, share, partial }: Backtest): string {
-  if (calls === 0) return 'there are no past tool calls to try it on';
-  const among = `${count(calls, 'past call')} in ${count(sessions, 'session')}`;
-  const facts = [
-    fired === 0 ? `it would have fired on none of ${among}` : `it would have fired on ${fired} of ${among}`,
-    fired > 0 && `${failed} of those failed${stopped > 0 ? `, and ${stopped} had been stopped` : ''}`,
-    share > 0 && `it catches ${Math.ceil(share * 100)}% of such calls that worked`,
-    partial && 'written text is not kept in sessions, so edits were not tried',
-  ];
-  return facts.filter(Boolean).join('; ');
 }

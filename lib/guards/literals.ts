@@ -1,7 +1,8 @@
 import { requiredText } from '../base/required-text.ts';
-import { EDIT_TOOLS } from '../hosts/claude/tools.ts';
 import type { LessonContent } from '../lessons/lesson.ts';
-import { isShortFlags, patternWords, regexOf } from '../lessons/patterns.ts';
+import { regexOf } from '../lessons/patterns.ts';
+import { isEditTool, isShellTool, SHELL_TOOL } from '../sessions/tool-use.ts';
+import { isShortFlags, patternWords } from './command-patterns.ts';
 import { matchesTool, toolPatterns } from './match.ts';
 
 // A guard cannot fire unless the call holds one of its literals, which is all that hooks/prefilter.sh looks for.
@@ -15,13 +16,13 @@ export function requiredPieces(lesson: LessonContent, callClass: CallClass): str
   const tools = toolPatterns(lesson);
   const byContent = (): string[][] => content.map((pattern) => (regexOf(pattern) ? regexPieces(pattern) : piecesOf(pattern)));
   if (callClass === 'bash') {
-    if (tools.length > 0 && !tools.some((pattern) => matchesTool(pattern, 'Bash'))) return [];
+    if (tools.length > 0 && !tools.some((pattern) => matchesTool(pattern, SHELL_TOOL))) return [];
     const byCommand = commands.map(commandPieces);
     // A path in a command may be relative to anywhere.
     if (tools.length > 0 && paths.length > 0) return [...byCommand, []];
     return tools.length === 0 || commands.length > 0 ? byCommand : content.length > 0 ? byContent() : [[]];
   }
-  if (tools.length > 0 && tools.every((pattern) => pattern === 'Bash')) return [];
+  if (tools.length > 0 && tools.every((pattern) => isShellTool(pattern))) return [];
   if (paths.length > 0) return paths.filter((glob) => !glob.startsWith('!')).map(globPieces);
   if (commands.length > 0) return [];
   if (content.length > 0) return byContent();
@@ -36,7 +37,7 @@ export function pickLiteral(pieces: string[], uses: Map<string, number>): string
 
 /** Whether bash may skip a call to a tool that edits nothing. */
 export function watchesOnlyEdits(lesson: LessonContent): boolean {
-  return toolPatterns(lesson).every((tool) => tool === 'Bash' || EDIT_TOOLS.includes(tool));
+  return toolPatterns(lesson).every((tool) => isShellTool(tool) || isEditTool(tool));
 }
 
 const piecesOf = (text: string): string[] => text.match(/[\w.-]+/g) ?? [];

@@ -1,14 +1,8 @@
-import { canonicalTool, EDIT_TOOLS, type ToolUse } from '../hosts/claude/tools.ts';
 import type { LessonContent } from '../lessons/lesson.ts';
-import {
-  hasArguments,
-  matchesCommand,
-  matchesRegex,
-  matchesText,
-  matchesWildcard,
-  patternWords,
-  regexOf,
-} from '../lessons/patterns.ts';
+import { matchesRegex, matchesText, matchesWildcard, regexOf } from '../lessons/patterns.ts';
+import type { ToolUse } from '../sessions/tool-use.ts';
+import { canonicalTool, isEditTool } from '../sessions/tool-use.ts';
+import { hasArguments, matchesCommand, patternWords } from './command-patterns.ts';
 import { absolutePath, matchingGlob, projectPath } from './globs.ts';
 import { readShell, type ShellReading } from './shell.ts';
 
@@ -20,7 +14,7 @@ export interface Call {
   content: string;
 }
 
-export function readCall({ tool, command, paths, content }: ToolUse, cwd: string, folders: string[]): Call {
+export function readCall({ name: tool, command, paths, content }: ToolUse, cwd: string, folders: string[]): Call {
   const shell = readShell(command ?? '');
   let resolved: string[] | undefined;
   const resolveAll = (): string[] =>
@@ -48,7 +42,7 @@ export function firingTrigger(lesson: LessonContent, call: Call): string | undef
 
   const byCommand = commands.find((pattern) => firesOnCommand(pattern, lesson.unless, call.shell));
   if (byCommand) return byCommand;
-  if (tools.length === 0 && !EDIT_TOOLS.includes(call.tool)) return undefined;
+  if (tools.length === 0 && !isEditTool(call.tool)) return undefined;
   if (paths.length > 0) {
     return call
       .paths()

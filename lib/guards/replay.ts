@@ -1,7 +1,7 @@
-import { type ToolUse, useOfSubject } from '../hosts/claude/tools.ts';
 import type { LessonContent } from '../lessons/lesson.ts';
-import { STOPPED } from '../recall/for-model.ts';
 import type { Session } from '../sessions/session-file.ts';
+import type { ToolUse } from '../sessions/tool-use.ts';
+import { useOfSubject } from '../sessions/tool-use.ts';
 import { type ToolCall, toolCallsOf } from '../sessions/turn-body.ts';
 import { type Call, firingTrigger, matchingError, readCall } from './match.ts';
 
@@ -50,3 +50,6 @@ function outcomeOf({ rejected, error }: ToolCall): CallOutcome {
   if (rejected || error?.includes(STOPPED) || /^PreToolUse:|Project memory asks before/.test(error ?? '')) return 'stopped';
   return error === undefined ? 'succeeded' : 'failed';
 }
+
+/** Opens the reason for a denial, by which a session file tells a stopped call from a failed one. */
+export const STOPPED = 'Stopped by project memory.';

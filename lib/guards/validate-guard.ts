@@ -2,7 +2,9 @@ import { failure, usageError } from '../base/errors.ts';
 import { isGuard, type Lesson, TRIGGER_LISTS } from '../lessons/lesson.ts';
 import { regexOf, triggerProblems } from '../lessons/patterns.ts';
 import type { Project } from '../project/project.ts';
-import { type Backtest, backtest, describeBacktest, loadPastCalls, RECENT_SESSIONS } from './backtest.ts';
+import { SHELL_TOOL } from '../sessions/tool-use.ts';
+import { type Backtest, backtest, loadPastCalls, RECENT_SESSIONS } from './backtest.ts';
+import { describeBacktest } from './describe.ts';
 import { matchesTool, toolPatterns } from './match.ts';
 
 /** Backtests a guard that is about to take effect, and refuses one that cannot work or would stop ordinary work. */
@@ -21,6 +23,7 @@ export function validateGuard(project: Project, before: Lesson | undefined, afte
     const evidence = result.fired > 0 ? describeBacktest(result) : 'it matches most everyday calls';
     throw failure(
       `Nothing was changed: this guard would stop a large share of ordinary work (${evidence}). Narrow the pattern, add --unless, use --action warn, or pass --force.`,
+      'refused',
     );
   }
   return result;
@@ -29,7 +32,7 @@ export function validateGuard(project: Project, before: Lesson | undefined, afte
 /** Command patterns that read well, and that no command can match. */
 function commandProblems(lesson: Lesson): string[] {
   const tools = toolPatterns(lesson);
-  const seesBash = tools.length === 0 || tools.some((pattern) => matchesTool(pattern, 'Bash'));
+  const seesBash = tools.length === 0 || tools.some((pattern) => matchesTool(pattern, SHELL_TOOL));
   return lesson.commands.flatMap((pattern) => {
     const never = (reason: string): string => `the pattern "${pattern}" never matches: ${reason}`;
     if (!seesBash) return never("Bash is not among the lesson's tools");

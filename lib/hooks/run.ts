@@ -1,49 +1,60 @@
-import { messageOf } from '../base/errors.ts';
-import { estimateTokens } from '../base/text.ts';
-import type { Position } from '../envelope/refresh-rules.ts';
-import { sessionFolder } from '../hosts/claude/environment.ts';
-import { type HookOutput, writeOutput } from '../hosts/claude/output.ts';
-import { type Payload, readPayload } from '../hosts/claude/payload.ts';
-import { type Injection, logInjection } from '../lessons/fired.ts';
-import { isLateRun, waitForLateRuns } from '../project/late.ts';
-import { logError } from '../project/log.ts';
-import { findProject, type Project } from '../project/project.ts';
-import { loadSettings } from '../project/settings.ts';
-import type { Settings } from '../project/settings-schema.ts';
+import { closeSync, readFileSync, writeSync } from 'node:fs';
+import { parseJson } from '../base/json.ts';
+import type { EventContext, Handler } from '../events/handle.ts';
+import { handleEvent } from '../events/handle.ts';
+import type { EventType } from '../hosts/host.ts';
+import { DEFAULT_HOST, HOSTS } from '../hosts/registry.ts';
+import type { HandOff } from '../worker/hand-off.ts';
 
-export interface Hook {
-  payload: Payload;
-  project: Project;
-  settings: Settings;
-  position: Position;
-  /** Notes for the session file that the model is given `text`, and returns it. */
-  injected: (how: Injection['how'], about: { lesson: { id: string } }[], text: string) => string;
-  /** Runs a step whose failure must not cost the steps after it. */
-  attempt: <T>(step: () => T | Promise<T>) => Promise<T | undefined>;
+export interface HookInput extends Pick<EventContext, 'part' | 'startWorker'> {
+  payload: unknown;
 }
 
-/** A hook never fails the session: any fault is logged for `status`, and the exit code stays 0. */
-export async function runHook(event: string, handle: (hook: Hook) => HookOutput | Promise<HookOutput>): Promise<void> {
-  const payload = readPayload(event);
-  const project = payload && findProject(payload.cwd ?? sessionFolder() ?? process.cwd(), sessionFolder());
-  if (!payload || !project) return;
-  const attempt: Hook['attempt'] = async (step) => {
-    try {
-      return await step();
-    } catch (error) {
-      logError(project, event, messageOf(error));
-      return undefined;
-    }
-  };
-  const session = payload.session_id;
-  if (!isLateRun()) await attempt(() => waitForLateRuns(project, session));
-  const position = { session, transcript: payload.transcript_path, window: payload.context_window_size };
-  const injected: Hook['injected'] = (how, about, text) => {
-    attempt(() =>
-      logInjection(project, session, { how, lessons: about.map(({ lesson }) => lesson.id), tokens: estimateTokens(text) }),
-    );
-    return text;
-  };
-  const output = await attempt(() => handle({ payload, project, settings: loadSettings(project), position, injected, attempt }));
-  if (output && Object.keys(output).length > 0) writeOutput(output);
+/** hooks/run.sh starts the worker on this pipe with the Node that its first line names. Starting it from here would take 15 ms. */
+const WORKER_PIPE = 3;
+
+/** From a host's payload to what is printed for it. */
+export async function answerHook<Type extends EventType>(
+  type: Type,
+  handler: Handler<Type>,
+  input: HookInput,
+): Promise<{ stdout: string; exitCode: number }> {
+  const host = HOSTS[DEFAULT_HOST];
+  const event = host.decode(type, input.payload, process.env);
+  return event ? host.encode(event, await handleEvent(event, handler, input)) : { stdout: '', exitCode: 0 };
+}
+
+/** The same as a program that a script in hooks/ has started. */
+export async function runHook<Type extends EventType>(type: Type, handler: Handler<Type>): Promise<void> {
+  const { stdout, exitCode } = await answerHook(type, handler, {
+    payload: readPayload(),
+    part: Number(process.argv[2] ?? 1),
+    startWorker,
+  });
+  process.exitCode = exitCode;
+  writeOutput(Buffer.from(stdout));
+}
+
+function readPayload(): unknown {
+  try {
+    return parseJson(readFileSync(0, 'utf8'));
+  } catch {
+    return undefined;
+  }
+}
+
+function startWorker(handOff: HandOff): void {
+  const bytes = Buffer.from(`${process.execPath}\n${JSON.stringify(handOff)}`);
+  for (let written = 0; written < bytes.length; ) written += writeSync(WORKER_PIPE, bytes, written);
+  closeSync(WORKER_PIPE);
+}
+
+/** Setting up `process.stdout` takes milliseconds, so it is used only for what a full pipe will not take at once. */
+function writeOutput(bytes: Buffer): void {
+  let written = 0;
+  try {
+    while (written < bytes.length) written += writeSync(1, bytes, written);
+  } catch {
+    process.stdout.on('error', () => {}).write(bytes.subarray(written));
+  }
 }

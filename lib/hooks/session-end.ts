@@ -1,13 +1,4 @@
-import { readOpen } from '../learning/marks.ts';
-import { decideSharing } from '../recording/share-choice.ts';
-import { handOff } from '../worker/hand-off.ts';
+import { onSessionEnd } from '../events/session-end.ts';
 import { runHook } from './run.ts';
 
-// The host allows this hook 1.5 s, so it only queues.
-runHook('SessionEnd', ({ payload, project, settings }) => {
-  const session = payload.session_id;
-  const transcript = payload.transcript_path ?? readOpen(project, session)?.transcript;
-  decideSharing(project, settings, session);
-  if (transcript) handOff(project, { kind: 'end', session, transcript, folder: project.workFolder });
-  return {};
-});
+export const main = (): Promise<void> => runHook('session-end', onSessionEnd);

@@ -2,7 +2,6 @@ import { messageOf } from '../base/errors.ts';
 import { withLock } from '../base/lock.ts';
 import { shellWord } from '../base/text.ts';
 import { accept } from '../curation/decide.ts';
-import { refreshCaches } from '../envelope/refresh-caches.ts';
 import { lessonLine } from '../lessons/lesson.ts';
 import { loadLessons } from '../lessons/store.ts';
 import { leaveNotice } from '../project/notices.ts';
@@ -47,5 +46,4 @@ async function acceptOffered(project: Project, settings: Settings): Promise<void
       leaveNotice(project, `${id} was not accepted automatically, and waits as a candidate. ${messageOf(error)}`);
     }
   }
-  await refreshCaches(project, settings);
 }

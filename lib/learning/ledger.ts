@@ -1,16 +1,17 @@
-import { readOwn, stat, writeAtomic } from '../base/files.ts';
+import { readOwn, writeAtomic } from '../base/files.ts';
 import type { Project } from '../project/project.ts';
 import { storePath } from '../project/store.ts';
+import type { Revision } from '../recording/transcripts.ts';
 
-// For each session that has been learned from, how long its transcript was then. `learn` reads only what has grown.
+// For each session that has been learned from, its transcript's position then. `learn` reads only what has grown.
 
-export function isLearned(project: Project, session: string, transcript: string): boolean {
-  return readOwn(storePath(project, 'ledger', session)) === String(stat(transcript)?.size);
+export function isLearned(project: Project, session: string, revision: Revision | undefined): boolean {
+  return readOwn(storePath(project, 'ledger', session)) === String(revision?.position);
 }
 
-export function markLearned(project: Project, session: string, size: number | undefined): void {
-  const path = storePath(project, 'ledger', session);
-  if (size !== undefined && readOwn(path) !== String(size)) writeAtomic(path, String(size));
+export function markLearned(project: Project, session: string, revision: Revision | undefined): void {
+  if (revision && !isLearned(project, session, revision))
+    writeAtomic(storePath(project, 'ledger', session), String(revision.position));
 }
 
 /** How far back `learn` looks. It is fixed by the first run, so that a backlog does not age out. */

@@ -2,11 +2,11 @@ import { createOnce, listFolder, readOwn, remove, stat, writeAtomic } from '../b
 import type { Lesson } from '../lessons/lesson.ts';
 import type { Project } from '../project/project.ts';
 import { storePath } from '../project/store.ts';
-import { readOpen } from './marks.ts';
+import { readOpen } from '../recording/open-sessions.ts';
 
 // The worker may not change a tracked file, so it leaves its candidates here for a Stop to raise.
 
-export const offersFolder = (project: Project): string => storePath(project, 'to-raise');
+const offersFolder = (project: Project): string => storePath(project, 'to-raise');
 
 export function offerToRaise(project: Project, id: string, session: string): void {
   if (!stat(storePath(project, 'raised', id))) writeAtomic(storePath(project, 'to-raise', id), session);

@@ -1,8 +1,8 @@
 import { clip, clipMiddle, count, oneLine, unique } from '../base/text.ts';
 import { terms } from '../base/tokens.ts';
-import { EDIT_TOOLS } from '../hosts/claude/tools.ts';
 import { inertText } from '../markdown/prose.ts';
 import type { Turn } from '../sessions/session-file.ts';
+import { isEditTool, isShellTool } from '../sessions/tool-use.ts';
 import { proseOf, type ToolCall, toolCallsOf } from '../sessions/turn-body.ts';
 
 /** A line of the condensed session, and how much it is worth keeping. */
@@ -84,9 +84,7 @@ function piecesOf(turn: Turn, place: { isEnding: boolean; concludes: boolean; fa
   const show = ({ tool, subject }: ToolCall): string => `${tool}: ${clip(oneLine(subject), 120)}`;
   const didWork = ({ error, rejected }: ToolCall): boolean => error === undefined && !rejected;
   const worked = calls.filter(didWork);
-  const effects = worked.filter(
-    ({ tool, subject }) => EDIT_TOOLS.includes(tool) || (tool === 'Bash' && SIDE_EFFECT.test(subject)),
-  );
+  const effects = worked.filter(({ tool, subject }) => isEditTool(tool) || (isShellTool(tool) && SIDE_EFFECT.test(subject)));
   const failures = calls
     .filter((call) => !didWork(call))
     .map((call) => `[${show(call)}, ${call.rejected ? 'rejected by the user' : 'failed'}]`);

@@ -25,7 +25,7 @@ export function markKnown(project: Project, ids: string[] = []): void {
   if (ids.length > 0) appendFileSync(knownFile(project), ids.map((id) => `${id}\n`).join(''));
 }
 
-export function mayHaveArrivals(project: Project): boolean {
+function mayHaveArrivals(project: Project): boolean {
   return project.repository !== undefined && readCache<string>(project, 'lessons-announced') !== signature(project.lessons);
 }
 

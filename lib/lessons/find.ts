@@ -37,7 +37,11 @@ export function findLesson(lessons: Lesson[], typed: string): Lesson {
   const inUse = matches.filter(({ status }) => status === 'active' || status === 'candidate');
   const [only, second] = inUse.length > 0 ? inUse : matches;
   if (exact ?? (only && !second)) return (exact ?? only) as Lesson;
-  if (!only) throw failure(`No lesson has the id "${clip(oneLine(typed), 80)}". "clawlike lessons --all" lists them.`);
+  if (!only)
+    throw failure(`No lesson has the id "${clip(oneLine(typed), 80)}". "clawlike lessons --all" lists them.`, 'not-found');
   const names = matches.slice(0, 5).map((lesson) => lesson.id);
-  throw failure(`"${id}" starts ${matches.length} ids: ${names.join(', ')}${matches.length > 5 ? ', …' : ''}. Type more of it.`);
+  throw failure(
+    `"${id}" starts ${matches.length} ids: ${names.join(', ')}${matches.length > 5 ? ', …' : ''}. Type more of it.`,
+    'ambiguous',
+  );
 }

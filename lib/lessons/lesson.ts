@@ -14,20 +14,20 @@ export const ACTIONS = ['warn', 'ask', 'deny'] as const;
 /** The first wins a tie. */
 export const SCOPES = ['personal', 'team', 'global'] as const;
 export const TRIGGER_LISTS = ['commands', 'unless', 'paths', 'tools', 'content', 'errors'] as const;
-const LISTS = ['keywords', ...TRIGGER_LISTS, 'cites', 'supersedes'] as const;
+export const LISTS = ['keywords', ...TRIGGER_LISTS, 'cites', 'supersedes'] as const;
 
 export type Kind = (typeof KINDS)[number];
 export type Status = (typeof STATUSES)[number];
 export type Action = (typeof ACTIONS)[number];
 export type Scope = (typeof SCOPES)[number];
 
-export interface LessonSource {
+export type LessonSource = {
   session?: string;
   message?: string;
   by?: string;
   author?: string;
   quote?: string;
-}
+};
 
 /** What a lesson says, wherever it is kept. */
 export type LessonContent = Record<(typeof LISTS)[number], string[]> & {

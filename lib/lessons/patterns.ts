@@ -1,13 +1,10 @@
 import type * as Re2 from 're2js';
 import { messageOf } from '../base/errors.ts';
 import { clip } from '../base/text.ts';
-import { programName } from '../guards/wrappers.ts';
 import type { LessonContent } from './lesson.ts';
 
 const MAX_PATTERN = 1_000;
 const REGEX = /^\/(.+)\/(i?)$/s;
-const SHORT_FLAGS = /^-[A-Za-z]{1,3}$/;
-
 const compiled = new Map<string, Re2.RE2JS | string>();
 
 export function regexOf(pattern: string): { source: string; ignoreCase: boolean } | undefined {
@@ -45,32 +42,6 @@ export function matchesWildcard(pattern: string, text: string): boolean {
   }
   return text.length - last.length >= position && text.endsWith(last);
 }
-
-export function patternWords(pattern: string): string[] {
-  const words = pattern.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
-  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
-}
-
-/** The program, then words that must appear among its arguments, in any order. */
-export function matchesCommand(pattern: string[], [program = '', ...args]: string[]): boolean {
-  const [wanted = '', ...rest] = pattern;
-  const sameProgram = wanted.includes('/')
-    ? matchesWildcard(wanted.replace(/^\.\//, ''), program.replace(/^\.\//, ''))
-    : matchesWildcard(wanted, programName(program));
-  return sameProgram && hasArguments(rest, args);
-}
-
-export function hasArguments(wanted: string[], args: string[]): boolean {
-  return wanted.every((word) => {
-    if (word === '*') return true;
-    if (args.some((arg) => matchesWildcard(word, arg) || (word.startsWith('--') && arg.startsWith(`${word}=`)))) return true;
-    // `-rf` is `-fr` and `-r -f`. A longer word with one dash is an option of its own, as in `find -name`.
-    const letters = args.filter((arg) => /^-[A-Za-z]{1,4}$/.test(arg)).join('');
-    return SHORT_FLAGS.test(word) && [...word].every((letter) => letters.includes(letter));
-  });
-}
-
-export const isShortFlags = (word: string): boolean => SHORT_FLAGS.test(word);
 
 function compile(pattern: string): Re2.RE2JS | string {
   const { RE2JS }: typeof Re2 = require('re2js');

@@ -1,6 +1,7 @@
 import { clipMiddle, oneLine, unique } from '../base/text.ts';
 import { fold } from '../base/tokens.ts';
 import type { Project } from '../project/project.ts';
+import { cleanedHint } from '../sessions/find.ts';
 import type { Role } from '../sessions/session-file.ts';
 import { findSessionFile, readSessions } from '../sessions/store.ts';
 import { proseOf } from '../sessions/turn-body.ts';
@@ -17,6 +18,8 @@ export interface Provenance {
   /** The turn in which it was said and its neighbours, if the session is at hand. */
   turns: { role: Role; at: string; text: string }[];
   sessionPath: string | null;
+  /** How to read the session, if `clean` has removed its file. */
+  cleaned?: string;
 }
 
 const MAX_MATCHES = 5;
@@ -66,7 +69,8 @@ function trace(project: Project, id: string | null, text: string, origin: Memory
   const place = [holdsQuote('user'), holdsQuote('assistant'), lastPrompt].find((index) => index !== -1);
   const around = place === undefined ? [] : all.slice(Math.max(0, place - 1), place + 2);
   const turns = around.map((turn) => ({ role: turn.role, at: turn.at, text: clipMiddle(proseOf(turn) || turn.body, MAX_TURN) }));
-  return { id, text, origin, events, turns, sessionPath: file?.path ?? null };
+  const cleaned = origin.session && !file ? cleanedHint(project, origin.session) : undefined;
+  return { id, text, origin, events, turns, sessionPath: file?.path ?? null, cleaned };
 }
 
 const comparable = (text: string): string => fold(oneLine(text)).replace(/^[-*] |[`"'‘’“”]|[.!]$/g, '');

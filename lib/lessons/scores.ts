@@ -101,3 +101,6 @@ function maturityOf(score: number): Maturity {
   if (score <= DEPRECATED) return 'deprecated';
   return score >= PROVEN ? 'proven' : score >= ESTABLISHED ? 'established' : 'candidate';
 }
+
+/** As it is shown. */
+export const roundScore = (score: Score): Score => ({ ...score, score: Number(score.score.toFixed(2)) });

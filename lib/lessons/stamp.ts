@@ -1,13 +1,10 @@
-import { join } from 'node:path';
-import { readOwn, signature, stat } from '../base/files.ts';
+import { readdirSync } from 'node:fs';
+import { signature, stampOf, stat } from '../base/files.ts';
 import { fingerprint } from '../base/text.ts';
-import { readScriptAnswer, scanTime, writeCacheText } from '../project/cache.ts';
 import type { Project } from '../project/project.ts';
 import { SCOPES } from './lesson.ts';
-import { lessonsFolder, listLessonFiles } from './store.ts';
+import { lessonsFolder } from './store.ts';
 import { copiesFolder } from './worktree-copies.ts';
-
-const NOTE = 'lessons.stamp';
 
 export function lessonFolders(project: Project): string[] {
   return [...SCOPES.map((scope) => lessonsFolder(project, scope)), copiesFolder(project)];
@@ -18,25 +15,13 @@ export function foldersStamp(project: Project): string {
   return fingerprint(lessonFolders(project).map(signature).join());
 }
 
-/**
- * Changes whenever any lesson does. `find` looks at a file in a fifth of the time that Node takes, so a hook script
- * checks them against the note that is left here, and says when none is newer.
- */
+/** Changes whenever any lesson does. */
 export function lessonsStamp(project: Project): string {
-  const [asOf, folders, path] = [scanTime(), foldersStamp(project), join(project.cache, NOTE)];
-  if (
-    process.env.CLAWLIKE_CHECKED_NOTE === path &&
-    readScriptAnswer() === 'unchanged' &&
-    (stat(path)?.mtimeMs ?? 0) <= Date.now()
-  ) {
-    const noted = readOwn(path);
-    if (noted?.startsWith(`${folders} `)) return noted;
+  // A prompt waits for this, so the thousands of files are summed as numbers, in whatever order they are listed.
+  let sum = 0;
+  for (const folder of lessonFolders(project)) {
+    for (const name of stat(folder)?.isDirectory() ? readdirSync(folder) : [])
+      sum = (sum + stampOf(stat(`${folder}/${name}`))) | 0;
   }
-  const stamp = `${folders} ${fingerprint(
-    listLessonFiles(project)
-      .map((file) => file.id + file.signature)
-      .join(),
-  )}`;
-  writeCacheText(project, NOTE, stamp, asOf);
-  return stamp;
+  return `${foldersStamp(project)} ${sum}`;
 }

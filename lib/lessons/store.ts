@@ -90,6 +90,7 @@ export function assertRewritable(path: string, lesson: LessonContent): void {
   if (lesson.format > LESSON_FORMAT) {
     throw failure(
       `${path} has format ${lesson.format}, from a newer clawlike, and is left as it is. Update clawlike, or edit it by hand.`,
+      'refused',
     );
   }
 }

@@ -8,7 +8,8 @@ import { COMMITTER } from '../git/git.ts';
 import { type Commit, readCommits, trailerOf } from '../git/log.ts';
 import { readBlobs } from '../git/objects.ts';
 import { parseDocument } from '../markdown/frontmatter.ts';
-import { displayPath, type Project } from '../project/project.ts';
+import { displayPath } from '../project/display-path.ts';
+import type { Project } from '../project/project.ts';
 import { type Lesson, type LessonContent, lessonId, parseLesson, type Scope, type Status } from './lesson.ts';
 import { loadLessons } from './store.ts';
 

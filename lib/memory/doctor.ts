@@ -1,8 +1,8 @@
 import { messageOf } from '../base/errors.ts';
 import { count } from '../base/text.ts';
 import { loadPastCalls, type PastCalls, RECENT_SESSIONS } from '../guards/backtest.ts';
-import { checkHook, checkHost } from '../hosts/claude/check.ts';
-import type { Project } from '../project/project.ts';
+import { DEFAULT_HOST } from '../hosts/registry.ts';
+import { SETUPS } from '../hosts/setups.ts';
 import { explainSettings } from '../project/settings.ts';
 import { fieldFindings } from '../upkeep/doctor/fields.ts';
 import { type Checked, fault } from '../upkeep/doctor/finding.ts';
@@ -11,6 +11,8 @@ import { checkGuards } from '../upkeep/doctor/guards.ts';
 import { contextFindings, envelopeFindings, type Inventory, lessonFindings, takeInventory } from '../upkeep/doctor/inventory.ts';
 import { checkAgreement, contractFindings } from '../upkeep/doctor/overlaps.ts';
 import { checkBackground, checkNode, checkProvider } from '../upkeep/doctor/tools.ts';
+import type { Memory } from './open.ts';
+import { write } from './write.ts';
 
 export interface ExamineOptions {
   hook: boolean;
@@ -20,18 +22,19 @@ export interface ExamineOptions {
 export type Check = Checked & { name: string };
 
 /** Every check, in the order of the chain. One that cannot be made is a fault, and the others go on. */
-export async function examine(project: Project, options: ExamineOptions): Promise<Check[]> {
+export async function examine({ project, delivery }: Memory, options: ExamineOptions): Promise<Check[]> {
+  const { checkWiring, checkHook, vendoring } = SETUPS[DEFAULT_HOST];
   const { settings, origins, problems } = explainSettings(project);
   let copy: string | undefined;
   let loading: Promise<[Inventory, PastCalls]> | undefined;
   const ofMemory = (check: (memory: Inventory, history: PastCalls) => Checked) => async (): Promise<Checked> => {
-    loading ??= takeInventory(project, settings).then((memory) => [memory, loadPastCalls(project, RECENT_SESSIONS)]);
+    loading ??= takeInventory(project, settings, delivery).then((memory) => [memory, loadPastCalls(project, RECENT_SESSIONS)]);
     return check(...(await loading));
   };
   const steps: Record<string, () => Checked | Promise<Checked>> = {
     node: () => checkNode(),
     host: async () => {
-      const host = await checkHost(project);
+      const host = await checkWiring(project);
       copy = host.copy;
       return host;
     },
@@ -41,7 +44,7 @@ export async function examine(project: Project, options: ExamineOptions): Promis
       findings: problems.map((problem) => fault(problem, 'Correct or remove it there.')),
     }),
     provider: () => checkProvider(project, settings, options.callModel ?? false),
-    git: () => checkGit(project, settings),
+    git: () => checkGit(project, settings, vendoring.isIn(project.root) ? [vendoring.folder] : []),
     background: () => checkBackground(project),
     context: ofMemory((memory) => ({
       detail: count(memory.context.files.length, 'file'),
@@ -71,4 +74,28 @@ export async function examine(project: Project, options: ExamineOptions): Promis
     }
   }
   return checks;
+}
+
+export interface Repair {
+  does: string;
+  state: 'done' | 'planned' | 'failed';
+  error?: string;
+}
+
+/** Makes the fixes that lose nothing. */
+export function repairMemory(memory: Memory, dryRun: boolean): Promise<Repair[]> {
+  const apply = async (): Promise<Repair[]> => {
+    const repairs: Repair[] = [];
+    const checks = await examine(memory, { hook: false });
+    for (const { does, run } of checks.flatMap(({ findings }) => findings.flatMap(({ fix }) => fix ?? []))) {
+      try {
+        if (!dryRun) await run();
+        repairs.push({ does, state: dryRun ? 'planned' : 'done' });
+      } catch (error) {
+        repairs.push({ does, state: 'failed', error: messageOf(error) });
+      }
+    }
+    return repairs;
+  };
+  return write(memory, { apply, changed: (repairs) => repairs.some(({ state }) => state === 'done') });
 }

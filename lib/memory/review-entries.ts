@@ -1,15 +1,15 @@
 import { addTo } from '../base/group.ts';
-import { type Entry, NEEDS, needOf } from '../commands/console/entry.ts';
 import { findPairs } from '../curation/pairs.ts';
 import { loadAllLessons } from '../lessons/find.ts';
 import type { Lesson } from '../lessons/lesson.ts';
 import { oldestFirst } from '../lessons/lesson.ts';
+import type { Score } from '../lessons/scores.ts';
 import { loadScores, NO_SCORE } from '../lessons/scores.ts';
 import { findStale } from '../lessons/stale.ts';
-import type { Project } from '../project/project.ts';
+import type { Memory } from './open.ts';
 
 /** Every lesson: first those that need a decision, then the others, each the newest first. */
-export async function loadEntries(project: Project): Promise<Entry[]> {
+export async function loadEntries({ project }: Memory): Promise<Entry[]> {
   const lessons = loadAllLessons(project);
   const stale = new Map(Object.entries(await findStale(project, lessons)));
   const [scores, opposed] = [loadScores(project), findContradictions(lessons)];
@@ -45,4 +45,23 @@ function findContradictions(lessons: Lesson[]): Map<string, Lesson[]> {
     addTo(found, other.id, one);
   }
   return found;
+}
+
+/** A lesson, with what a person needs to know to judge it. */
+export interface Entry {
+  lesson: Lesson;
+  score: Score;
+  stale: string | undefined;
+  /** The lessons that it would replace or, once it is active, that say the opposite. */
+  contradicts: Lesson[];
+}
+
+/** In the order in which they are listed. */
+export const NEEDS = ['candidate', 'contradiction', 'stale'] as const;
+
+export type Need = (typeof NEEDS)[number];
+
+export function needOf({ lesson, stale, contradicts }: Entry): Need | undefined {
+  if (lesson.status === 'candidate') return 'candidate';
+  return contradicts.length > 0 ? 'contradiction' : stale ? 'stale' : undefined;
 }

@@ -3,9 +3,7 @@ import { fingerprint, oneLine, unique } from '../base/text.ts';
 import type { Project } from './project.ts';
 import { storePath } from './store.ts';
 
-export const noticesFolder = (project: Project): string => storePath(project, 'notices');
-export const hasNotices = (project: Project): boolean => listFolder(noticesFolder(project)).length > 0;
-
+const noticesFolder = (project: Project): string => storePath(project, 'notices');
 /** Leaves a line for the user, which the next hook with a person in front of it shows. */
 export function leaveNotice(project: Project, text: string): void {
   writeAtomic(storePath(project, 'notices', `${Date.now()}-${fingerprint(text)}`), oneLine(text));

@@ -1,5 +1,4 @@
 import { dirname, join, relative, resolve } from 'node:path';
-import { failure } from '../base/errors.ts';
 import { isInside, realPath, stat } from '../base/files.ts';
 import { cacheHome } from '../base/homes.ts';
 import type { Repository } from '../base/repository.ts';
@@ -23,6 +22,8 @@ export interface Project {
   sessions: string;
   store: string;
   cache: string;
+  /** This machine is thrown away with all that is not pushed. Only a host can tell, so whoever has asked one sets it. */
+  inCloud?: boolean;
 }
 
 /** Where the package is. The launcher says, since the bundles may have been built into the cache. */
@@ -50,15 +51,6 @@ export function findProject(cwd: string, sessionFolder?: string): Project | unde
   return workFolder ? describeProject(inMain(workFolder), workFolder, repository) : undefined;
 }
 
-export const noMemoryHere = (): string =>
-  `There is no memory in ${process.cwd()} or above it. Run "clawlike init" in your project.`;
-
-export function requireProject(): Project {
-  const project = findProject(process.cwd());
-  if (!project) throw failure(noMemoryHere());
-  return project;
-}
-
 export function describeProject(root: string, workFolder: string, repository: Repository | undefined): Project {
   const borrowed = root !== workFolder;
   const mainRoot = repository ? join(repository.mainTop, relative(repository.top, workFolder)) : root;
@@ -79,16 +71,6 @@ export function describeProject(root: string, workFolder: string, repository: Re
 
 /** The cache mirrors the path, so that bash can find it without hashing. */
 export const cacheOf = (root: string): string => join(cacheHome(), 'projects', root, '@');
-
-/** A path as a person in this project would type it. */
-export function displayPath(project: Project, path: string): string {
-  return isInside(project.workFolder, path) ? relative(project.workFolder, path) : path;
-}
-
-/** A path that can be opened from where the command was run. */
-export function pathFromHere(project: Project, path: string): string {
-  return isInside(project.workFolder, path) ? relative(process.cwd(), path) : path;
-}
 
 function hasMemory(folder: string): boolean {
   const context = join(folder, '.clawlike/context');

@@ -1,14 +1,12 @@
 import { clip, oneLine, shellWord, unique } from '../base/text.ts';
 import type { GuardMatch } from '../guards/find-guards.ts';
+import { STOPPED } from '../guards/replay.ts';
 import type { Lesson } from '../lessons/lesson.ts';
 import type { Staleness } from '../lessons/stale.ts';
 import { inertText } from '../markdown/prose.ts';
 
 /** How many lessons a tool call is given at a time. */
 export const AT_A_TIME = 3;
-/** Opens the reason for a denial, by which a session file tells a stopped call from a failed one. */
-export const STOPPED = 'Stopped by project memory.';
-
 const MAX_TEXT = 1_200;
 
 export function lessonBullet(lesson: Lesson, stale: Staleness, length: number = MAX_TEXT): string {

@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { readOwn, stat } from '../base/files.ts';
-import { compileIndex, keysOf, type LessonIndex, openIndex } from '../lessons/index-file.ts';
+import { keysOf, type LessonIndex, openIndex } from '../lessons/index-file.ts';
 import { foldersStamp, lessonFolders, lessonsStamp } from '../lessons/stamp.ts';
 import { loadLessons } from '../lessons/store.ts';
-import { BUILD, scanTime, writeCacheText } from '../project/cache.ts';
+import { BUILD, cachePath, scanTime, writeCacheText } from '../project/cache.ts';
 import type { Project } from '../project/project.ts';
+import { compileIndex } from './compile-index.ts';
 
 const NAME = 'lesson-index';
 
@@ -32,7 +33,7 @@ export function loadIndex(project: Project, check: 'quick' | 'full'): LessonInde
 
 function readIndex(project: Project): LessonIndex | undefined {
   try {
-    return openIndex(readFileSync(join(project.cache, NAME)));
+    return openIndex(readFileSync(cachePath(project, NAME)));
   } catch {
     return undefined;
   }
@@ -46,8 +47,8 @@ function publishPrefilter(project: Project, index: LessonIndex, folders: string[
   // Dated as early as it can be, so that a change made after the clock is set back is still the newer one.
   const time = new Date(Math.min(asOf.getTime(), safelyAfter + 1_000));
   for (const table of ['bash', 'other', 'errors'] as const) {
-    const name = `prefilter-${table}`;
-    const path = join(project.cache, name);
+    const name = `prefilter-${table}` as const;
+    const path = cachePath(project, name);
     const ending = `#${build}-${stamp}\n`;
     const written = stat(path)?.mtimeMs ?? 0;
     const text = written > safelyAfter && written <= Date.now() ? readOwn(path) : undefined;

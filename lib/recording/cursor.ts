@@ -1,15 +1,14 @@
-import { closeSync, openSync, readSync } from 'node:fs';
-import { fingerprint } from '../base/text.ts';
-import type { ReaderState } from '../hosts/claude/transcript/read.ts';
 import { readCache, writeCache } from '../project/cache.ts';
 import type { Project } from '../project/project.ts';
 import type { Turn } from '../sessions/session-file.ts';
 import { type Draft, messageKey, type OpenCall } from './draft.ts';
+import type { TranscriptReader } from './transcripts.ts';
 
 /** Where transcription stopped. It holds only for the transcript and the session file that it was made with. */
 export interface Cursor {
-  reader: ReaderState;
-  transcriptPrint: string;
+  /** The host's own cursor, and the position at which that stands. */
+  reader: unknown;
+  position: number;
   turnsPrint: string;
   /** The file's turns up to here come from the transcript. What follows is provisional, and is made anew each time. */
   settled: { turns: number; lastLength: number };
@@ -20,7 +19,6 @@ export interface Cursor {
   overtaken: Draft['overtaken'];
 }
 
-const SAMPLE = 4096;
 const MAX_OPEN_CALLS = 200;
 
 export function readCursor(project: Project, session: string): Cursor | undefined {
@@ -31,11 +29,11 @@ export function writeCursor(project: Project, session: string, cursor: Cursor): 
   writeCache(project, `cursors/${session}`, cursor);
 }
 
-export function makeCursor(transcript: string, reader: ReaderState, draft: Draft, written: Turn[]): Cursor {
+export function makeCursor(reader: TranscriptReader, draft: Draft, written: Turn[]): Cursor {
   const open = [...draft.calls].slice(-MAX_OPEN_CALLS);
   return {
-    reader,
-    transcriptPrint: printTranscript(transcript, reader.offset),
+    reader: reader.cursor(),
+    position: reader.position(),
     turnsPrint: printTurns(written),
     settled: { turns: draft.turns.length, lastLength: draft.turns.at(-1)?.body.length ?? 0 },
     calls: open.map(([id, call]) => [id, { ...call, turn: draft.turns.lastIndexOf(call.turn) }]),
@@ -46,10 +44,13 @@ export function makeCursor(transcript: string, reader: ReaderState, draft: Draft
   };
 }
 
-/** The draft as it stood at the cursor, unless the transcript or the session file has been changed by someone else. */
-export function resumeDraft(cursor: Cursor, transcript: string, stored: Turn[]): Draft | undefined {
-  if (cursor.turnsPrint !== printTurns(stored)) return undefined;
-  if (cursor.transcriptPrint !== printTranscript(transcript, cursor.reader.offset)) return undefined;
+/** False once the session file has been changed by someone else. */
+export function fitsTurns(cursor: Cursor, stored: Turn[]): boolean {
+  return cursor.turnsPrint === printTurns(stored);
+}
+
+/** The draft as it stood at the cursor. */
+export function resumeDraft(cursor: Cursor, stored: Turn[]): Draft {
   const turns = stored.slice(0, cursor.settled.turns).map((turn) => ({ ...turn }));
   const last = turns.at(-1);
   if (last) last.body = last.body.slice(0, cursor.settled.lastLength);
@@ -69,18 +70,4 @@ export function messageId(project: Project, session: string, turn: Turn): string
 function printTurns(turns: Turn[]): string {
   const lengths = turns.reduce((sum, { role, at, body }) => (Math.imul(sum, 31) + role.length + at.length + body.length) | 0, 0);
   return `${turns.length} ${lengths} ${turns[0]?.at} ${turns.at(-1)?.at}`;
-}
-
-/** Samples the start of the file and the bytes before `offset`. */
-function printTranscript(path: string, offset: number): string {
-  const file = openSync(path, 'r');
-  try {
-    const length = Math.min(SAMPLE, offset);
-    const bytes = Buffer.alloc(2 * length);
-    readSync(file, bytes, 0, length, 0);
-    readSync(file, bytes, length, length, offset - length);
-    return fingerprint(bytes.toString('latin1'));
-  } finally {
-    closeSync(file);
-  }
 }

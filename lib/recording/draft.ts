@@ -1,11 +1,11 @@
 import { isAbsolute, normalize, sep } from 'node:path';
 import { fingerprint, head } from '../base/text.ts';
-import { EDIT_TOOLS } from '../hosts/claude/tools.ts';
-import type { TranscriptEvent } from '../hosts/claude/transcript/read.ts';
 import { redact } from '../redact/redact.ts';
 import type { Turn } from '../sessions/session-file.ts';
+import { isEditTool, isShellTool } from '../sessions/tool-use.ts';
 import { endsWithCall, escapeProse, GAP, renderCall, withError } from '../sessions/turn-body.ts';
 import { afterReply, beforePrompt, type ExpectedReply, type Expecting } from './expected-reply.ts';
+import type { TranscriptEvent } from './transcripts.ts';
 
 export interface OpenCall<TurnReference = Turn> {
   turn: TurnReference;
@@ -61,9 +61,9 @@ export function applyEvent(draft: Draft, event: TranscriptEvent, folders: string
     append(draft, event.at, body, false);
     afterReply(draft, reported);
   } else if (event.type === 'call') {
-    const subject = redact(head(event.tool === 'Bash' ? event.subject : localPath(event.subject, folders), REDACTED_SPAN));
+    const subject = redact(head(isShellTool(event.tool) ? event.subject : localPath(event.subject, folders), REDACTED_SPAN));
     const turn = append(draft, event.at, renderCall(event.tool, subject), true);
-    const edits = EDIT_TOOLS.includes(event.tool) ? subject : undefined;
+    const edits = isEditTool(event.tool) ? subject : undefined;
     draft.calls.set(event.id, { turn, ordinal: draft.callCount++, edits, commits: /\bgit\b/.test(subject) || undefined });
   } else if (event.type === 'result') applyResult(draft, event);
   else if (draft.turns.length > 0 && !draft.turns.at(-1)?.body.endsWith(GAP)) append(draft, event.at, GAP, false);

@@ -1,14 +1,34 @@
+import { unique } from '../base/text.ts';
+import { gitAuthor } from '../git/git.ts';
 import type { Project } from '../project/project.ts';
+import type { SessionRef } from '../sessions/session-ref.ts';
+import { readCursor, writeCursor } from './cursor.ts';
 import { withFired } from './record-fired.ts';
-import { saveTranscript } from './save.ts';
+import { updateSession } from './save.ts';
 import type { LastReply, Transcription } from './transcribe.ts';
+import { transcribe } from './transcribe.ts';
+import type { Transcripts } from './transcripts.ts';
 
-/** Brings the session file up to date, with the lessons that fired in it. */
-export function saveTurn(
+/** Brings the session file up to date with the transcript, and with the lessons that fired. Nothing if there is no conversation. */
+export async function saveTurn(
   project: Project,
-  session: string,
-  transcript: string,
+  transcripts: Transcripts,
+  session: SessionRef,
   reply?: LastReply,
 ): Promise<Transcription | undefined> {
-  return saveTranscript(project, session, transcript, reply, (saved) => withFired(project, saved));
+  if (!transcripts.revision(session)) return undefined;
+  const folders = unique([project.workFolder, project.root]);
+  let result: Transcription | undefined;
+  await updateSession(
+    project,
+    session.id,
+    async (stored) => {
+      if (stored.turns.length === 0) stored.fields.author ??= await gitAuthor(project.root);
+      result = transcribe(stored, readCursor(project, session.id), { transcripts, session, folders, reply });
+      result.session = withFired(project, result.session);
+      return result.session;
+    },
+    () => result?.cursor && writeCursor(project, session.id, result.cursor),
+  );
+  return result?.session.turns.length ? result : undefined;
 }

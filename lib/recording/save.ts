@@ -3,12 +3,9 @@ import { join } from 'node:path';
 import { failure, messageOf } from '../base/errors.ts';
 import { assertNoSymlink, signature, stat, writeAtomic } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
-import { unique } from '../base/text.ts';
 import { decodeText } from '../base/text-file.ts';
-import { gitAuthor } from '../git/git.ts';
 import { resolveObjects } from '../git/objects.ts';
 import { commitSessions, readSideSession, SHARED_REF, SIDE_REF } from '../git/side-ref.ts';
-import { hostMode } from '../hosts/claude/environment.ts';
 import { readCache, writeCache } from '../project/cache.ts';
 import { logError } from '../project/log.ts';
 import type { Project } from '../project/project.ts';
@@ -27,33 +24,6 @@ import {
   trackedPath,
   writeToFolder,
 } from '../sessions/store.ts';
-import { readCursor, writeCursor } from './cursor.ts';
-import { type LastReply, type Transcription, transcribe } from './transcribe.ts';
-
-/** Brings the session file up to date with the transcript. Returns nothing if there is no conversation to save. */
-export async function saveTranscript(
-  project: Project,
-  id: string,
-  transcript: string,
-  reply?: LastReply,
-  annotate: (session: Session) => Session = (session) => session,
-): Promise<Transcription | undefined> {
-  if (!stat(transcript)?.isFile()) return undefined;
-  const folders = unique([project.workFolder, project.root]);
-  let result: Transcription | undefined;
-  await updateSession(
-    project,
-    id,
-    async (stored) => {
-      if (stored.turns.length === 0) stored.fields.author ??= await gitAuthor(project.root);
-      result = transcribe(stored, readCursor(project, id), { transcript, folders, reply });
-      result.session = annotate(result.session);
-      return result.session;
-    },
-    () => result?.cursor && writeCursor(project, id, result.cursor),
-  );
-  return result?.session.turns.length ? result : undefined;
-}
 
 /** Reads, changes and writes one session under its lock. */
 export function updateSession(
@@ -93,8 +63,8 @@ export async function commitSession(project: Project, settings: Settings, id: st
 }
 
 export function refsFor(project: Project, settings: Settings, id: string): string[] {
-  const mode = sessionMode(settings);
-  const isShared = settings.share && mode !== 'off' && hostMode() !== 'cloud' && hasFlag(project, 'shared', id);
+  const mode = sessionMode(project, settings);
+  const isShared = settings.share && mode !== 'off' && !project.inCloud && hasFlag(project, 'shared', id);
   return [...(mode === 'side' ? [SIDE_REF] : []), ...(isShared ? [SHARED_REF] : [])];
 }
 
@@ -107,7 +77,7 @@ export const sessionLock = (project: Project, id: string): string => storePath(p
 
 async function write(project: Project, id: string, text: string): Promise<void> {
   const draft = join(draftsFolder(project), `${id}.md`);
-  const onBranch = project.repository !== undefined && sessionMode(loadSettings(project)) === 'branch';
+  const onBranch = project.repository !== undefined && sessionMode(project, loadSettings(project)) === 'branch';
   recordHome(project, id);
   clearFlag(project, 'cleaned', id);
   if (onBranch) setFlag(project, 'unpublished', id, project.root);

@@ -65,15 +65,3 @@ export function grepFile(file: SessionFile, matcher: Matcher, filters: Filters):
   }
   return { lines, matching };
 }
-
-/** The matching lines with `context` lines around each, as runs that neither touch nor overlap. */
-export function withContext({ lines, matching }: FileMatches, context: number): { from: number; to: number }[] {
-  const runs: { from: number; to: number }[] = [];
-  for (const line of matching) {
-    const run = { from: Math.max(0, line - context), to: Math.min(lines.length, line + context + 1) };
-    const last = runs.at(-1);
-    if (last && run.from <= last.to) last.to = run.to;
-    else runs.push(run);
-  }
-  return runs;
-}

@@ -19,11 +19,12 @@ export function findSession(project: Project, typed: string): SessionFile {
   if (!only)
     throw failure(
       `No session has the id "${clip(oneLine(typed), 80)}". ${cleanedHint(project, id) ?? '"clawlike search QUERY" finds sessions.'}`,
+      'not-found',
     );
   if (!second) return only;
   const names = matches.slice(0, NAMED_MATCHES).map((file) => oneLine(file.id));
   if (matches.length > NAMED_MATCHES) names.push('…');
-  throw failure(`"${oneLine(id)}" starts ${matches.length} ids: ${names.join(', ')}. Type more of it.`);
+  throw failure(`"${oneLine(id)}" starts ${matches.length} ids: ${names.join(', ')}. Type more of it.`, 'ambiguous');
 }
 
 /** How to read a session that `clean` has removed, if `typed` names one. */

@@ -9,7 +9,6 @@ import { gitAuthor } from '../git/git.ts';
 import { resolveObjects } from '../git/objects.ts';
 import { fetchRefs, findRemote, pushCommit, type Remote, type RemoteFailure } from '../git/remote.ts';
 import { clearDeadRefLock, SHARED_REF } from '../git/side-ref.ts';
-import { hostMode } from '../hosts/claude/environment.ts';
 import { logError } from '../project/log.ts';
 import { leaveNoticeOnce } from '../project/notices.ts';
 import type { Project } from '../project/project.ts';
@@ -81,7 +80,7 @@ async function exchange(project: Project, settings: Settings, now: boolean): Pro
   const failed = (direction: Direction, failure: RemoteFailure): number =>
     result.failures.push(recordRemoteFailure(project, direction, failure));
 
-  const push = hostMode() !== 'cloud' && isDue('push') ? await pushShared(project, remote) : false;
+  const push = !project.inCloud && isDue('push') ? await pushShared(project, remote) : false;
   if (typeof push === 'boolean') result.pushed = push;
   else failed('push', push);
 

@@ -3,12 +3,13 @@ import { type Answer, askModel, modelName, type Question } from '../model/ask.ts
 import { readCache, writeCache } from '../project/cache.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
+import type { CacheName } from '../project/state.ts';
 import { redact } from '../redact/redact.ts';
 
 /** Asks the model, unless the same model has answered the same question before. */
 export interface Analyst {
-  ask<T>(shelf: string, question: Question<T>): Promise<Answer<T>>;
-  isCached(shelf: string, question: Question<unknown>): boolean;
+  ask<T>(shelf: CacheName, question: Question<T>): Promise<Answer<T>>;
+  isCached(shelf: CacheName, question: Question<unknown>): boolean;
   tally: { calls: number; cached: number };
 }
 
@@ -21,13 +22,13 @@ export function makeAnalyst(project: Project, settings: Settings, force: boolean
   const tally = { calls: 0, cached: 0 };
   const keyOf = ({ system, prompt }: Question<unknown>): string =>
     fingerprint([settings.provider, modelName(settings), system, prompt].join('\n'));
-  const read = (shelf: string): Shelf => readCache<Shelf>(project, shelf) ?? [];
-  const recall = <T>(shelf: string, question: Question<T>): T | undefined =>
+  const read = (shelf: CacheName): Shelf => readCache<Shelf>(project, shelf) ?? [];
+  const recall = <T>(shelf: CacheName, question: Question<T>): T | undefined =>
     force ? undefined : question.schema.safeParse(new Map(read(shelf)).get(keyOf(question))).data;
   return {
     tally,
     isCached: (shelf, question) => recall(shelf, question) !== undefined,
-    async ask<T>(shelf: string, question: Question<T>): Promise<Answer<T>> {
+    async ask<T>(shelf: CacheName, question: Question<T>): Promise<Answer<T>> {
       const known = recall(shelf, question);
       if (known !== undefined) {
         tally.cached++;

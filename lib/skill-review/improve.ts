@@ -2,15 +2,14 @@ import { readFileSync } from 'node:fs';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { failure } from '../base/errors.ts';
 import { remove, stat, writeAtomic } from '../base/files.ts';
-import { printable, timestamp } from '../base/text.ts';
+import { timestamp } from '../base/text.ts';
 import { editTextFile } from '../base/text-file.ts';
-import { confirm } from '../commands/confirm.ts';
-import { warn } from '../commands/print.ts';
-import { displayPath, type Project } from '../project/project.ts';
-import { type Edit, lossIn, type Revision, revise } from './revise.ts';
+import { displayPath } from '../project/display-path.ts';
+import type { Project } from '../project/project.ts';
+import { type Edit, lossIn, type RevisedSkill, revise } from './revise.ts';
 import { inStore, readSkillText, type SkillFile } from './target.ts';
 
-export interface Improvement extends Revision {
+export interface Improvement extends RevisedSkill {
   /** `null` if no edit could be made. */
   path: string | null;
   /** It was there already, perhaps edited by hand. */
@@ -32,7 +31,7 @@ export function keptImprovement(project: Project, file: SkillFile): Improvement 
   return { text, made: [], refused: [], path, kept: true };
 }
 
-export function writeImprovement(project: Project, file: SkillFile, edits: Edit[]): Improvement {
+export function writeImprovement(project: Project, file: SkillFile, edits: Edit[], warn: (message: string) => void): Improvement {
   const revision = revise(file.text, edits);
   const path = revision.made.length > 0 ? improvedPath(project, file) : null;
   if (path && stat(path)) {
@@ -50,10 +49,10 @@ export function diffOf(project: Project, file: SkillFile, { text }: Improvement)
   return createTwoFilesPatch(from, to, file.text, text, undefined, undefined, { context: 3, headerOptions: FILE_HEADERS_ONLY });
 }
 
-/** Asks, and on a yes overwrites the skill. Returns where its old text is kept, since a user's skills are rarely in git. */
-export async function applyImprovement(project: Project, file: SkillFile, { text }: Improvement): Promise<string | undefined> {
+/** Overwrites the skill. Returns where its old text is kept, since a user's skills are rarely in git. */
+export function applyImprovement(project: Project, file: SkillFile, { text }: Improvement): string {
   const shown = displayPath(project, file.path);
-  if (!(await confirm(printable(`Overwrite ${shown}?`)))) return undefined;
+
   const backup = inStore(project, file, `.${timestamp().replaceAll(':', '')}`);
   editTextFile(file.path, (current) => {
     if (current !== file.text)

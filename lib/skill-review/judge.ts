@@ -3,6 +3,7 @@ import { showTurn } from '../learning/conversation.ts';
 import { findQuote } from '../learning/evidence.ts';
 import type { Answer, Question } from '../model/ask.ts';
 import { listOf } from '../model/schema.ts';
+import type { CacheName } from '../project/state.ts';
 import { type Analyst, inertTags, sentence, sentences } from './analyst.ts';
 import type { SkillSession } from './sessions.ts';
 
@@ -37,7 +38,7 @@ export type SkillVerdict = Omit<z.infer<typeof VerdictAnswer>, 'frustration'> & 
 const USES_SHOWN = 3;
 const LIMITS = { user: 1_000, assistant: 1_500, calls: 40 };
 
-const shelfOf = ({ id }: SkillSession): string => `skill-verdicts/${id}`;
+const shelfOf = ({ id }: SkillSession): CacheName => `skill-verdicts/${id}`;
 
 export async function judgeSession(analyst: Analyst, skill: string, session: SkillSession): Promise<Answer<SkillVerdict>> {
   const answer = await analyst.ask(shelfOf(session), question(skill, session));

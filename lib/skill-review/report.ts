@@ -1,4 +1,3 @@
-import type { Skill } from '../hosts/claude/skills.ts';
 import { modelName } from '../model/ask.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
@@ -9,6 +8,7 @@ import { diffOf, type Improvement, keptImprovement, writeImprovement } from './i
 import { isJudged, type SkillVerdict } from './judge.ts';
 import { type Counts, measure } from './measure.ts';
 import type { SkillSearch } from './sessions.ts';
+import type { Skill } from './skill.ts';
 import type { Target } from './target.ts';
 
 export interface ReviewRequest {
@@ -16,6 +16,12 @@ export interface ReviewRequest {
   maxSessions: number;
   force?: boolean;
   dryRun?: boolean;
+}
+
+export interface ReviewListener {
+  warn(message: string): void;
+  /** `''` once there is no more. */
+  progress(text: string): void;
 }
 
 export interface SkillReport extends Advice {
@@ -43,17 +49,18 @@ export async function buildReport(
   { name, file, others }: Target,
   search: SkillSearch,
   { mode, maxSessions, force = false, dryRun = false }: ReviewRequest,
+  { warn, progress }: ReviewListener,
 ): Promise<SkillReport> {
   const picked = search.sessions.slice(0, maxSessions);
   const [model, analyst, shown] = [modelName(settings), makeAnalyst(project, settings, force), showSkill(name, file?.text)];
   const kept = mode === 'auto-improve' && file && !force ? keptImprovement(project, file) : undefined;
   const needsModel = model !== undefined && !kept && picked.length > 0;
-  const progress = (text: string): unknown => process.stderr.isTTY && process.stderr.write(`\r\u001b[K${text}`);
+
   const onSession = (index: number): unknown => progress(`Judging session ${index + 1} of ${picked.length}`);
   const analysis: Analysis = needsModel && !dryRun ? await analyse(analyst, shown, picked, mode, onSession) : { judged: [] };
   progress('');
 
-  const improvement = kept ?? (file && analysis.edits && writeImprovement(project, file, analysis.edits));
+  const improvement = kept ?? (file && analysis.edits && writeImprovement(project, file, analysis.edits, warn));
   const unjudged = (): number => picked.filter((session) => !isJudged(analyst, shown, session)).length;
   return {
     skill: {

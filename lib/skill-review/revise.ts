@@ -8,7 +8,7 @@ export interface Edit {
   why: string;
 }
 
-export interface Revision {
+export interface RevisedSkill {
   text: string;
   made: string[];
   refused: { why: string; because: string }[];
@@ -18,9 +18,9 @@ export interface Revision {
 const INLINE_SHELL = /!`[^`]*`?|```![\s\S]*?(?:```|$)/g;
 
 /** Makes the edits that can be made safely, below the front matter. */
-export function revise(original: string, edits: Edit[]): Revision {
+export function revise(original: string, edits: Edit[]): RevisedSkill {
   const head = frontMatterOf(original);
-  const revision: Revision = { text: original, made: [], refused: [] };
+  const revision: RevisedSkill = { text: original, made: [], refused: [] };
   for (const { find, replace, why } of edits) {
     const body = revision.text.slice(head.length);
     const pieces = find === '' ? [`${body.trimEnd()}\n\n`, '\n'] : body.split(find);

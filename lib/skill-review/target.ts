@@ -4,15 +4,13 @@ import { realPath } from '../base/files.ts';
 import { unique } from '../base/text.ts';
 import { readTextFile } from '../base/text-file.ts';
 import { MEGABYTE } from '../base/units.ts';
-import { isManagedByHost } from '../hosts/claude/plugins.ts';
-import { matchSkills, type Skill } from '../hosts/claude/skills.ts';
 import type { Project } from '../project/project.ts';
 import { storePath } from '../project/store.ts';
+import type { Skill } from './skill.ts';
+import { matchSkills } from './skill.ts';
 
 export interface SkillFile extends Skill {
   text: string;
-  /** It lies in the host's plugin folder, where nothing is written. */
-  managed: boolean;
 }
 
 /** The skill that a typed name means. One whose file is gone can still be found in sessions. */
@@ -42,7 +40,7 @@ export function findSkill(project: Project, skills: Skill[], name: string, scope
   return {
     name: skill.name,
     names: unique([skill.name, ...(ownsBare ? [bare] : [])]),
-    file: { ...skill, path: realPath(skill.path), text, managed: isManagedByHost(skill.path) },
+    file: { ...skill, path: realPath(skill.path), text },
     others: skills.filter((other) => other !== skill && other.name === skill.name),
   };
 }

@@ -1,5 +1,6 @@
 import { fingerprint } from '../base/text.ts';
 import type { Session, Turn } from '../sessions/session-file.ts';
+import { SKILL_TOOL } from '../sessions/tool-use.ts';
 import { type ToolCall, toolCallsOf } from '../sessions/turn-body.ts';
 
 /** One time that a skill was used. */
@@ -19,7 +20,7 @@ export interface SkillUse {
 const FOLLOW_UPS = 4;
 
 export function findUses({ id, turns }: Session, names: string[]): SkillUse[] {
-  const isNamed = (call: ToolCall): boolean => call.tool === 'Skill' && names.includes(call.subject.replace(/^\//, ''));
+  const isNamed = (call: ToolCall): boolean => call.tool === SKILL_TOOL && names.includes(call.subject.replace(/^\//, ''));
   const isTyped = (turn: Turn | undefined): boolean => names.includes(commandOf(turn) ?? '');
   // The agent may load the skill that the user has just typed, which is one use.
   const isStart = (turn: Turn, index: number): boolean =>

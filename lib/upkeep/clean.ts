@@ -1,15 +1,12 @@
 import { basename } from 'node:path';
-import { remove, stat } from '../base/files.ts';
-import { refreshCaches } from '../envelope/refresh-caches.ts';
-import { currentSession } from '../hosts/claude/environment.ts';
+import { remove } from '../base/files.ts';
 import { markLearned } from '../learning/ledger.ts';
-import { listOpen, readOpen } from '../learning/marks.ts';
 import { loadLessons } from '../lessons/store.ts';
-import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
+import { isLive, listOpen, readOpen } from '../recording/open-sessions.ts';
 import { listSessionFiles } from '../sessions/store.ts';
-import { isLive } from '../worker/catch-up.ts';
 import { listJobs } from '../worker/queue.ts';
+import type { Workspace } from '../worker/workspace.ts';
 import { forgetSessions } from './forget-sessions.ts';
 import { findLeftovers, type Leftover } from './leftovers.ts';
 import { findOldSessions, type KeepReason, type OldSession, removeSession } from './old-sessions.ts';
@@ -19,11 +16,23 @@ export interface Cleaning {
   leftovers: Leftover[];
 }
 
-export async function planCleaning(project: Project, settings: Settings, before: number, force: boolean): Promise<Cleaning> {
-  const needed = neededSessions(project);
+export interface CleaningRequest {
+  before: number;
+  force: boolean;
+  /** The session from which it was asked for. */
+  current?: string;
+}
+
+export async function planCleaning(
+  workspace: Workspace,
+  settings: Settings,
+  { before, force, current }: CleaningRequest,
+): Promise<Cleaning> {
+  const { project } = workspace;
+  const needed = neededSessions(workspace, current);
   const inUse = [
     ...listSessionFiles(project).map(({ id }) => id),
-    ...listOpen(project).map(({ session }) => session),
+    ...listOpen(project).map(({ session }) => session.id),
     ...needed.keys(),
   ];
   return {
@@ -32,7 +41,11 @@ export async function planCleaning(project: Project, settings: Settings, before:
   };
 }
 
-export async function applyCleaning(project: Project, settings: Settings, { sessions, leftovers }: Cleaning): Promise<Cleaning> {
+export async function applyCleaning(
+  { project, transcripts }: Workspace,
+  settings: Settings,
+  { sessions, leftovers }: Cleaning,
+): Promise<Cleaning> {
   const result: OldSession[] = [];
   const removed: string[] = [];
   try {
@@ -44,22 +57,22 @@ export async function applyCleaning(project: Project, settings: Settings, { sess
   } finally {
     // A session that never ended is not in the ledger yet, and `learn` would take its transcript for new.
     for (const open of removed.flatMap((id) => readOpen(project, id) ?? []))
-      markLearned(project, open.session, stat(open.transcript)?.size);
+      markLearned(project, open.session.id, transcripts.revision(open.session));
     if (removed.length > 0) await forgetSessions(project, removed);
   }
   for (const { path } of leftovers) remove(path);
-  if (removed.length > 0) await refreshCaches(project, settings);
+
   return { sessions: result, leftovers };
 }
 
-function neededSessions(project: Project): Map<string, KeepReason> {
+function neededSessions({ project, transcripts }: Workspace, current: string | undefined): Map<string, KeepReason> {
   const cited = loadLessons(project)
     .filter(({ status }) => status === 'active')
     .flatMap(({ source, cites }) => [source.session, ...cites.map((path) => basename(path, '.md'))]);
   const running = [
-    currentSession(),
-    ...listOpen(project).flatMap((open) => (isLive(open) ? open.session : [])),
-    ...listJobs(project).map(({ job }) => job.session),
+    current,
+    ...listOpen(project).flatMap((open) => (isLive(transcripts, open) ? open.session.id : [])),
+    ...listJobs(project).map(({ job }) => job.session.id),
   ];
   const because = (reason: KeepReason, ids: (string | undefined)[]): [string, KeepReason][] =>
     ids.flatMap((id) => (id === undefined ? [] : [[id, reason]]));

@@ -10,10 +10,11 @@ import { resolveObjects } from '../git/objects.ts';
 import { SHARED_REF, SIDE_REF } from '../git/side-ref.ts';
 import { listWorktrees } from '../git/worktrees.ts';
 import type { Project } from '../project/project.ts';
+import { dropState } from '../project/state-files.ts';
 import { sessionLock } from '../recording/save.ts';
-import { clearFlag, hasFlag, readFlag, setFlag } from '../sessions/flags.ts';
+import { hasFlag, readFlag, setFlag } from '../sessions/flags.ts';
 import { homeOf, placeOf } from '../sessions/home.ts';
-import { draftsFolder, teamFolder } from '../sessions/store.ts';
+import { teamFolder } from '../sessions/store.ts';
 import { readShareState, shareLock, updateShareState } from '../sharing/share-state.ts';
 
 export interface Erasure {
@@ -33,9 +34,8 @@ export interface Erasure {
 export async function eraseSession(project: Project, id: string): Promise<Erasure> {
   await withLock(sessionLock(project, id), () => {
     if (!hasFlag(project, 'purged', id)) setFlag(project, 'purged', id);
-    for (const flag of ['shared', 'unshared', 'unpublished', 'published', 'copied'] as const) clearFlag(project, flag, id);
-    for (const folder of [draftsFolder(project), teamFolder(project), join(project.workFolder, '.clawlike/sessions')])
-      removeCopy(folder, id);
+    dropState(project, 'on-purge', [id]);
+    for (const folder of [teamFolder(project), join(project.workFolder, '.clawlike/sessions')]) removeCopy(folder, id);
   });
   const { repository } = project;
   if (!repository) return { refs: [], shared: false, onBranch: false, objectsLeft: 0 };

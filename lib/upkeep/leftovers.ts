@@ -1,35 +1,29 @@
 import { type Dirent, lstatSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { HALF_WRITTEN, realPath, stat } from '../base/files.ts';
 import { cacheHome } from '../base/homes.ts';
 import { DAY } from '../base/units.ts';
+import { cachePath } from '../project/cache.ts';
 import type { Project } from '../project/project.ts';
-import { storePath } from '../project/store.ts';
-import { SESSION_CACHES } from './forget-sessions.ts';
+import { locateState } from '../project/state-files.ts';
 
 export interface Leftover {
   path: string;
   bytes: number;
 }
 
-/** The folders that hold a file for each session. */
-const IN_STORE = ['marks', 'injected', 'shown'];
-
 /** What nothing will read again: traces of sessions that have no file, half-written files, and the caches of deleted projects. */
 export function findLeftovers(project: Project, sessions: Set<string>, before: number): Leftover[] {
-  const isOrphan = (name: string): boolean => !sessions.has(name.replace(/\.jsonl?$/, ''));
-  const perSession = [
-    ...SESSION_CACHES.map((name) => join(project.cache, name)),
-    ...IN_STORE.map((name) => storePath(project, name)),
-  ];
-  const orphans = perSession.flatMap((folder) =>
-    entries(folder).flatMap(({ name }) => (isOrphan(name) && !HALF_WRITTEN.test(name) ? join(folder, name) : [])),
-  );
+  const orphans = locateState(project).flatMap(({ path, perSession, goes }) => {
+    if (perSession === undefined || goes !== 'with-session') return [];
+    const isOrphan = (name: string): boolean => !sessions.has(basename(name, perSession)) && !HALF_WRITTEN.test(name);
+    return entries(path).flatMap(({ name }) => (isOrphan(name) ? join(path, name) : []));
+  });
   // A session that has only just started has traces and no file yet.
   const settled = Date.now() - DAY;
   const untouchedSince = (time: number) => (path: string) => (stat(path)?.mtimeMs ?? time) < Math.min(time, settled);
   return [
-    ...[...orphans, join(project.cache, 'log.jsonl.1')].filter(untouchedSince(before)),
+    ...[...orphans, cachePath(project, 'log.jsonl.1')].filter(untouchedSince(before)),
     ...[project.cache, project.store, project.sessions].flatMap(draftsIn).filter(untouchedSince(settled)),
     ...abandonedCaches().filter(untouchedSince(before)),
   ].map((path) => ({ path, bytes: sizeOf(path) }));

@@ -2,11 +2,11 @@ import { join, relative } from 'node:path';
 import { remove } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
 import { lessonsLock } from '../curation/apply-decision.ts';
-import { refreshCaches } from '../envelope/refresh-caches.ts';
 import { listWorktrees } from '../git/worktrees.ts';
 import { loadAllLessons } from '../lessons/find.ts';
 import { cacheOf, type Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
+import { dropState } from '../project/state-files.ts';
 import { exchangeNow } from '../sharing/exchange.ts';
 import { owesRewrite } from '../sharing/share-state.ts';
 import { type Erasure, eraseSession } from './erase-session.ts';
@@ -32,11 +32,10 @@ export async function purgeSession(project: Project, settings: Settings, id: str
     return taught.map((lesson) => lesson.id).filter((lesson) => left.has(lesson));
   });
   sweepHalfWritten(project);
-  // The log names what was proposed from the session.
-  for (const name of ['envelope-subagent', 'log.jsonl', 'log.jsonl.1']) remove(join(project.cache, name));
+  // Reading the lessons has just put the session's candidates into the cache again.
+  dropState(project, 'on-purge', [id]);
   for (const cache of otherCaches(project)) remove(cache);
   await forgetSessions(project, [id]);
-  await refreshCaches(project, settings);
 
   const mustReplace = owesRewrite(project);
   if (mustReplace) await exchangeNow(project, settings);

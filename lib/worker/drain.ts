@@ -1,15 +1,15 @@
 import { messageOf } from '../base/errors.ts';
-import { stat } from '../base/files.ts';
 import { isLocked, tryLock } from '../base/lock.ts';
 import { sleep } from '../base/wait.ts';
-import { waitForLateRuns } from '../project/late.ts';
 import { logError } from '../project/log.ts';
-import { findProject, type Project } from '../project/project.ts';
+import type { Project } from '../project/project.ts';
 import { loadSettings } from '../project/settings.ts';
 import { storePath } from '../project/store.ts';
-import { upkeep } from './chores.ts';
+import { doChores } from './chores.ts';
 import { finishJob, isDue, isHeld, JOB_KINDS, type Job, listJobs, type QueuedJob, RETRY_MS, writeJob } from './queue.ts';
 import { runJob } from './run-job.ts';
+import type { Workspace } from './workspace.ts';
+import { findInStore } from './workspace.ts';
 
 const MAX_ATTEMPTS = 5;
 
@@ -45,22 +45,23 @@ export function isWorkerRunning(project: Project): boolean {
 }
 
 /** Runs the jobs that are due, unless another process is this repository's worker. */
-export function drainQueue(project: Project, thorough: boolean): Promise<void> {
-  return drain(project, newRun(false, thorough));
+export function drainQueue(workspace: Workspace, thorough: boolean): Promise<void> {
+  return drain(workspace, newRun(false, thorough));
 }
 
 /** Runs or waits for every job, including those that were put off. */
-export async function finishQueue(project: Project, onJob?: (job: Job) => void): Promise<Drained> {
+export async function finishQueue(workspace: Workspace, onJob?: (job: Job) => void): Promise<Drained> {
+  const { project } = workspace;
   const run = { ...newRun(true, true), onJob };
-  await waitForLateRuns(project);
   for (;;) {
-    await drain(project, run);
+    await drain(workspace, run);
     if (!run.thorough && !isWorkerRunning(project) && listJobs(project).every(({ name }) => run.tried.has(name))) return run;
     await sleep(30);
   }
 }
 
-async function drain(project: Project, run: Run): Promise<void> {
+async function drain(workspace: Workspace, run: Run): Promise<void> {
+  const { project } = workspace;
   const ready = (): QueuedJob[] =>
     listJobs(project).filter(
       (queued) => !run.tried.has(queued.name) && (run.eager || isDue(queued.job)) && !isHeld(project, queued),
@@ -74,12 +75,12 @@ async function drain(project: Project, run: Run): Promise<void> {
         // Somebody may be waiting for a turn, so a backlog gives way to it between any two jobs.
         const [first] = jobs.toSorted((a, b) => JOB_KINDS.indexOf(a.job.kind) - JOB_KINDS.indexOf(b.job.kind));
         await runBatch(
-          project,
-          jobs.filter(({ job }) => job.session === first?.job.session),
+          workspace,
+          jobs.filter(({ job }) => job.session.id === first?.job.session.id),
           run,
         );
       }
-      await upkeep(project, loadSettings(project), run.thorough);
+      await doChores(workspace, loadSettings(project), run.thorough);
       run.thorough = false;
     } finally {
       release();
@@ -88,13 +89,15 @@ async function drain(project: Project, run: Run): Promise<void> {
 }
 
 /** One run serves all of a session's live jobs, since it reads the transcript to its end. */
-async function runBatch(own: Project, all: QueuedJob[], run: Run): Promise<void> {
+async function runBatch(home: Workspace, all: QueuedJob[], run: Run): Promise<void> {
+  const own = home.project;
   const live = all.filter(({ job }) => job.kind !== 'past');
   const batch = live.length > 0 ? live : all;
   const { name, job } = batch
     .toSorted((a, b) => JOB_KINDS.indexOf(a.job.kind) - JOB_KINDS.indexOf(b.job.kind))
     .at(-1) as QueuedJob;
-  const project = findInStore([job.folder], own.store) ?? own;
+  const workspace = findInStore(home, [job.folder], own) ?? home;
+  const { project } = workspace;
   for (const queued of batch) run.tried.add(queued.name);
   run.thorough ||= job.kind !== 'turn';
   run.onJob?.(job);
@@ -102,22 +105,22 @@ async function runBatch(own: Project, all: QueuedJob[], run: Run): Promise<void>
   let next: Job | undefined;
   const failures = job.attempts ?? 0;
   try {
-    const owed = await runJob(project, loadSettings(project), job);
+    const owed = await runJob(workspace, loadSettings(project), job);
     run.done += batch.length;
     // Waiting for the budget or a back-off is no failed attempt.
     const attempts = failures + (owed?.kind === 'budget' || owed?.kind === 'backoff' ? 0 : 1);
     if (owed) run.deferred.push(owed.message);
     if (owed) next = { ...job, kind: 'past', attempts };
   } catch (error) {
-    run.failures.push(`session ${job.session}: ${messageOf(error)}`);
-    logError(project, 'worker', `session ${job.session}: ${messageOf(error)}`);
+    run.failures.push(`session ${job.session.id}: ${messageOf(error)}`);
+    logError(project, 'worker', `session ${job.session.id}: ${messageOf(error)}`);
     next = { ...job, attempts: failures + 1 };
   }
   if (next && (next.attempts ?? 0) >= MAX_ATTEMPTS) {
     logError(
       project,
       'worker',
-      `session ${job.session} was given up after ${MAX_ATTEMPTS} tries; "clawlike learn --force --session ${job.session}" tries again`,
+      `session ${job.session.id} was given up after ${MAX_ATTEMPTS} tries; "clawlike learn --force --session ${job.session.id}" tries again`,
     );
     next = undefined;
   }
@@ -127,12 +130,4 @@ async function runBatch(own: Project, all: QueuedJob[], run: Run): Promise<void>
       job: { ...next, holder: undefined, notBefore: Date.now() + RETRY_MS * Math.max(1, next.attempts ?? 0) },
     });
   for (const other of batch) if (!next || other.name !== name) finishJob(own, other.name);
-}
-
-/** The project in the first of `folders` that still exists and still belongs to this store. */
-export function findInStore(folders: string[], store: string): Project | undefined {
-  return folders
-    .filter((folder) => stat(folder))
-    .map((folder) => findProject(folder))
-    .find((project) => project?.store === store);
 }

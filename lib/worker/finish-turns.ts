@@ -1,25 +1,31 @@
 import { stat } from '../base/files.ts';
-import { listOpen, type OpenSession } from '../learning/marks.ts';
-import type { Project } from '../project/project.ts';
 import { offSwitch } from '../project/store.ts';
 import { readCursor } from '../recording/cursor.ts';
+import type { OpenSession } from '../recording/open-sessions.ts';
+import { listOpen } from '../recording/open-sessions.ts';
 import { hasFlag } from '../sessions/flags.ts';
-import { type Drained, findInStore, finishQueue } from './drain.ts';
+import type { Drained } from './drain.ts';
+import { finishQueue } from './drain.ts';
 import { enqueue, listJobs } from './queue.ts';
+import type { Workspace } from './workspace.ts';
+import { findInStore } from './workspace.ts';
 
 /** Finishes the queue, and then the turns that never reached it because their Stop was killed or did not come. */
-export async function finishAllTurns(project: Project): Promise<Drained> {
-  const first = await finishQueue(project);
-  const queued = new Set(listJobs(project).map(({ job }) => job.session));
+export async function finishAllTurns(workspace: Workspace): Promise<Drained> {
+  const { project } = workspace;
+  const first = await finishQueue(workspace);
+  const queued = new Set(listJobs(project).map(({ job }) => job.session.id));
   const open = stat(offSwitch(project)) ? [] : listOpen(project);
-  const behind = open.filter((one) => !queued.has(one.session) && isBehind(project, one));
+  const behind = open.filter((one) => !queued.has(one.session.id) && isBehind(workspace, one));
   if (behind.length === 0) return first;
-  for (const { session, transcript, folder } of behind) enqueue(project, { kind: 'turn', session, transcript, folder });
-  const second = await finishQueue(project);
+
+  for (const { session, folder } of behind) enqueue(project, { kind: 'turn', session, folder });
+  const second = await finishQueue(workspace);
   return { ...second, done: first.done + second.done };
 }
 
-function isBehind(project: Project, { session, transcript, folder }: OpenSession): boolean {
-  const read = readCursor(findInStore([folder], project.store) ?? project, session)?.reader.offset ?? 0;
-  return (stat(transcript)?.size ?? 0) > read && !hasFlag(project, 'purged', session);
+function isBehind(workspace: Workspace, { session, folder }: OpenSession): boolean {
+  const { project, transcripts } = findInStore(workspace, [folder], workspace.project) ?? workspace;
+  const read = readCursor(project, session.id)?.position ?? 0;
+  return (transcripts.revision(session)?.position ?? 0) > read && !hasFlag(project, 'purged', session.id);
 }

@@ -1,19 +1,18 @@
 import { readdirSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { failure } from '../base/errors.ts';
 import { isInside, realPath, stat } from '../base/files.ts';
 import { unique } from '../base/text.ts';
 import { listWorktrees } from '../git/worktrees.ts';
-import { describeTranscript, encodeFolder, listTranscripts, type PastTranscript } from '../hosts/claude/transcript/files.ts';
-import { readTranscript, startReading } from '../hosts/claude/transcript/read.ts';
 import { soundsLikeCorrection } from '../learning/extract/pushback.ts';
 import { extractRules } from '../learning/extract/rules.ts';
 import { extractTagged } from '../learning/extract/tags.ts';
 import { isLearned } from '../learning/ledger.ts';
-import { readOpen } from '../learning/marks.ts';
 import { findProject, type Project } from '../project/project.ts';
+import { isLive, readOpen } from '../recording/open-sessions.ts';
+import type { PastTranscript, Transcripts } from '../recording/transcripts.ts';
 import { hasFlag } from '../sessions/flags.ts';
-import { isLive } from './catch-up.ts';
+import type { Workspace } from './workspace.ts';
 
 export const FIRST_LOOK_DAYS = 14;
 export const MAX_SESSIONS = 25;
@@ -33,14 +32,11 @@ export interface LearningPlan {
 }
 
 /** This project's transcripts, from its subfolders and worktrees too. */
-export function findTranscripts(project: Project, since: number): PastTranscript[] {
+export function findTranscripts({ project, transcripts }: Workspace, since: number): PastTranscript[] {
   const { repository, workFolder } = project;
   const tops = repository ? [...listWorktrees(repository).values()] : [];
   const folders = unique([workFolder, ...tops.map((top) => join(top, relative(repository?.top ?? '', workFolder)))]);
-  return listTranscripts(since, folders).filter(({ cwd, path }) => {
-    const home = folders.find((folder) => encodeFolder(folder) === basename(dirname(path)));
-    // `/a/b` and `/a-b` share a folder. Any other `cwd` in it is from before the project was moved.
-    if (home !== undefined && (cwd === undefined || encodeFolder(cwd) !== encodeFolder(home))) return true;
+  return transcripts.list(since, folders).filter(({ cwd }) => {
     if (cwd === undefined || !folders.some((folder) => isInside(folder, realPath(cwd)))) return false;
     // A repository or a project inside this one has a memory of its own, or none.
     return !stat(cwd) || findProject(cwd)?.sessions === project.sessions;
@@ -48,7 +44,7 @@ export function findTranscripts(project: Project, since: number): PastTranscript
 }
 
 /** The transcripts at the paths that somebody typed, and in the folders among them. */
-export function namedTranscripts(paths: string[]): PastTranscript[] {
+export function namedTranscripts(transcripts: Transcripts, paths: string[]): PastTranscript[] {
   const files = paths
     .map((path) => resolve(path))
     .flatMap((path) => {
@@ -62,41 +58,43 @@ export function namedTranscripts(paths: string[]): PastTranscript[] {
     });
   return unique(files)
     .filter((path) => stat(path)?.isFile())
-    .map(describeTranscript);
+    .flatMap((path) => transcripts.describe(path) ?? []);
 }
 
-/** The initialised projects in which Claude Code has been used since a time. */
-export function findProjects(since: number): Project[] {
-  const folders = unique(listTranscripts(since).flatMap(({ cwd }) => (cwd && stat(cwd) ? cwd : [])));
+/** The initialised projects in which an agent has been used since a time. */
+export function findProjects(transcripts: Transcripts, since: number): Project[] {
+  const folders = unique(transcripts.list(since).flatMap(({ cwd }) => (cwd && stat(cwd) ? cwd : [])));
   return [
     ...new Map(folders.flatMap((folder) => findProject(folder) ?? []).map((project) => [project.sessions, project])).values(),
   ];
 }
 
 /** The transcripts that hold something new, the most telling first. */
-export function planLearning(project: Project, transcripts: PastTranscript[], limit: number, force: boolean): LearningPlan {
-  const isNew = ({ session, path }: PastTranscript): boolean => {
-    const open = readOpen(project, session);
-    return (
-      !hasFlag(project, 'purged', session) &&
-      (force || !(hasFlag(project, 'cleaned', session) || isLearned(project, session, path) || (open && isLive(open))))
-    );
+export function planLearning(
+  { project, transcripts }: Workspace,
+  found: PastTranscript[],
+  limit: number,
+  force: boolean,
+): LearningPlan {
+  const isNew = (past: PastTranscript): boolean => {
+    const open = readOpen(project, past.id);
+    const isDone = (): boolean => hasFlag(project, 'cleaned', past.id) || isLearned(project, past.id, transcripts.revision(past));
+    return !hasFlag(project, 'purged', past.id) && (force || !(isDone() || (open && isLive(transcripts, open))));
   };
-  const largest = new Map(
-    transcripts.toSorted((a, b) => (stat(a.path)?.size ?? 0) - (stat(b.path)?.size ?? 0)).map((one) => [one.session, one]),
-  );
+  const reach = (past: PastTranscript): number => transcripts.revision(past)?.position ?? 0;
+  const largest = new Map(found.toSorted((a, b) => reach(a) - reach(b)).map((one) => [one.id, one]));
   const worthwhile = [...largest.values()]
     .filter(isNew)
-    .flatMap(weigh)
+    .flatMap((past) => weigh(transcripts, past))
     .sort((a, b) => b.promise - a.promise || b.changed - a.changed);
   const picked = worthwhile.slice(0, limit);
-  return { picked, left: worthwhile.length - picked.length, skipped: transcripts.length - worthwhile.length };
+  return { picked, left: worthwhile.length - picked.length, skipped: found.length - worthwhile.length };
 }
 
-function weigh(transcript: PastTranscript): Picked[] {
+function weigh(transcripts: Transcripts, transcript: PastTranscript): Picked[] {
   let [events, prompts, signs, failures] = [0, 0, 0, 0];
   try {
-    for (const event of readTranscript(transcript.path, startReading(), (text) => text)) {
+    for (const event of transcripts.read(transcript).events((text) => text)) {
       if (event.type !== 'gap') events++;
       if (event.type === 'prompt') {
         prompts++;

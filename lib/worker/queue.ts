@@ -2,6 +2,8 @@ import { listFolder, readState, remove, stat, writeState } from '../base/files.t
 import { isRunning } from '../base/lock.ts';
 import type { Project } from '../project/project.ts';
 import { storePath } from '../project/store.ts';
+import type { SessionRef, StoredRef } from '../sessions/session-ref.ts';
+import { readRef, storeRef } from '../sessions/session-ref.ts';
 
 /**
  * The most urgent first. `turn` saves and classifies. `last-turn` also digests, where any turn may be the last.
@@ -13,8 +15,7 @@ export const RETRY_MS = 60_000;
 /** A file in the clone's store. It holds no conversation, so nothing unredacted is ever queued. */
 export interface Job {
   kind: (typeof JOB_KINDS)[number];
-  session: string;
-  transcript: string;
+  session: SessionRef;
   /** The project's folder in the worktree where the session ran. */
   folder: string;
   /** The process that was handed this turn's last reply. Others leave the job alone until it has saved it. */
@@ -47,14 +48,13 @@ export function enqueue(project: Project, job: Job): string {
 }
 
 export function writeJob(project: Project, { name, job }: QueuedJob): void {
-  writeState(jobFile(project, name), job);
+  writeState(jobFile(project, name), { ...job, ...storeRef(job.session) });
 }
 
 export function readJob(project: Project, name: string): QueuedJob | undefined {
-  const job = readState<Job>(jobFile(project, name));
-  const whole =
-    job && /^\w[\w-]*$/.test(String(job.session)) && typeof job.transcript === 'string' && typeof job.folder === 'string';
-  return whole ? { name, job } : undefined;
+  const stored = readState<Omit<Job, 'session'> & StoredRef>(jobFile(project, name));
+  const session = stored && typeof stored.folder === 'string' ? readRef(stored) : undefined;
+  return stored && session && { name, job: { ...stored, session } };
 }
 
 /** Oldest first. */

@@ -1,15 +1,14 @@
 import { messageOf } from '../base/errors.ts';
-import { stat } from '../base/files.ts';
 import { waitUntil } from '../base/wait.ts';
 import { learnFromTurns } from '../learning/learn-turn.ts';
 import { markLearned } from '../learning/ledger.ts';
-import { markClosed } from '../learning/marks.ts';
 import { summarise } from '../learning/summarise.ts';
 import type { ModelFailure } from '../model/provider.ts';
 import { logError } from '../project/log.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { forgetShown } from '../recall/shown.ts';
+import { markClosed } from '../recording/open-sessions.ts';
 import { commitSession } from '../recording/save.ts';
 import { saveTurn } from '../recording/save-turn.ts';
 import type { LastReply } from '../recording/transcribe.ts';
@@ -17,6 +16,7 @@ import { hasFlag } from '../sessions/flags.ts';
 import type { Session } from '../sessions/session-file.ts';
 import { findSessionFile, readSession } from '../sessions/store.ts';
 import type { Job } from './queue.ts';
+import type { Workspace } from './workspace.ts';
 
 /** An interactive host writes the last reply some 80 ms after Stop has started. */
 const FLUSH_WAIT_MS = 1_500;
@@ -25,32 +25,38 @@ const BACKLOG_SHARE = 0.8;
 
 /** Saves a turn at once, and again when the host has flushed its reply. */
 export async function saveFlushedTurn(
-  project: Project,
+  { project, transcripts }: Workspace,
   settings: Settings,
-  { session, transcript }: Job,
+  { session }: Job,
   reply?: LastReply,
 ): Promise<void> {
   const end = performance.now() + (reply ? FLUSH_WAIT_MS : 0);
+  const position = (): number | undefined => transcripts.revision(session)?.position;
   for (let grown = true; grown; ) {
-    const size = stat(transcript)?.size;
-    const saved = await saveTurn(project, session, transcript, reply);
+    const before = position();
+    const saved = await saveTurn(project, transcripts, session, reply);
     if (saved && !saved.awaitsReply) break;
-    grown = performance.now() < end && (await waitUntil(() => stat(transcript)?.size !== size, end - performance.now()));
+    grown = performance.now() < end && (await waitUntil(() => position() !== before, end - performance.now()));
   }
-  await commitSession(project, settings, session);
+  await commitSession(project, settings, session.id);
 }
 
 /** Every step can be repeated, so a job that was cut short is simply run again. Returns why its digest is still owed. */
-export async function runJob(project: Project, settings: Settings, job: Job): Promise<ModelFailure | undefined> {
-  const size = stat(job.transcript)?.size;
-  const saved = await saveTurn(project, job.session, job.transcript);
-  const file = saved || hasFlag(project, 'purged', job.session) ? undefined : findSessionFile(project, job.session);
+export async function runJob(
+  { project, transcripts }: Workspace,
+  settings: Settings,
+  job: Job,
+): Promise<ModelFailure | undefined> {
+  const { id } = job.session;
+  const revision = transcripts.revision(job.session);
+  const saved = await saveTurn(project, transcripts, job.session);
+  const file = saved || hasFlag(project, 'purged', id) ? undefined : findSessionFile(project, id);
   const session = saved?.session ?? (file && !file.teammates ? readSession(file) : undefined);
   const owed = session && (await learnFromSession(project, settings, job, session));
-  if (job.kind === 'end' || job.kind === 'past') markLearned(project, job.session, size);
+  if (job.kind === 'end' || job.kind === 'past') markLearned(project, id, revision);
   if (job.kind === 'end') {
-    markClosed(project, job.session);
-    forgetShown(project, job.session);
+    markClosed(project, id);
+    forgetShown(project, id);
   }
   return owed;
 }

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { extractRules } from '../../lib/learning/extract/rules.ts';
-import { compileIndex, openIndex } from '../../lib/lessons/index-file.ts';
+import { openIndex } from '../../lib/lessons/index-file.ts';
 import { newLesson } from '../../lib/lessons/lesson.ts';
+import { compileIndex } from '../../lib/recall/compile-index.ts';
 import { rankLessons } from '../../lib/recall/rank-lessons.ts';
 import { report } from './measure.ts';
 

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { matchesCommand, matchesText, matchesWildcard, patternWords } from '../../lib/lessons/patterns.ts';
+import { matchesCommand, patternWords } from '../../lib/guards/command-patterns.ts';
+import { matchesText, matchesWildcard } from '../../lib/lessons/patterns.ts';
 import { check } from '../support/property.ts';
 
 /** Few letters and short texts, so that matches and near misses are both common. */

@@ -1,32 +1,34 @@
 import { Command } from 'commander';
 import { failure } from '../../base/errors.ts';
-import { backtest, describeBacktest, loadPastCalls } from '../../guards/backtest.ts';
-import { describeTriggers } from '../../guards/describe.ts';
-import { findLesson, loadAllLessons } from '../../lessons/find.ts';
+import { describeBacktest, describeTriggers } from '../../guards/describe.ts';
 import { isGuard, lessonLine } from '../../lessons/lesson.ts';
-import { requireProject } from '../../project/project.ts';
+import { backtester } from '../../memory/guards.ts';
+import { LessonBacktestJson } from '../../memory/json/lessons.ts';
+import { lookUpLesson } from '../../memory/lessons.ts';
+import { memoryHere } from '../context.ts';
 import { wholeNumber } from '../parse-option.ts';
-import { jsonOption, type OutputOptions, print } from '../print.ts';
+import { jsonOption, type OutputOptions, printResult } from '../print.ts';
 import { exampleLines } from './backtest-text.ts';
 
-export const command = new Command('backtest')
-  .summary("replay a lesson's triggers over past sessions")
-  .description("Replay a lesson's triggers over the tool calls of past sessions.\n\n  clawlike backtest use-pnpm")
-  .argument('<id>', 'its id, or the start of it')
-  .option('--max-sessions <n>', 'how many of the latest sessions to read', wholeNumber, 1_000)
-  .addOption(jsonOption())
-  .action((id: string, options: OutputOptions & { maxSessions: number }) => {
-    const project = requireProject();
-    const lesson = findLesson(loadAllLessons(project), id);
-    if (!isGuard(lesson) && lesson.errors.length === 0) {
-      throw failure(`${lesson.id} has no triggers to replay. Add one with "clawlike edit ${lesson.id} --command PATTERN".`);
-    }
-    const result = backtest(lesson, loadPastCalls(project, options.maxSessions));
-    print(options, { id: lesson.id, ...result }, () => [
-      lessonLine(lesson, 300),
-      isGuard(lesson) && `  Guard: ${describeTriggers(lesson)}`,
-      `  Backtest: ${describeBacktest(result)}.`,
-      result.tooBroad && '  That is a large share of ordinary work. Narrow it with more words, or with --unless.',
-      ...exampleLines(result, '    '),
-    ]);
-  });
+export const command = (): Command =>
+  new Command('backtest')
+    .summary("replay a lesson's triggers over past sessions")
+    .description("Replay a lesson's triggers over the tool calls of past sessions.\n\n  clawlike backtest use-pnpm")
+    .argument('<id>', 'its id, or the start of it')
+    .option('--max-sessions <n>', 'how many of the latest sessions to read', wholeNumber, 1_000)
+    .addOption(jsonOption())
+    .action((id: string, options: OutputOptions & { maxSessions: number }) => {
+      const memory = memoryHere();
+      const lesson = lookUpLesson(memory, id);
+      if (!isGuard(lesson) && lesson.errors.length === 0) {
+        throw failure(`${lesson.id} has no triggers to replay. Add one with "clawlike edit ${lesson.id} --command PATTERN".`);
+      }
+      const result = backtester(memory, options.maxSessions)(lesson);
+      printResult(options, LessonBacktestJson, { id: lesson.id, ...result }, () => [
+        lessonLine(lesson, 300),
+        isGuard(lesson) && `  Guard: ${describeTriggers(lesson)}`,
+        `  Backtest: ${describeBacktest(result)}.`,
+        result.tooBroad && '  That is a large share of ordinary work. Narrow it with more words, or with --unless.',
+        ...exampleLines(result, '    '),
+      ]);
+    });

@@ -1,13 +1,13 @@
-import { basename, relative, resolve } from 'node:path';
+import { basename } from 'node:path';
 import { Command } from 'commander';
 import { parseWhen } from '../../base/dates.ts';
 import { clip } from '../../base/text.ts';
-import { fold } from '../../base/tokens.ts';
-import { findTarget } from '../../context/files.ts';
-import { type MemoryEvent, readTimeline } from '../../lessons/timeline.ts';
-import { type Project, requireProject } from '../../project/project.ts';
+import type { MemoryEvent } from '../../lessons/timeline.ts';
+import { readMemoryLog } from '../../memory/audit.ts';
+import { LogJson } from '../../memory/json/audit.ts';
+import { memoryHere } from '../context.ts';
 import { wholeNumber } from '../parse-option.ts';
-import { jsonOption, type OutputOptions, print } from '../print.ts';
+import { jsonOption, type OutputOptions, printResult } from '../print.ts';
 import { table } from '../table.ts';
 
 interface Options extends OutputOptions {
@@ -18,46 +18,32 @@ interface Options extends OutputOptions {
   limit?: number;
 }
 
-export const command = new Command('log')
-  .summary('show what was learned, when and from whom')
-  .description(
-    `Show the lessons that were proposed, accepted, edited, superseded and forgotten, and edits of context files.
+export const command = (): Command =>
+  new Command('log')
+    .summary('show what was learned, when and from whom')
+    .description(
+      `Show the lessons that were proposed, accepted, edited, superseded and forgotten, and edits of context files.
 
   clawlike log --since 7d
   clawlike log --author dev --file AGENTS.md`,
-  )
-  .option('--since <when>', 'from this date or age, such as 2026-03-01 or 7d')
-  .option('--until <when>', 'up to this date or age')
-  .option('--author <name>', "a part of the teacher's name")
-  .option('--file <path>', "a context file, with the lessons that target it, or a lesson's file")
-  .option('--limit <n>', 'only the latest so many', wholeNumber)
-  .addOption(jsonOption())
-  .action(async (options: Options) => {
-    const from = options.since === undefined ? 0 : parseWhen(options.since, 'start');
-    const to = options.until === undefined ? Number.POSITIVE_INFINITY : parseWhen(options.until, 'end');
-    const project = requireProject();
-    const events = (await readTimeline(project))
-      .filter(({ at }) => Date.parse(at) >= from && Date.parse(at) <= to)
-      .filter(({ teacher }) => fold(teacher ?? '').includes(fold(options.author ?? '')))
-      .filter((event) => options.file === undefined || concerns(project, event, options.file))
-      .slice(0, options.limit);
-    print(options, events, () =>
-      events.length > 0 ? table(events.map(eventRow)) : ['Nothing has happened to the memory that fits.'],
-    );
-  });
+    )
+    .option('--since <when>', 'from this date or age, such as 2026-03-01 or 7d')
+    .option('--until <when>', 'up to this date or age')
+    .option('--author <name>', "a part of the teacher's name")
+    .option('--file <path>', "a context file, with the lessons that target it, or a lesson's file")
+    .option('--limit <n>', 'only the latest so many', wholeNumber)
+    .addOption(jsonOption())
+    .action(async (options: Options) => {
+      const since = options.since === undefined ? undefined : parseWhen(options.since, 'start');
+      const until = options.until === undefined ? undefined : parseWhen(options.until, 'end');
+      const events = await readMemoryLog(memoryHere(), { ...options, since, until });
+      printResult(options, LogJson, events, () =>
+        events.length > 0 ? table(events.map(eventRow)) : ['Nothing has happened to the memory that fits.'],
+      );
+    });
 
 export function eventRow({ at, event, id, text, teacher, file, scope, commit, added, removed }: MemoryEvent): string[] {
   const what = id ? `${clip(text, 100)} (${id})` : `${basename(file)} +${added.length} -${removed.length}: ${clip(text, 100)}`;
   const where = commit?.slice(0, 7) ?? (scope !== 'team' ? scope : event === 'proposed' ? '-' : 'uncommitted');
   return [at.slice(0, 16).replace('T', ' '), event, teacher ?? '-', where, what];
-}
-
-function concerns(project: Project, { file, target }: MemoryEvent, typed: string): boolean {
-  const path = relative(project.root, resolve(typed));
-  const names = [basename(file), target ?? []].flat();
-  return (
-    file === path ||
-    file.startsWith(`${path}/`) ||
-    findTarget(names, path.startsWith('.clawlike/context/') ? path : typed) !== undefined
-  );
 }

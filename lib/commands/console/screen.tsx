@@ -1,7 +1,8 @@
 import { Box, renderToString, Text } from 'ink';
 import type { ReactNode } from 'react';
 import { clip, oneLine } from '../../base/text.ts';
-import { type Entry, needOf } from './entry.ts';
+import type { Entry } from '../../memory/review-entries.ts';
+import { needOf } from '../../memory/review-entries.ts';
 import { isTooSmall, LABEL_WIDTH, type Layout, SMALLEST, windowOf } from './layout.ts';
 import { emptyText, hintsOf } from './panes.ts';
 import { choicesOf, type Field, type State, selected, VIEWS } from './state.ts';

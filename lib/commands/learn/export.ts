@@ -2,41 +2,47 @@ import { once } from 'node:events';
 import { basename } from 'node:path';
 import { Command } from 'commander';
 import { count } from '../../base/text.ts';
-import { displayPath, type Project, requireProject } from '../../project/project.ts';
-import { backupText } from '../../transfer/backup/make.ts';
-import { applyExport, type Export, planExports } from '../../transfer/export/plan.ts';
-import { dryRunOption, type OutputOptions, print, warn } from '../print.ts';
+import { ExportJson } from '../../memory/json/transfer.ts';
+import type { Memory } from '../../memory/open.ts';
+import { backUp, exportLessons } from '../../memory/transfer.ts';
+import { displayPath } from '../../project/display-path.ts';
+import type { Project } from '../../project/project.ts';
+import type { Export } from '../../transfer/export/plan.ts';
+import { memoryHere } from '../context.ts';
+import { dryRunOption, type OutputOptions, printResult, warn } from '../print.ts';
 
 interface Options extends OutputOptions {
   dryRun?: boolean;
   sessions: boolean;
 }
 
-export const command = new Command('export')
-  .summary('write the lessons where other agents read them, or make a backup')
-  .description(
-    `Write the active lessons into a marked region of a file, and leave the rest of it alone. A file that git can see
+export const command = (): Command =>
+  new Command('export')
+    .summary('write the lessons where other agents read them, or make a backup')
+    .description(
+      `Write the active lessons into a marked region of a file, and leave the rest of it alone. A file that git can see
 gets the team's lessons only. With no target it updates the regions that exist, or else starts one in AGENTS.md.
 
   clawlike export
   clawlike export CLAUDE.local.md
   clawlike export memory
   clawlike export --json > backup.json`,
-  )
-  .argument('[targets...]', `AGENTS.md, CLAUDE.md, CLAUDE.local.md, another markdown file, or "memory" for Claude Code's own`)
-  .option('--json', 'alone: print a full backup, which import restores. With a target or --dry-run: print the result as JSON')
-  .option('--no-sessions', 'leave the sessions out of the backup')
-  .addOption(dryRunOption())
-  .action(async (targets: string[], options: Options) => {
-    const project = requireProject();
-    if (options.json && targets.length === 0 && !options.dryRun) return printBackup(project, options.sessions);
-    const exports = await planExports(project, targets);
-    if (!options.dryRun) exports.forEach(applyExport);
-    print(options, exports, () => exports.flatMap((one) => describe(project, one, options.dryRun ?? false)));
-  });
+    )
+    .argument('[targets...]', `AGENTS.md, CLAUDE.md, CLAUDE.local.md, another markdown file, or "memory" for Claude Code's own`)
+    .option('--json', 'alone: print a full backup, which import restores. With a target or --dry-run: print the result as JSON')
+    .option('--no-sessions', 'leave the sessions out of the backup')
+    .addOption(dryRunOption())
+    .action(async (targets: string[], options: Options) => {
+      const memory = memoryHere();
+      if (options.json && targets.length === 0 && !options.dryRun) return printBackup(memory, options.sessions);
+      const exports = await exportLessons(memory, targets, options.dryRun ?? false);
+      printResult(options, ExportJson, exports, () =>
+        exports.flatMap((one) => describe(memory.project, one, options.dryRun ?? false)),
+      );
+    });
 
-async function printBackup(project: Project, withSessions: boolean): Promise<void> {
-  for await (const piece of backupText(project, withSessions, warn)) {
+async function printBackup(memory: Memory, withSessions: boolean): Promise<void> {
+  for await (const piece of backUp(memory, withSessions, warn)) {
     if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
   }
 }

@@ -1,13 +1,16 @@
+import type * as z from 'zod/mini';
 import { clip, count, oneLine } from '../../base/text.ts';
 import { lessonLine, SCOPES } from '../../lessons/lesson.ts';
-import { displayPath, type Project } from '../../project/project.ts';
+import type { ImportedSourceJson, ImportJson } from '../../memory/json/transfer.ts';
+import { displayPath } from '../../project/display-path.ts';
+import type { Project } from '../../project/project.ts';
 import type { Restoration, RestorePlan } from '../../transfer/backup/restore.ts';
 import type { Copy } from '../../transfer/import/copies.ts';
 import { type JudgedSource, MAX_WAITING_AFTER_IMPORT, type Outcome } from '../../transfer/import/judge.ts';
 import { table } from '../table.ts';
 
 export interface Report {
-  json: object;
+  json: z.input<typeof ImportJson>;
   details: string[];
   summary: string[];
   /** There is something to write. */
@@ -46,7 +49,10 @@ export function sourcesReport(project: Project, sources: JudgedSource[], done: b
   };
 }
 
-function sourceJson(project: Project, { path, format, fault, copy, outcomes, notes }: JudgedSource): object {
+function sourceJson(
+  project: Project,
+  { path, format, fault, copy, outcomes, notes }: JudgedSource,
+): z.input<typeof ImportedSourceJson> {
   return {
     path: displayPath(project, path),
     format: format ?? null,
@@ -132,7 +138,7 @@ export function restoreReport({ files, ratings }: RestorePlan, done: boolean): R
     ];
   });
   return {
-    json: { imported: done, files: files.map(({ markdown: _markdown, ...rest }) => rest), ratings: ratings.length },
+    json: { imported: done, files, ratings: ratings.length },
     details: table(rows),
     summary: present([
       changes ? `${done ? 'Restored' : 'Would restore'} ${restored.join(', ')}.` : 'There is nothing to restore.',

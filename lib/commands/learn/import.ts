@@ -1,18 +1,15 @@
 import { Command } from 'commander';
 import { failure, usageError } from '../../base/errors.ts';
 import { stat } from '../../base/files.ts';
+import { expandHome } from '../../base/homes.ts';
 import { printable } from '../../base/text.ts';
-import { refreshCaches } from '../../envelope/refresh-caches.ts';
-import { expandHome } from '../../hosts/claude/auto-memory.ts';
-import { loadKnowledge } from '../../learning/submit.ts';
-import { type Project, requireProject } from '../../project/project.ts';
-import { loadSettings } from '../../project/settings.ts';
-import { isJsonFile, readBackup } from '../../transfer/backup/read.ts';
-import { applyRestore, planRestore } from '../../transfer/backup/restore.ts';
-import { applyImport, judge } from '../../transfer/import/judge.ts';
-import { planSources } from '../../transfer/import/plan.ts';
+import { ImportJson } from '../../memory/json/transfer.ts';
+import type { Memory } from '../../memory/open.ts';
+import { isBackup, planImport, planRestoration } from '../../memory/transfer.ts';
 import { canAsk, confirm } from '../confirm.ts';
-import { dryRunOption, jsonOption, type OutputOptions, print } from '../print.ts';
+import type { Exit } from '../context.ts';
+import { memoryHere } from '../context.ts';
+import { dryRunOption, jsonOption, type OutputOptions, printResult } from '../print.ts';
 import { type Report, restoreReport, sourcesReport } from './import-text.ts';
 
 interface Options extends OutputOptions {
@@ -20,7 +17,7 @@ interface Options extends OutputOptions {
   yes?: boolean;
 }
 
-interface Import {
+interface Preview {
   preview: Report;
   apply: () => Promise<Report>;
 }
@@ -28,59 +25,53 @@ interface Import {
 /** It belongs to no one project, so it is imported only when it is named. */
 const OPENCLAW_WORKSPACE = '~/.openclaw/workspace';
 
-export const command = new Command('import')
-  .summary("take in other tools' rules and memory, or restore a backup")
-  .description(
-    `Turn CLAUDE.md, AGENTS.md, Cursor rules, Claude Code's own memory or an openclaw workspace into candidates and
+export const command = (exit: Exit): Command =>
+  new Command('import')
+    .summary("take in other tools' rules and memory, or restore a backup")
+    .description(
+      `Turn CLAUDE.md, AGENTS.md, Cursor rules, Claude Code's own memory or an openclaw workspace into candidates and
 context files, or restore a backup. With no path it finds this project's sources, and passes over what Claude Code
 loads already. It overwrites nothing that a person wrote, and on a terminal it asks first.
 
   clawlike import --dry-run
   clawlike import .cursor/rules ${OPENCLAW_WORKSPACE}
   clawlike import backup.json`,
-  )
-  .argument('[paths...]', 'rule files, folders of them, or one backup from "clawlike export --json"')
-  .option('-y, --yes', 'do not ask')
-  .addOption(dryRunOption())
-  .addOption(jsonOption())
-  .action(async (paths: string[], options: Options) => {
-    const project = requireProject();
-    const { preview, apply } = paths.some(isJsonFile) ? fromBackup(project, paths) : await fromSources(project, paths);
-    const show = ({ json, details, summary, failed }: Report, withDetails: boolean): void => {
-      print(options, json, () => [...(withDetails ? details : []), ...summary]);
-      if (failed) process.exitCode = 1;
-    };
-    if (options.dryRun || !preview.changes) return show(preview, true);
+    )
+    .argument('[paths...]', 'rule files, folders of them, or one backup from "clawlike export --json"')
+    .option('-y, --yes', 'do not ask')
+    .addOption(dryRunOption())
+    .addOption(jsonOption())
+    .action(async (paths: string[], options: Options) => {
+      const memory = memoryHere();
+      const { preview, apply } = paths.some((path) => isBackup(memory, path))
+        ? fromBackup(memory, paths)
+        : await fromSources(memory, paths);
+      const show = ({ json, details, summary, failed }: Report, withDetails: boolean): void => {
+        printResult(options, ImportJson, json, () => [...(withDetails ? details : []), ...summary]);
+        if (failed) exit(1);
+      };
+      if (options.dryRun || !preview.changes) return show(preview, true);
 
-    const asks = canAsk() && !options.yes;
-    if (asks) {
-      process.stderr.write(`${printable([...preview.details, ...preview.summary].join('\n'))}\n`);
-      if (!(await confirm('Go ahead?'))) throw failure('Nothing was imported.');
-    }
-    const report = await apply();
-    await refreshCaches(project, loadSettings(project));
-    show(report, !asks);
-  });
+      const asks = canAsk() && !options.yes;
+      if (asks) {
+        process.stderr.write(`${printable([...preview.details, ...preview.summary].join('\n'))}\n`);
+        if (!(await confirm('Go ahead?'))) throw failure('Nothing was imported.');
+      }
+      show(await apply(), !asks);
+    });
 
-async function fromSources(project: Project, paths: string[]): Promise<Import> {
-  const memory = loadKnowledge(project);
-  const sources = judge(await planSources(project, paths, memory.lessons), memory);
-  const preview = sourcesReport(project, sources, false);
+async function fromSources(memory: Memory, paths: string[]): Promise<Preview> {
+  const { planned, apply } = await planImport(memory, paths);
+  const preview = sourcesReport(memory.project, planned, false);
   if (paths.length === 0 && stat(expandHome(OPENCLAW_WORKSPACE)))
     preview.details.push(`${OPENCLAW_WORKSPACE} is not this project's own; name it to import it.`);
-  return { preview, apply: async () => sourcesReport(project, await applyImport(project, sources), true) };
+  return { preview, apply: async () => sourcesReport(memory.project, await apply(), true) };
 }
 
-function fromBackup(project: Project, paths: string[]): Import {
+function fromBackup(memory: Memory, paths: string[]): Preview {
   const [path = '', another] = paths;
   if (another !== undefined)
     throw usageError('A backup is restored by itself. Name it alone, and the other paths in another run.');
-  const plan = planRestore(project, readBackup(path));
-  return {
-    preview: restoreReport(plan, false),
-    apply: async () => {
-      await applyRestore(project, plan);
-      return restoreReport(plan, true);
-    },
-  };
+  const { planned, apply } = planRestoration(memory, path);
+  return { preview: restoreReport(planned, false), apply: async () => restoreReport(await apply(), true) };
 }

@@ -1,5 +1,6 @@
 import { count } from '../../base/text.ts';
-import { displayPath, type Project } from '../../project/project.ts';
+import { displayPath } from '../../project/display-path.ts';
+import type { Project } from '../../project/project.ts';
 import type { SkillReport } from '../../skill-review/report.ts';
 import { table } from '../table.ts';
 

@@ -1,18 +1,21 @@
 import { localDate } from '../../base/dates.ts';
 import { clip, count, oneLine, timestamp } from '../../base/text.ts';
-import { type Project, pathFromHere } from '../../project/project.ts';
-import { type SearchHit, type SearchOptions, searchSessions } from '../../search/search.ts';
-import { type OutputOptions, print, warn } from '../print.ts';
+import { SearchJson } from '../../memory/json/sessions.ts';
+import type { Memory } from '../../memory/open.ts';
+import { searchMemory } from '../../memory/search.ts';
+import { pathFromHere } from '../../project/display-path.ts';
+import type { SearchHit, SearchOptions } from '../../search/search.ts';
+import { type OutputOptions, printResult, warn } from '../print.ts';
 
 type Paint = (code: string, text: string) => string;
 
 const [BOLD, DIM, MATCH] = ['1', '2', '1;31'];
 
 /** Prints one short entry for each session, and returns the exit code. */
-export async function printRanked(project: Project, query: string, options: SearchOptions & OutputOptions): Promise<number> {
-  const { hits: found, total } = await searchSessions(project, query, { ...options, notify: warn });
-  const hits = found.map((hit) => ({ ...hit, path: pathFromHere(project, hit.path) }));
-  if (options.json) print(options, hits, () => []);
+export async function printRanked(memory: Memory, query: string, options: SearchOptions & OutputOptions): Promise<number> {
+  const { hits: found, total } = await searchMemory(memory, query, { ...options, notify: warn });
+  const hits = found.map((hit) => ({ ...hit, path: pathFromHere(memory.project, hit.path) }));
+  if (options.json) printResult(options, SearchJson, hits, () => []);
   else if (hits.length === 0) {
     const since = options.since === undefined ? '' : ` since ${timestamp(options.since)}`;
     warn(`No session${since} matches. Try other words or fewer filters, or --fixed -i for part of a word.`);

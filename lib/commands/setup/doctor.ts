@@ -1,10 +1,14 @@
 import { Command } from 'commander';
-import { messageOf, usageError } from '../../base/errors.ts';
+import type * as z from 'zod/mini';
+import { usageError } from '../../base/errors.ts';
 import { count, oneLine } from '../../base/text.ts';
-import { type Check, type ExamineOptions, examine } from '../../memory/doctor.ts';
-import { requireProject } from '../../project/project.ts';
+import type { Repair } from '../../memory/doctor.ts';
+import { type Check, type ExamineOptions, examine, repairMemory } from '../../memory/doctor.ts';
+import { DoctorJson } from '../../memory/json/setup.ts';
 import type { Finding, Level } from '../../upkeep/doctor/finding.ts';
-import { dryRunOption, jsonOption, type OutputOptions, print } from '../print.ts';
+import type { Exit } from '../context.ts';
+import { memoryHere } from '../context.ts';
+import { dryRunOption, jsonOption, type OutputOptions, printResult } from '../print.ts';
 import { table } from '../table.ts';
 
 interface Options extends OutputOptions, ExamineOptions {
@@ -12,55 +16,37 @@ interface Options extends OutputOptions, ExamineOptions {
   dryRun?: boolean;
 }
 
-interface Repair {
-  does: string;
-  state: 'done' | 'planned' | 'failed';
-  error?: string;
-}
-
 const LISTED = 10;
 
-export const command = new Command('doctor')
-  .summary('check the whole chain, and give the remedy for each fault')
-  .description(
-    `Check Node, the wiring into Claude Code, a real hook, settings, the provider, git and the memory itself.
+export const command = (exit: Exit): Command =>
+  new Command('doctor')
+    .summary('check the whole chain, and give the remedy for each fault')
+    .description(
+      `Check Node, the wiring into Claude Code, a real hook, settings, the provider, git and the memory itself.
 It exits 1 if there is a fault, and calls no model unless asked.
 
   clawlike doctor
   clawlike doctor --fix --dry-run`,
-  )
-  .option('--fix', 'repair what can be repaired without losing anything')
-  .option('--call-model', 'also make one small model call')
-  .option('--no-hook', "do not fire a hook, which in a vendored repository is that repository's code")
-  .addOption(dryRunOption())
-  .addOption(jsonOption())
-  .action(async (options: Options) => {
-    if (options.dryRun && options.callModel) throw usageError('A dry run calls no model. Leave out --dry-run or --call-model.');
-    const project = requireProject();
-    const repairs = options.fix ? await repair(await examine(project, { hook: false }), options.dryRun ?? false) : [];
-    const checks = await examine(project, options);
-    const ok = withLevel(checks, 'fault').length === 0 && repairs.every(({ state }) => state !== 'failed');
-    print(options, { ok, checks: checks.map(toJson), fixes: repairs }, () => [
-      ...describeChecks(checks),
-      '',
-      ...repairs.map(describeRepair),
-      conclusion(checks, options),
-    ]);
-    if (!ok) process.exitCode = 1;
-  });
-
-async function repair(checks: Check[], dryRun: boolean): Promise<Repair[]> {
-  const repairs: Repair[] = [];
-  for (const { does, run } of checks.flatMap(({ findings }) => findings.flatMap(({ fix }) => fix ?? []))) {
-    try {
-      if (!dryRun) await run();
-      repairs.push({ does, state: dryRun ? 'planned' : 'done' });
-    } catch (error) {
-      repairs.push({ does, state: 'failed', error: messageOf(error) });
-    }
-  }
-  return repairs;
-}
+    )
+    .option('--fix', 'repair what can be repaired without losing anything')
+    .option('--call-model', 'also make one small model call')
+    .option('--no-hook', "do not fire a hook, which in a vendored repository is that repository's code")
+    .addOption(dryRunOption())
+    .addOption(jsonOption())
+    .action(async (options: Options) => {
+      if (options.dryRun && options.callModel) throw usageError('A dry run calls no model. Leave out --dry-run or --call-model.');
+      const memory = memoryHere();
+      const repairs = options.fix ? await repairMemory(memory, options.dryRun ?? false) : [];
+      const checks = await examine(memory, options);
+      const ok = withLevel(checks, 'fault').length === 0 && repairs.every(({ state }) => state !== 'failed');
+      printResult(options, DoctorJson, { ok, checks: checks.map(toJson), fixes: repairs }, () => [
+        ...describeChecks(checks),
+        '',
+        ...repairs.map(describeRepair),
+        conclusion(checks, options),
+      ]);
+      if (!ok) exit(1);
+    });
 
 function withLevel(checks: Check[], level: Level): Finding[] {
   return checks.flatMap(({ findings }) => findings.filter((finding) => finding.level === level));
@@ -71,7 +57,7 @@ function stateOf(check: Check): Level | 'ok' | 'skipped' {
   return withLevel([check], 'fault').length > 0 ? 'fault' : 'warning';
 }
 
-function toJson(check: Check): object {
+function toJson(check: Check): z.input<typeof DoctorJson>['checks'][number] {
   const findings = check.findings.map(({ level, problem, remedy, fix }) => ({ level, problem, remedy, fix: fix?.does ?? null }));
   return { name: check.name, state: stateOf(check), detail: check.detail, findings };
 }

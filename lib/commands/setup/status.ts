@@ -1,24 +1,27 @@
 import { Command } from 'commander';
 import { clip, count } from '../../base/text.ts';
 import { SIDE_REF } from '../../git/side-ref.ts';
-import { type GitReport, gatherStatus, type StatusReport } from '../../memory/status.ts';
+import { StatusJson } from '../../memory/json/setup.ts';
+import { gatherStatus, type StatusReport } from '../../memory/status.ts';
 import type { LogEntry } from '../../project/log.ts';
-import { requireProject } from '../../project/project.ts';
-import { jsonOption, type OutputOptions, print } from '../print.ts';
+import type { GitReport } from '../../upkeep/git-report.ts';
+import { memoryHere } from '../context.ts';
+import { jsonOption, type OutputOptions, printResult } from '../print.ts';
 import { table } from '../table.ts';
 
 const LISTED = 10;
 
-export const command = new Command('status')
-  .summary('show what is remembered, and what is wrong')
-  .description(
-    'Show the context files, candidates, model use, git state and the last errors.\n\n  clawlike status\n  clawlike status --json',
-  )
-  .addOption(jsonOption())
-  .action(async (options: OutputOptions) => {
-    const report = await gatherStatus(requireProject());
-    print(options, report, () => render(report));
-  });
+export const command = (): Command =>
+  new Command('status')
+    .summary('show what is remembered, and what is wrong')
+    .description(
+      'Show the context files, candidates, model use, git state and the last errors.\n\n  clawlike status\n  clawlike status --json',
+    )
+    .addOption(jsonOption())
+    .action(async (options: OutputOptions) => {
+      const report = await gatherStatus(memoryHere());
+      printResult(options, StatusJson, report, () => render(report));
+    });
 
 function render(report: StatusReport): string[] {
   const { envelope, lessons, queue } = report;

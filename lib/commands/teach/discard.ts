@@ -1,8 +1,9 @@
 import { Command } from 'commander';
-import { discard } from '../../curation/decide.ts';
+import { decide } from '../../memory/decide.ts';
+import { memoryHere } from '../context.ts';
 import { dryRunOption, jsonOption } from '../print.ts';
-import { reportDecision } from './decision-text.ts';
-import { type DecisionOptions, toRequest } from './lesson-options.ts';
+import { printDecision } from './decision-text.ts';
+import type { DecisionOptions } from './lesson-options.ts';
 
 /** `reject` and `forget` do the same, to a candidate or a lesson, so that nobody has to know which one they have. */
 export function discardCommand(name: string): Command {
@@ -11,7 +12,7 @@ export function discardCommand(name: string): Command {
     .addOption(dryRunOption())
     .addOption(jsonOption())
     .action(async (id: string, options: DecisionOptions) => {
-      const request = toRequest(options);
-      await reportDecision(request, options, await discard(request, id));
+      const memory = memoryHere();
+      printDecision(memory, options, await decide(memory, { act: 'discard', id, dryRun: options.dryRun }));
     });
 }

@@ -21,6 +21,7 @@ export function editInEditor(lesson: Lesson): Changes {
   // As in git, the editor is a shell command, and may carry arguments.
   const { status } = spawnSync('/bin/sh', ['-c', `${editor} "$1"`, 'sh', path], { stdio: 'inherit' });
   if (status !== 0) throw failure(`"${editor}" exited with code ${status}, so the lesson is unchanged. The copy is ${path}.`);
+  // Redacted whole, since the fields that this release does not know are kept too.
   const { problems, ...edited } = parseLesson(redact(readTextFile(path, MEGABYTE)));
   if (problems.length > 0) throw failure(`The lesson is unchanged: ${problems.join('; ')}. Your version is ${path}.`);
   remove(folder);

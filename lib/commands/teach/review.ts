@@ -1,38 +1,43 @@
 import { Command } from 'commander';
 import { lessonLine } from '../../lessons/lesson.ts';
+import { roundScore } from '../../lessons/scores.ts';
+import { ReviewJson } from '../../memory/json/lessons.ts';
+import type { Entry } from '../../memory/review-entries.ts';
+import { loadEntries, needOf } from '../../memory/review-entries.ts';
 import { Desk } from '../console/desk.ts';
-import { type Entry, needOf } from '../console/entry.ts';
-import { jsonOption, type OutputOptions, print } from '../print.ts';
+import type { Exit } from '../context.ts';
+import { memoryHere } from '../context.ts';
+import { jsonOption, type OutputOptions, printLines, printResult } from '../print.ts';
 import { table } from '../table.ts';
-import { lessonJson, scoreJson } from './decision-text.ts';
-import { toRequest } from './lesson-options.ts';
 
-export const command = new Command('review')
-  .summary('go through lessons in a full-screen console')
-  .description(
-    `Open a full-screen console on what needs a decision: candidates, contradictions and stale lessons.
+export const command = (exit: Exit): Command =>
+  new Command('review')
+    .summary('go through lessons in a full-screen console')
+    .description(
+      `Open a full-screen console on what needs a decision: candidates, contradictions and stale lessons.
 Press ? there for its keys. With no terminal, or with --json, it lists them and exits.
 
   clawlike review
   clawlike review --json`,
-  )
-  .addOption(jsonOption())
-  .action(async (options: OutputOptions) => {
-    const memory = new Desk(toRequest({}));
-    if (options.json || !process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === 'dumb') {
-      return list(options, (await memory.load()).entries.filter(needOf));
-    }
-    const { launch }: typeof import('../console/launch.ts') = require('../console/launch.ts');
-    process.exitCode = await launch(memory);
-    print(options, undefined, () => memory.decisions);
-  });
+    )
+    .addOption(jsonOption())
+    .action(async (options: OutputOptions) => {
+      const memory = memoryHere('console');
+      if (options.json || !process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === 'dumb') {
+        return list(options, (await loadEntries(memory)).filter(needOf));
+      }
+      const desk = new Desk(memory);
+      const { launch }: typeof import('../console/launch.ts') = require('../console/launch.ts');
+      exit(await launch(desk));
+      printLines(desk.decisions);
+    });
 
 function list(options: OutputOptions, entries: Entry[]): void {
   const json = entries.map((entry) => ({
-    ...lessonJson(entry.lesson),
-    ...scoreJson(entry.score),
+    ...entry.lesson,
+    ...roundScore(entry.score),
     needs: needOf(entry),
-    stale: entry.stale ?? null,
+    stale: entry.stale,
     contradicts: entry.contradicts.map(({ id }) => id),
   }));
   const rows = entries.map((entry) => {
@@ -43,5 +48,7 @@ function list(options: OutputOptions, entries: Entry[]): void {
     ];
     return [lesson.id, needOf(entry) ?? '', [lessonLine(lesson, 200), ...notes].filter(Boolean).join(' ')];
   });
-  print(options, json, () => (rows.length > 0 ? table([['ID', 'NEEDS', 'LESSON'], ...rows]) : ['Nothing needs a decision.']));
+  printResult(options, ReviewJson, json, () =>
+    rows.length > 0 ? table([['ID', 'NEEDS', 'LESSON'], ...rows]) : ['Nothing needs a decision.'],
+  );
 }

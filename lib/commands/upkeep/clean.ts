@@ -1,13 +1,15 @@
 import { Command, Option } from 'commander';
+import type * as z from 'zod/mini';
 import { localDate, parseWhen } from '../../base/dates.ts';
 import { usageError } from '../../base/errors.ts';
 import { count, timestamp } from '../../base/text.ts';
 import { SIDE_REF } from '../../git/side-ref.ts';
-import { requireProject } from '../../project/project.ts';
-import { loadSettings } from '../../project/settings.ts';
-import { applyCleaning, type Cleaning, planCleaning } from '../../upkeep/clean.ts';
+import { CleanJson } from '../../memory/json/upkeep.ts';
+import { cleanMemory } from '../../memory/upkeep.ts';
+import type { Cleaning } from '../../upkeep/clean.ts';
 import type { KeepReason, OldSession } from '../../upkeep/old-sessions.ts';
-import { dryRunOption, jsonOption, type OutputOptions, print } from '../print.ts';
+import { memoryHere } from '../context.ts';
+import { dryRunOption, jsonOption, type OutputOptions, printResult } from '../print.ts';
 import { table } from '../table.ts';
 
 interface Options extends OutputOptions {
@@ -25,29 +27,33 @@ const KEPT: Record<KeepReason, string> = {
   'only-copy': 'git does not have it (--force deletes it for good)',
 };
 
-export const command = new Command('clean')
-  .summary('prune old session files and caches')
-  .description(
-    `Remove old session files and what was derived from them. They stay in git, and sync does not bring them back.
+export const command = (): Command =>
+  new Command('clean')
+    .summary('prune old session files and caches')
+    .description(
+      `Remove old session files and what was derived from them. They stay in git, and sync does not bring them back.
 It keeps a session that an active lesson cites, that is running, that the branch tracks, or that git does not have.
 
   clawlike clean --dry-run
   clawlike clean --older-than 12w
   clawlike clean --before 2026-03-01`,
-  )
-  .addOption(new Option('--older-than <age>', 'such as 36h, 30d, 12w, 6mo or 1y').default('30d').conflicts('before'))
-  .option('--before <date>', 'such as 2026-03-01 or "last month"')
-  .option('--force', 'also delete sessions that git does not have')
-  .addOption(dryRunOption())
-  .addOption(jsonOption())
-  .action(async (options: Options) => {
-    const before = options.before === undefined ? timeAgo(options.olderThan) : parseWhen(unambiguous(options.before), 'start');
-    const project = requireProject();
-    const settings = loadSettings(project);
-    const plan = await planCleaning(project, settings, before, options.force ?? false);
-    const cleaning = options.dryRun ? plan : await applyCleaning(project, settings, plan);
-    print(options, toJson(cleaning, before, !options.dryRun), () => describe(cleaning, before, options.dryRun ?? false));
-  });
+    )
+    .addOption(new Option('--older-than <age>', 'such as 36h, 30d, 12w, 6mo or 1y').default('30d').conflicts('before'))
+    .option('--before <date>', 'such as 2026-03-01 or "last month"')
+    .option('--force', 'also delete sessions that git does not have')
+    .addOption(dryRunOption())
+    .addOption(jsonOption())
+    .action(async (options: Options) => {
+      const before = options.before === undefined ? timeAgo(options.olderThan) : parseWhen(unambiguous(options.before), 'start');
+      const cleaning = await cleanMemory(memoryHere(), {
+        before,
+        force: options.force ?? false,
+        dryRun: options.dryRun ?? false,
+      });
+      printResult(options, CleanJson, toJson(cleaning, before, !options.dryRun), () =>
+        describe(cleaning, before, options.dryRun ?? false),
+      );
+    });
 
 /** Elsewhere `6m` is six minutes. Here that guess would remove nearly everything. */
 function timeAgo(typed: string): number {
@@ -61,13 +67,17 @@ function unambiguous(typed: string): string {
   return typed;
 }
 
-function toJson({ sessions, leftovers }: Cleaning, before: number, done: boolean): object {
-  const json = ({ id, ended, bytes }: OldSession): object => ({ session: id, ended: timestamp(ended), bytes });
+function toJson({ sessions, leftovers }: Cleaning, before: number, done: boolean): z.input<typeof CleanJson> {
+  const json = ({ id, ended, bytes }: OldSession): { session: string; ended: string; bytes: number } => ({
+    session: id,
+    ended: timestamp(ended),
+    bytes,
+  });
   return {
     cleaned: done,
     before: timestamp(before),
     removed: sessions.filter(({ kept }) => !kept).map((session) => ({ ...json(session), inGit: session.held !== 'nowhere' })),
-    kept: sessions.filter(({ kept }) => kept).map((session) => ({ ...json(session), reason: session.kept })),
+    kept: sessions.flatMap((session) => (session.kept ? { ...json(session), reason: session.kept } : [])),
     leftovers,
   };
 }

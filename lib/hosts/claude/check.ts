@@ -1,35 +1,28 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { failure } from '../../base/errors.ts';
-import { readOwn, readState, realPath, remove, signature, stat } from '../../base/files.ts';
+import { readOwn, readState, realPath, signature, stat } from '../../base/files.ts';
 import { timestamp } from '../../base/text.ts';
 import { findClaude } from '../../model/providers/find-claude.ts';
+import { cachePath } from '../../project/cache.ts';
+import { displayPath } from '../../project/display-path.ts';
 import { readLog } from '../../project/log.ts';
-import { displayPath, type Project, packageRoot } from '../../project/project.ts';
-import { offSwitch, storePath } from '../../project/store.ts';
+import { type Project, packageRoot } from '../../project/project.ts';
+import { dropEntries, locateState } from '../../project/state-files.ts';
+import { offSwitch } from '../../project/store.ts';
 import { type Checked, type Finding, type Fix, fault, found, warning } from '../../upkeep/doctor/finding.ts';
+import { switchFindings } from '../../upkeep/doctor/tools.ts';
+import type { WiringCheck } from '../setup.ts';
 import { fireHook, hookCommands } from './fire-hook.ts';
 import { installedPlugins } from './plugins.ts';
 import { type HostSettings, readHostSettings } from './settings.ts';
 import { isVendored, VENDOR_FOLDER } from './vendor.ts';
 import { findMarketplace, PLUGIN, wireHost } from './wiring.ts';
 
-export interface HostCheck extends Checked {
-  /** The copy of the package whose hooks Claude Code would run. */
-  copy?: string;
-}
-
 /** It takes the whole way from bash to the envelope, and unlike SessionStart it opens no session and starts no worker. */
 const PROBE_EVENT = 'SubagentStart';
 
-export function switchFindings(project: Project): Finding[] {
-  return found(
-    stat(offSwitch(project)) && fault('"clawlike uninstall" has switched the hooks off in this clone.', 'Run "clawlike init".'),
-    /^(?:1|true)$/.test(process.env.CLAWLIKE_DISABLE ?? '') && fault('CLAWLIKE_DISABLE switches every hook off.', 'Unset it.'),
-  );
-}
-
-export async function checkHost(project: Project): Promise<HostCheck> {
+export async function checkHost(project: Project): Promise<WiringCheck> {
   const settings = readHostSettings(project);
   const wiring = isVendored(project.workFolder) ? checkVendored(project) : await checkPlugin(project, settings);
   const { copy } = wiring;
@@ -50,7 +43,7 @@ export async function checkHost(project: Project): Promise<HostCheck> {
   return { ...wiring, findings };
 }
 
-function checkVendored({ workFolder }: Project): HostCheck {
+function checkVendored({ workFolder }: Project): WiringCheck {
   const copy = join(workFolder, VENDOR_FOLDER);
   const wired = readOwn(join(workFolder, '.claude/settings.json')) ?? '';
   const isWired = (command: string): boolean => wired.includes(VENDOR_FOLDER + (/\/hooks\/[\w.-]+/.exec(command)?.[0] ?? ''));
@@ -62,8 +55,8 @@ function checkVendored({ workFolder }: Project): HostCheck {
   return { detail: `vendored in ${VENDOR_FOLDER}`, findings, copy };
 }
 
-async function checkPlugin(project: Project, { plugins }: HostSettings): Promise<HostCheck> {
-  const broken = (finding: Finding): HostCheck => ({ detail: 'the plugin does not load', findings: [finding] });
+async function checkPlugin(project: Project, { plugins }: HostSettings): Promise<WiringCheck> {
+  const broken = (finding: Finding): WiringCheck => ({ detail: 'the plugin does not load', findings: [finding] });
   if (!findClaude()) {
     const remedy = 'Install Claude Code or add it to PATH, then run "clawlike init".';
     const level = plugins.get(PLUGIN)?.enabled ? warning : fault;
@@ -76,7 +69,7 @@ async function checkPlugin(project: Project, { plugins }: HostSettings): Promise
   // Somebody chose this, so --fix leaves it.
   if (setting?.enabled === false)
     return broken(fault(`The plugin is disabled in ${displayPath(project, setting.file)}.`, 'Run "clawlike init".'));
-  const repairable = (problem: string): HostCheck =>
+  const repairable = (problem: string): WiringCheck =>
     broken(fault(problem, 'Run "clawlike init".', stat(offSwitch(project)) ? undefined : wiringFix(project)));
   const marketplace = await findMarketplace(project.workFolder);
   if (!marketplace || !setting) return repairable('The plugin is not installed for this repository.');
@@ -100,15 +93,14 @@ export async function checkHook(project: Project, wired: string | undefined): Pr
   if (switchFindings(project).length > 0) return { detail: 'the hooks are switched off', findings: [], skipped: true };
   const copy = wired ?? packageRoot();
   const [session, started] = [`doctor-${randomUUID()}`, timestamp()];
-  // An empty memory gives a subagent nothing, so the proof of a whole run is the note that loading the envelope leaves.
-  const note = join(project.cache, 'envelope-subagent.slots');
-  const before = signature(note);
+  // An empty memory gives a subagent nothing, so the proof of a whole run is the count of parts that loading the envelope leaves.
+  const count = cachePath(project, 'envelope-subagent.slots');
+  const before = signature(count);
   const result = await fireHook(copy, PROBE_EVENT, session, project.workFolder);
-  remove(storePath(project, 'injected', `${session}.jsonl`));
-  remove(join(project.cache, 'told', `${session}.session`));
+  dropEntries(locateState(project), [session]);
 
   const hook = `${PROBE_EVENT} of ${realPath(copy) === realPath(packageRoot()) ? 'this copy' : displayPath(project, copy)}`;
-  if (result.ok && (result.context !== '' || signature(note) !== before))
+  if (result.ok && (result.context !== '' || signature(count) !== before))
     return { detail: `${hook} ran, and ${result.context ? 'gave the memory' : 'had nothing to give yet'}`, findings: [] };
   const logged = readLog(project).findLast(({ level, at }) => level === 'error' && at >= started);
   const cause = result.ok ? (logged?.message ?? 'it ended without loading the memory') : result.cause;

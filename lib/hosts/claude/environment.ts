@@ -1,25 +1,24 @@
-/** Where Claude Code is running, which decides how much a hook does before it returns. */
-export type HostMode = 'attended' | 'print' | 'cloud' | 'unknown';
+import { join } from 'node:path';
+import { userHome } from '../../base/homes.ts';
+import { safeSessionId } from '../../sessions/session-ref.ts';
+import type { Attendance, Caller, Environment } from '../host.ts';
 
-export function hostMode(): HostMode {
-  if (process.env.CLAUDE_CODE_REMOTE === 'true') return 'cloud';
-  const attended = process.env.CLAUDE_CODE_SESSION_ATTENDED;
-  return attended === '1' ? 'attended' : attended === '0' ? 'print' : 'unknown';
+export function attendanceIn(env: Environment): Attendance {
+  if (env.CLAUDE_CODE_REMOTE === 'true') return 'cloud';
+  const attended = env.CLAUDE_CODE_SESSION_ATTENDED;
+  return attended === '1' ? 'attended' : attended === '0' ? 'headless' : 'unknown';
 }
 
-export function sessionFolder(): string | undefined {
-  return process.env.CLAUDE_PROJECT_DIR || undefined;
+/** The variables are set when the agent runs a command through its Bash tool. */
+export function callerIn(env: Environment): Caller {
+  const id = env.CLAUDE_CODE_SESSION_ID;
+  return {
+    isAgent: env.CLAUDECODE === '1',
+    session: id ? { host: 'claude', id: safeSessionId(id) } : undefined,
+    inCloud: attendanceIn(env) === 'cloud',
+  };
 }
 
-export function hostPid(): number | undefined {
-  return Number(process.env.CLAUDE_PID) || undefined;
-}
-
-/** Set when the agent runs a command through its Bash tool. */
-export function currentSession(): string | undefined {
-  return process.env.CLAUDE_CODE_SESSION_ID || undefined;
-}
-
-export function isRunByAgent(): boolean {
-  return process.env.CLAUDECODE === '1';
+export function claudeConfigFolder(): string {
+  return process.env.CLAUDE_CONFIG_DIR || join(userHome(), '.claude');
 }

@@ -1,21 +1,18 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { Lexer, type Token, walkTokens } from 'marked';
 import { isInside, realPath, stat } from '../../base/files.ts';
+import { expandHome } from '../../base/homes.ts';
 import { readTextFile } from '../../base/text-file.ts';
 import { MEGABYTE } from '../../base/units.ts';
-import { withBoundedNesting } from '../../markdown/nesting.ts';
+import { importsIn } from '../../markdown/imports.ts';
 import type { Project } from '../../project/project.ts';
-import { expandHome } from './auto-memory.ts';
-import { claudeConfigFolder } from './transcript/files.ts';
+import { claudeConfigFolder } from './environment.ts';
 
 // The instruction files that Claude Code loads by itself.
 
 const NAMES = ['CLAUDE.md', 'CLAUDE.local.md', '.claude/CLAUDE.md'];
 /** How many `@path` imports in a row the host follows. */
 const MAX_HOPS = 5;
-const IMPORT = /(?<!\S)@((?:\\ |[^\s\\#])+)/g;
-
 /** The text of each, by real path. The host loads those in `subfolders` once it works there. */
 export function readInstructions(project: Project, subfolders: string[] = []): Map<string, string> {
   const folders = [...subfolders, ...withParents(project.workFolder)];
@@ -39,26 +36,6 @@ export function readInstructions(project: Project, subfolders: string[] = []): M
     });
   }
   return texts;
-}
-
-/** The paths that a text imports with `@path`. In code, an `@` imports nothing. */
-export function importsIn(markdown: string): string[] {
-  const paths: string[] = [];
-  const visit = (token: Token): void => {
-    if (token.type !== 'text' || token.tokens) return;
-    for (const [, path = ''] of token.raw.matchAll(IMPORT)) paths.push(path.replaceAll('\\ ', ' '));
-  };
-  if (markdown.includes('@')) walkTokens(Lexer.lex(withBoundedNesting(markdown), { gfm: false }), visit);
-  return paths;
-}
-
-/** One line of markdown that reads the same, and makes the host load no file. */
-export function withoutImports(line: string): string {
-  if (!line.includes('@')) return line;
-  const escaped = (text: string): string => text.replace(/\\.|(?<![A-Za-z\d])@/g, (match) => (match === '@' ? '\\@' : match));
-  return Lexer.lexInline(line, { gfm: false })
-    .map(({ type, raw }) => (type === 'codespan' ? raw : escaped(raw)))
-    .join('');
 }
 
 function withParents(folder: string): string[] {

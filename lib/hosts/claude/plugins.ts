@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { isInside, readState, realPath } from '../../base/files.ts';
 import type { Project } from '../../project/project.ts';
-import { claudeConfigFolder } from './transcript/files.ts';
+import { claudeConfigFolder } from './environment.ts';
 
 // The host's own records are read, since `claude plugin list` leaves out a plugin that is enabled but not installed.
 

@@ -4,7 +4,7 @@ import { isRecord } from '../../base/json.ts';
 import { readJsonFile } from '../../base/json-file.ts';
 import { unique } from '../../base/text.ts';
 import type { Project } from '../../project/project.ts';
-import { claudeConfigFolder } from './transcript/files.ts';
+import { claudeConfigFolder } from './environment.ts';
 
 /** What Claude Code's own settings say about this project. */
 export interface HostSettings {

@@ -3,19 +3,12 @@ import { isInside, listFolder, readState, stat } from '../../base/files.ts';
 import { unique } from '../../base/text.ts';
 import { listField } from '../../markdown/frontmatter.ts';
 import type { Project } from '../../project/project.ts';
-import { folderInPlace, installedPlugins } from './plugins.ts';
+import type { Skill } from '../../skill-review/skill.ts';
+import { claudeConfigFolder } from './environment.ts';
+import { folderInPlace, installedPlugins, isManagedByHost } from './plugins.ts';
 import { readHostSettings } from './settings.ts';
-import { claudeConfigFolder } from './transcript/files.ts';
 
-export const SKILL_SCOPES = ['project', 'user', 'plugin'] as const;
-
-/** A skill, or a command file, which the host runs in the same way. */
-export interface Skill {
-  /** As it is typed after the slash: `name`, or `plugin:name`. */
-  name: string;
-  scope: (typeof SKILL_SCOPES)[number];
-  path: string;
-}
+type Found = Omit<Skill, 'managed'>;
 
 const SKILL_FILE = 'SKILL.md';
 const MAX_GROUPS = 4;
@@ -24,7 +17,7 @@ const MAX_GROUPS = 4;
 export function listSkills(project: Project): Skill[] {
   const user = claudeConfigFolder();
   const own = unique([project.workFolder, project.repository?.top ?? project.workFolder]).map((top) => join(top, '.claude'));
-  const within = (folder: string, scope: Skill['scope']): Skill[] => [
+  const within = (folder: string, scope: Skill['scope']): Found[] => [
     ...filesAt(join(folder, 'skills')).map((path) => ({ name: nameOf(path), scope, path })),
     ...commandsIn(join(folder, 'commands')).map(([name, path]) => ({ name, scope, path })),
   ];
@@ -34,17 +27,11 @@ export function listSkills(project: Project): Skill[] {
     ...own.flatMap((folder) => within(folder, 'project')),
     ...(own.includes(user) ? [] : within(user, 'user')),
     ...ids.flatMap((id) => pluginSkills(id, folderInPlace(id) ?? plugins.get(id))),
-  ];
-}
-
-/** Those with exactly this name or, failing that, those that have it after a colon. */
-export function matchSkills(skills: Skill[], name: string): Skill[] {
-  const exact = skills.filter((skill) => skill.name === name);
-  return exact.length > 0 ? exact : skills.filter((skill) => skill.name.endsWith(`:${name}`));
+  ].map((skill) => ({ ...skill, managed: isManagedByHost(skill.path) }));
 }
 
 /** A manifest's `skills` adds to the default folder, and its `commands` replaces it. */
-function pluginSkills(id: string, folder: string | undefined): Skill[] {
+function pluginSkills(id: string, folder: string | undefined): Found[] {
   if (folder === undefined) return [];
   const manifest = readState<Record<string, unknown>>(join(folder, '.claude-plugin/plugin.json')) ?? {};
   const places = ['skills', ...listField(manifest.skills), ...listField(manifest.commands ?? 'commands')];

@@ -1,6 +1,6 @@
 import { isRecord } from '../../base/json.ts';
-
-export const EDIT_TOOLS = ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'];
+import type { ToolUse } from '../../sessions/tool-use.ts';
+import { kindOfTool, useOfSubject } from '../../sessions/tool-use.ts';
 
 const SUBJECT_KEYS = ['command', 'file_path', 'notebook_path', 'pattern', 'path', 'url', 'query', 'skill', 'description'];
 
@@ -26,39 +26,19 @@ export function typedAnswers(result: unknown): string[] {
   );
 }
 
-/** What guards look at in a tool call. */
-export interface ToolUse {
-  tool: string;
-  command?: string;
-  paths: string[];
-  /** The text being written; for Bash the command, and for other tools all of their input. */
-  content: string;
-}
-
-const BUILT_IN = [...EDIT_TOOLS, 'Bash', 'Read', 'Glob', 'Grep', 'WebFetch', 'WebSearch', 'Agent', 'Task', 'Skill'];
 const PATH_KEY = /(?:path|file|filename|dir|directory|source|destination)s?$/i;
 const WRITTEN_KEY = /^(?:content|new_string|new_source)$/;
 
-/** A built-in tool's name in the case that the host uses. */
-export function canonicalTool(name: string): string {
-  return BUILT_IN.find((tool) => tool.toLowerCase() === name.toLowerCase()) ?? name;
-}
-
-export function useOfInput(tool: string, input: unknown): ToolUse {
-  const texts = stringsIn(input);
-  const under = (key: RegExp): string[] => texts.filter(([name]) => key.test(name)).map(([, text]) => text);
-  if (tool === 'Bash') return useOfSubject(tool, under(/^command$/)[0] ?? '');
-  if (EDIT_TOOLS.includes(tool)) return { tool, paths: under(/_path$/), content: under(WRITTEN_KEY).join('\n') };
-  const globs = under(tool === 'Glob' ? /^pattern$/ : /^glob$/).map((glob) =>
+/** Claude Code's names for its tools are the ones that lessons use. */
+export function useOfInput(name: string, input: unknown): ToolUse {
+  const [kind, texts] = [kindOfTool(name), stringsIn(input)];
+  const under = (key: RegExp): string[] => texts.filter(([field]) => key.test(field)).map(([, text]) => text);
+  if (kind === 'shell') return useOfSubject(name, under(/^command$/)[0] ?? '');
+  if (kind === 'edit') return { kind, name, paths: under(/_path$/), content: under(WRITTEN_KEY).join('\n') };
+  const globs = under(name === 'Glob' ? /^pattern$/ : /^glob$/).map((glob) =>
     glob.startsWith('/') ? glob : [...under(/^path$/), glob].join('/'),
   );
-  return { tool, paths: [...under(PATH_KEY), ...globs], content: under(/^/).join('\n') };
-}
-
-/** A call as a session file records it. The text that an edit wrote is not kept there. */
-export function useOfSubject(tool: string, subject: string): ToolUse {
-  if (tool === 'Bash') return { tool, command: subject, paths: [], content: subject };
-  return { tool, paths: tool === 'Grep' ? [] : [subject], content: EDIT_TOOLS.includes(tool) ? '' : subject };
+  return { kind, name, paths: [...under(PATH_KEY), ...globs], content: under(/^/).join('\n') };
 }
 
 /** Every string in a value, with the key that it stands under. */

@@ -5,16 +5,10 @@ import { parseJson } from '../../base/json.ts';
 import { clip, oneLine, shellWord } from '../../base/text.ts';
 import { findClaude } from '../../model/providers/find-claude.ts';
 import { packageRoot } from '../../project/project.ts';
+import type { Wiring } from '../setup.ts';
 
 const MARKETPLACE = 'clawlike-code';
 export const PLUGIN = `clawlike-code@${MARKETPLACE}`;
-
-export interface Wiring {
-  state: 'done' | 'already' | 'no-claude' | 'failed';
-  /** What is left for the user to run. */
-  commands: string[];
-  error?: string;
-}
 
 const Marketplaces = z.array(z.object({ name: z.string(), source: z.string(), path: z.optional(z.string()) }));
 const Plugins = z.array(z.object({ id: z.string(), scope: z.string(), enabled: z.boolean() }));

@@ -5,6 +5,7 @@ import { readShell } from '../../guards/shell.ts';
 import { programName } from '../../guards/wrappers.ts';
 import { type LessonContent, newLesson } from '../../lessons/lesson.ts';
 import type { Turn } from '../../sessions/session-file.ts';
+import { isShellTool } from '../../sessions/tool-use.ts';
 import { proseOf, toolCallsOf } from '../../sessions/turn-body.ts';
 import { normaliseCommand, purposeOf } from './habits.ts';
 
@@ -22,7 +23,7 @@ const FAMILY_OF: Record<string, string> = { npx: 'npm', pip3: 'pip' };
  */
 export function extractCorrection(before: Turn | undefined, turn: Turn): LessonContent[] {
   const quote = oneLine(proseOf(turn));
-  const calls = before ? toolCallsOf(before).filter(({ tool }) => tool === 'Bash') : [];
+  const calls = before ? toolCallsOf(before).filter(({ tool }) => isShellTool(tool)) : [];
   const rejected = calls.findLast((call) => call.rejected);
   const isOrder = /^(?:no\b|(?:please )?use \S+(?: instead| please)?[.!]?$)|\binstead\b/i.test(quote) && !quote.includes('?');
   const call = rejected ?? (isOrder ? calls.at(-1) : undefined);

@@ -2,6 +2,7 @@ import { timestamp } from '../../base/text.ts';
 import { DEFAULT_TARGET } from '../../curation/curator.ts';
 import type { PastCall } from '../../guards/replay.ts';
 import { type LessonContent, newLesson } from '../../lessons/lesson.ts';
+import { isShellTool } from '../../sessions/tool-use.ts';
 
 /** Programs that work the same in every project, so that using them is no habit worth a lesson. */
 export const EVERYDAY_PROGRAMS = new Set(
@@ -54,7 +55,7 @@ export function outermost(commands: string[][]): string[][] {
 export function findHabits(calls: PastCall[], least: number): LessonContent[] {
   const tallies = new Map<string, { runs: number; failures: number; last: PastCall }>();
   const owners = new Map<string, string>();
-  for (const call of calls.filter(({ tool, outcome }) => tool === 'Bash' && outcome !== 'stopped')) {
+  for (const call of calls.filter(({ tool, outcome }) => isShellTool(tool) && outcome !== 'stopped')) {
     // A fork repeats the calls of the session that it came from.
     const key = `${call.at} ${call.subject}`;
     if (!owners.has(key)) owners.set(key, call.session);

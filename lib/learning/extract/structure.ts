@@ -2,9 +2,9 @@ import { clip, oneLine } from '../../base/text.ts';
 import { areRivals } from '../../curation/rivals.ts';
 import { readShell } from '../../guards/shell.ts';
 import { programName } from '../../guards/wrappers.ts';
-import { EDIT_TOOLS } from '../../hosts/claude/tools.ts';
 import { type LessonContent, newLesson } from '../../lessons/lesson.ts';
 import type { Turn } from '../../sessions/session-file.ts';
+import { isEditTool, isShellTool } from '../../sessions/tool-use.ts';
 import { type ToolCall, toolCallsOf } from '../../sessions/turn-body.ts';
 import { EVERYDAY_PROGRAMS, normaliseCommand, outermost, purposeOf } from './habits.ts';
 
@@ -23,14 +23,14 @@ const DIAGNOSING = /DEBUG|VERBOSE|LOG|TRACE|UPDATE|SKIP|HUSKY/;
 export function extractFixes(turn: Turn): LessonContent[] {
   const calls = toolCallsOf(turn);
   return calls.flatMap((failed, index) => {
-    if (failed.tool !== 'Bash' || failed.error === undefined) return [];
+    if (!isShellTool(failed.tool) || failed.error === undefined) return [];
     const cause = failed.error.split('\n').find((line) => WRONG_INVOCATION.test(line));
     for (const next of calls.slice(index + 1, index + 1 + LOOK_AHEAD)) {
-      const worked = next.tool === 'Bash' && next.error === undefined && !next.rejected;
+      const worked = isShellTool(next.tool) && next.error === undefined && !next.rejected;
       const lesson = worked && (withSetUp(failed, next) ?? (cause && compare(failed, next, cause)));
       if (lesson) return lesson;
       // After an edit or an install, the variant may have worked for another reason.
-      if (EDIT_TOOLS.includes(next.tool) || (next.error === undefined && FIX_OF_CAUSE.test(next.subject))) break;
+      if (isEditTool(next.tool) || (next.error === undefined && FIX_OF_CAUSE.test(next.subject))) break;
     }
     return [];
   });

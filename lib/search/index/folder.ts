@@ -2,16 +2,15 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { listFolder, remove, writeAtomic } from '../../base/files.ts';
 import { withLock } from '../../base/lock.ts';
-import { describeProject, type Project } from '../../project/project.ts';
+import { cachePath } from '../../project/cache.ts';
+import { cacheOf, type Project } from '../../project/project.ts';
 import { openSegment, type Segment } from './segment.ts';
 
 const SUFFIX = '.segment';
 
 /** Worktrees share their sessions, so they share the main checkout's index: a purge then has one index to clear. */
 export function indexFolder(project: Project): string {
-  const { mainRoot } = project;
-  const { cache } = mainRoot === project.root ? project : describeProject(mainRoot, mainRoot, project.repository);
-  return join(cache, 'search');
+  return cachePath({ ...project, cache: cacheOf(project.mainRoot) }, 'search');
 }
 
 /** Only writers take it. Readers need none, because a segment appears whole and never changes. */

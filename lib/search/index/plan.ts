@@ -1,4 +1,3 @@
-import type { Stats } from 'node:fs';
 import { MEGABYTE } from '../../base/units.ts';
 import type { SessionFile } from '../../sessions/store.ts';
 import type { Segment } from './segment.ts';
@@ -25,16 +24,6 @@ export interface Coverage {
 
 /** Of session text. It bounds the memory of a build, and the work of dropping one session. */
 export const SEGMENT_SIZE = 8 * MEGABYTE;
-
-/** Changes whenever the file does. It is `signature` as a hash, because thousands of those strings would slow every search. */
-export function stampOf(stats: Stats | undefined): number {
-  if (!stats) return 0;
-  return mix(mix(mix(mix(1, stats.ctimeMs * 1000), stats.mtimeMs * 1000), stats.size), stats.ino);
-}
-
-function mix(hash: number, value: number): number {
-  return Math.imul(hash ^ (hash >>> 15) ^ value, 0x5bd1e995);
-}
 
 /** An entry counts while its file's stamp is unchanged, so no other record has to be kept in step with the segments. */
 export function coverageOf(segments: Segment[], listing: Listing): Coverage {

@@ -1,8 +1,8 @@
 import { failure } from '../../base/errors.ts';
 import { count, oneLine } from '../../base/text.ts';
-import { LOADED_BYTES, LOADED_LINES } from '../../hosts/claude/auto-memory.ts';
-import { withoutImports } from '../../hosts/claude/instructions.ts';
+import type { OwnMemory } from '../../context/host-files.ts';
 import { KINDS, type Kind, type Lesson } from '../../lessons/lesson.ts';
+import { withoutImports } from '../../markdown/imports.ts';
 import { redact } from '../../redact/redact.ts';
 import { withoutMarkup, withoutRegion, withRegion } from './region.ts';
 
@@ -28,9 +28,9 @@ export function regionLines(lessons: Lesson[]): string[] {
 }
 
 /** Fills the index as far as the host loads it, and moves the rest to a topic file for each kind. */
-export function layOutMemory(indexText: string, lessons: Lesson[]): MemoryLayout {
+export function layOutMemory(indexText: string, lessons: Lesson[], { loadedLines, loadedBytes }: OwnMemory): MemoryLayout {
   const frame = withRegion(indexText, []);
-  const room = { lines: LOADED_LINES - 1 - frame.trimEnd().split('\n').length, bytes: LOADED_BYTES - Buffer.byteLength(frame) };
+  const room = { lines: loadedLines - 1 - frame.trimEnd().split('\n').length, bytes: loadedBytes - Buffer.byteLength(frame) };
   const lines = regionLines(lessons);
   for (let inIndex = Math.min(lessons.length, Math.max(0, room.lines)); inIndex >= 0; inIndex--) {
     const topics = byKind(lessons.slice(inIndex));
@@ -43,7 +43,7 @@ export function layOutMemory(indexText: string, lessons: Lesson[]): MemoryLayout
   }
   const own = count(withoutRegion(indexText).trimEnd().split('\n').length, 'line');
   throw failure(
-    `Claude Code loads only its first ${LOADED_LINES} lines or ${LOADED_BYTES / 1000} KB, and its own ${own} leave no room. Shorten it, or export to CLAUDE.local.md`,
+    `Claude Code loads only its first ${loadedLines} lines or ${loadedBytes / 1000} KB, and its own ${own} leave no room. Shorten it, or export to CLAUDE.local.md`,
   );
 }
 

@@ -5,12 +5,12 @@ import { isInside, realPath, remove, stat } from '../../base/files.ts';
 import { unique } from '../../base/text.ts';
 import { editTextFile, readTextFile } from '../../base/text-file.ts';
 import { MEGABYTE } from '../../base/units.ts';
+import type { HostFiles } from '../../context/host-files.ts';
 import { staysOutOfGit } from '../../git/visibility.ts';
-import { autoMemoryFolder, MEMORY_INDEX } from '../../hosts/claude/auto-memory.ts';
-import { readInstructions } from '../../hosts/claude/instructions.ts';
 import { KINDS, type Lesson } from '../../lessons/lesson.ts';
 import { listLessonFiles, loadLessons } from '../../lessons/store.ts';
-import { displayPath, type Project } from '../../project/project.ts';
+import { displayPath } from '../../project/display-path.ts';
+import type { Project } from '../../project/project.ts';
 import { inExportOrder, layOutMemory, regionLines, topicName } from './layout.ts';
 import { hasRegion, withoutRegion, withRegion } from './region.ts';
 
@@ -41,10 +41,12 @@ const USUAL = ['AGENTS.md', 'CLAUDE.md', LOCAL];
 const MAX_BYTES = 16 * MEGABYTE;
 
 /** Without `targets`, every file that has a region already, or else AGENTS.md. */
-export async function planExports(project: Project, targets: string[]): Promise<Export[]> {
-  const index = realPath(join(await autoMemoryFolder(project), MEMORY_INDEX));
+export async function planExports(project: Project, host: HostFiles, targets: string[]): Promise<Export[]> {
+  const index = realPath(join(await host.ownMemory.folder(project), host.ownMemory.index));
   const locate = (target: string): string =>
-    target === AUTO_MEMORY || target === MEMORY_INDEX || realPath(resolve(target)) === index ? index : ruleFile(project, target);
+    target === AUTO_MEMORY || target === host.ownMemory.index || realPath(resolve(target)) === index
+      ? index
+      : ruleFile(project, target);
   const exported = (): string[] =>
     [...USUAL, AUTO_MEMORY].filter((name) => {
       const path = name === AUTO_MEMORY ? index : join(project.workFolder, name);
@@ -53,7 +55,7 @@ export async function planExports(project: Project, targets: string[]): Promise<
   const named = targets.length > 0 ? targets : exported();
   const paths = unique((named.length > 0 ? named : ['AGENTS.md']).map(locate));
   const exports: Export[] = [];
-  for (const path of paths) exports.push(await planExport(project, path, path === index));
+  for (const path of paths) exports.push(await planExport(project, host, path, path === index));
   return exports;
 }
 
@@ -64,7 +66,7 @@ export function applyExport({ changes }: Export): void {
   }
 }
 
-async function planExport(project: Project, path: string, isIndex: boolean): Promise<Export> {
+async function planExport(project: Project, host: HostFiles, path: string, isIndex: boolean): Promise<Export> {
   const topicPath = (name: string): string => join(path, '..', name);
   const written = isIndex ? [path, ...KINDS.map((kind) => topicPath(topicName(kind)))] : [path];
   let shared = !isIndex && basename(path) !== LOCAL;
@@ -74,12 +76,12 @@ async function planExport(project: Project, path: string, isIndex: boolean): Pro
   const lessons = shared ? activeLessons(project, true) : all;
   const changeTo = (file: string, lines: string[]): ExportChange[] =>
     naming(project, file, () => planChange(file, lines, file !== path));
-  const layout = isIndex ? naming(project, path, () => layOutMemory(readOrEmpty(path), lessons)) : undefined;
+  const layout = isIndex ? naming(project, path, () => layOutMemory(readOrEmpty(path), lessons, host.ownMemory)) : undefined;
   const topics = KINDS.flatMap((kind) =>
     layout ? changeTo(topicPath(topicName(kind)), regionLines(layout.topics.get(kind) ?? [])) : [],
   );
   const onDemand = new Set([...(layout?.topics.values() ?? [])].flat());
-  const isLoaded = isIndex || /^CLAUDE(?:\.local)?\.md$/.test(basename(path)) || readInstructions(project).has(path);
+  const isLoaded = isIndex || /^CLAUDE(?:\.local)?\.md$/.test(basename(path)) || host.instructions(project).has(path);
   const ids = (some: Lesson[]): string[] => some.map(({ id }) => id);
   return {
     path,

@@ -2,9 +2,8 @@ import { basename, dirname, join, relative } from 'node:path';
 import { messageOf } from '../../base/errors.ts';
 import { isInside, realPath } from '../../base/files.ts';
 import { fingerprint, oneLine, timestamp, unique } from '../../base/text.ts';
-import { autoMemoryFolder, LOADED_LINES, loadedPart, MEMORY_INDEX } from '../../hosts/claude/auto-memory.ts';
-import { readInstructions } from '../../hosts/claude/instructions.ts';
-import { claudeConfigFolder } from '../../hosts/claude/transcript/files.ts';
+import type { HostFiles, OwnMemory } from '../../context/host-files.ts';
+import { loadedPart } from '../../context/host-files.ts';
 import type { Lesson, LessonContent } from '../../lessons/lesson.ts';
 import type { Project } from '../../project/project.ts';
 import { redact } from '../../redact/redact.ts';
@@ -28,6 +27,7 @@ export interface SourcePlan {
 
 interface Survey {
   project: Project;
+  host: HostFiles;
   memoryFolder: string;
   /** The files that Claude Code loads, by real path. */
   loaded: Set<string>;
@@ -37,17 +37,17 @@ interface Survey {
 }
 
 /** Without `paths`, it looks for the sources itself. */
-export async function planSources(project: Project, paths: string[], lessons: Lesson[]): Promise<SourcePlan[]> {
-  const memoryFolder = await autoMemoryFolder(project);
+export async function planSources(project: Project, host: HostFiles, paths: string[], lessons: Lesson[]): Promise<SourcePlan[]> {
+  const memoryFolder = await host.ownMemory.folder(project);
   const found = paths.length > 0 ? namedSources(project, paths) : await findSources(project, memoryFolder);
   const folders = found
     .filter(({ path }) => isInside(project.workFolder, path))
     .map(({ path }) => dirname(path).replace(/\/\.claude(?:\/rules(?:\/.*)?)?$/, ''));
-  const loaded = new Set(readInstructions(project, unique(folders)).keys());
-  const hostPieces = new Set([...readInstructions(project).values()].flatMap(pieceKeys));
+  const loaded = new Set(host.instructions(project, unique(folders)).keys());
+  const hostPieces = new Set([...host.instructions(project).values()].flatMap(pieceKeys));
   const settled = lessons.filter(({ status, target }) => status === 'rejected' || (status === 'active' && target !== undefined));
   const settledPieces = new Set(settled.map(({ text }) => pieceKey(text)).filter(Boolean));
-  const survey: Survey = { project, memoryFolder, loaded, hostPieces, settledPieces, copies: [] };
+  const survey: Survey = { project, host, memoryFolder, loaded, hostPieces, settledPieces, copies: [] };
   return found.map((one) => planFound(one, survey));
 }
 
@@ -63,11 +63,11 @@ function planFound(found: Found, survey: Survey): SourcePlan {
 }
 
 function planFile(file: SourceFile, named: boolean, survey: Survey): Partial<SourcePlan> {
-  const { project, memoryFolder, hostPieces, settledPieces } = survey;
+  const { project, host, memoryFolder, hostPieces, settledPieces } = survey;
   const real = realPath(file.path);
-  const isIndex = real === realPath(join(memoryFolder, MEMORY_INDEX));
+  const isIndex = real === realPath(join(memoryFolder, host.ownMemory.index));
   const loadedByHost = isIndex || survey.loaded.has(real);
-  const isHostsOwn = [memoryFolder, realPath(claudeConfigFolder())].some((folder) => isInside(folder, real));
+  const isHostsOwn = [memoryFolder, realPath(host.home())].some((folder) => isInside(folder, real));
   const origin: SourceOrigin = {
     label: isInside(project.workFolder, file.path) ? relative(project.workFolder, file.path) : usualName(file.path),
     personal: /\.local\./i.test(basename(file.path)) || (isHostsOwn && !isInside(project.boundary, real)),
@@ -79,16 +79,20 @@ function planFile(file: SourceFile, named: boolean, survey: Survey): Partial<Sou
   if (loadedByHost && named) {
     source.notes.push('Claude Code loads it itself, so its candidates get no target; delete a rule from it once you accept it');
   } else if (loadedByHost) {
-    const body = isIndex ? unloadedPart(file, source) : '';
+    const body = isIndex ? unloadedPart(file, source, host.ownMemory) : '';
     if (body === '') return { format: source.format, notes: ['Claude Code loads it itself; name it to make candidates anyway'] };
-    source = { ...source, body, notes: [`Claude Code loads its first ${LOADED_LINES} lines itself, so only the rest is read`] };
+    source = {
+      ...source,
+      body,
+      notes: [`Claude Code loads its first ${host.ownMemory.loadedLines} lines itself, so only the rest is read`],
+    };
   }
   return { format: source.format, ...planConversion(file.path, source, origin, survey) };
 }
 
 /** What the index says past the point where the host stops reading. */
-function unloadedPart(file: SourceFile, { body }: Source): string {
-  const loaded = loadedPart(file.text);
+function unloadedPart(file: SourceFile, { body }: Source, memory: OwnMemory): string {
+  const loaded = loadedPart(file.text, memory);
   if (loaded === file.text) return '';
   const pieces = new Set(piecesOf(redact(loaded)).map(oneLine));
   return prune(body, (piece) => pieces.has(oneLine(piece))).markdown;

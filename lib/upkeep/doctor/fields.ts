@@ -3,11 +3,11 @@ import { clip, shellWord } from '../../base/text.ts';
 import { editTextFile, readTextFile } from '../../base/text-file.ts';
 import { MEGABYTE } from '../../base/units.ts';
 import { backtest, type PastCalls } from '../../guards/backtest.ts';
-import { isGuard, LESSON_FORMAT, type Lesson, parseLesson, TRIGGER_LISTS } from '../../lessons/lesson.ts';
-import { displayPath, type Project } from '../../project/project.ts';
+import { isGuard, LESSON_FORMAT, type Lesson, LISTS, parseLesson } from '../../lessons/lesson.ts';
+import { displayPath } from '../../project/display-path.ts';
+import type { Project } from '../../project/project.ts';
 import { type Finding, type Fix, fault, found, warning } from './finding.ts';
 
-const LISTS = ['keywords', ...TRIGGER_LISTS, 'cites', 'supersedes'] as const;
 const FIELDS: string[] = [...LISTS, 'kind', 'status', 'target', 'action', 'reason', 'created'];
 
 /** What a lesson's front matter says to no effect. */

@@ -4,16 +4,17 @@ import { listFolder, stat } from '../../base/files.ts';
 import { count } from '../../base/text.ts';
 import { findIgnored } from '../../git/git.ts';
 import { listRefSessions, SIDE_REF } from '../../git/side-ref.ts';
-import { isVendored, VENDOR_FOLDER } from '../../hosts/claude/vendor.ts';
-import { gatherGit, gatherSharing } from '../../memory/status.ts';
-import { displayPath, type Project } from '../../project/project.ts';
+import { displayPath } from '../../project/display-path.ts';
+import type { Project } from '../../project/project.ts';
 import type { Settings } from '../../project/settings-schema.ts';
 import { reconcileSessions } from '../../recording/restore.ts';
 import { removedSessions } from '../../sessions/flags.ts';
 import { listSessionFiles, prepareFolder } from '../../sessions/store.ts';
+import { gatherGit, gatherSharing } from '../git-report.ts';
 import { type Checked, type Finding, fault, found, warning } from './finding.ts';
 
-export async function checkGit(project: Project, settings: Settings): Promise<Checked> {
+/** `vendored` are the folders of runtimes that the team gets with the repository. */
+export async function checkGit(project: Project, settings: Settings, vendored: string[]): Promise<Checked> {
   if (project.repository && !findProgram('git'))
     return {
       detail: 'not found',
@@ -22,7 +23,7 @@ export async function checkGit(project: Project, settings: Settings): Promise<Ch
   const report = await gatherGit(project, settings);
   if (!report) return { detail: 'not in use; memory is kept as files only', findings: [] };
   const sharing = await gatherSharing(project, settings);
-  const shared = ['.clawlike/context/', '.clawlike/lessons/', ...(isVendored(project.root) ? [`${VENDOR_FOLDER}/`] : [])];
+  const shared = ['.clawlike/context/', '.clawlike/lessons/', ...vendored.map((folder) => `${folder}/`)];
   const ignored = await findIgnored(project.root, shared);
   const findings = found(
     report.obstacle && warning(`Lessons cannot be committed now: ${report.obstacle}.`, 'They wait until that has passed.'),

@@ -1,6 +1,6 @@
 import { count, shellWord } from '../../base/text.ts';
-import { backtest, catchesEverydayWork, describeBacktest, type PastCalls } from '../../guards/backtest.ts';
-import { describeTriggers } from '../../guards/describe.ts';
+import { backtest, catchesEverydayWork, type PastCalls } from '../../guards/backtest.ts';
+import { describeBacktest, describeTriggers } from '../../guards/describe.ts';
 import { requiredPieces } from '../../guards/literals.ts';
 import { replayer } from '../../guards/replay-many.ts';
 import { isGuard, type Lesson } from '../../lessons/lesson.ts';

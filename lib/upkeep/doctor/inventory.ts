@@ -1,5 +1,6 @@
 import { count, shellWord } from '../../base/text.ts';
 import { type Context, findTarget, loadContext } from '../../context/files.ts';
+import type { Delivery } from '../../envelope/delivery.ts';
 import { loadEnvelope } from '../../envelope/load-envelope.ts';
 import type { Envelope } from '../../envelope/render-envelope.ts';
 import { withPending } from '../../lessons/find.ts';
@@ -7,7 +8,8 @@ import type { Lesson } from '../../lessons/lesson.ts';
 import { loadScores, type Scores } from '../../lessons/scores.ts';
 import { findStale, type Staleness } from '../../lessons/stale.ts';
 import { loadLessons } from '../../lessons/store.ts';
-import { displayPath, type Project } from '../../project/project.ts';
+import { displayPath } from '../../project/display-path.ts';
+import type { Project } from '../../project/project.ts';
 import type { Settings } from '../../project/settings-schema.ts';
 import { type Finding, fault, found, warning } from './finding.ts';
 
@@ -25,12 +27,12 @@ export interface Inventory {
 /** Every token is paid for in every session, and a model follows a few rules better than many. */
 const ADVISED_TOKENS = 2_500;
 
-export async function takeInventory(project: Project, settings: Settings): Promise<Inventory> {
+export async function takeInventory(project: Project, settings: Settings, delivery: Delivery): Promise<Inventory> {
   const context = loadContext(project);
   const lessons = withPending(project, loadLessons(project), context.files);
   const active = lessons.filter(({ status }) => status === 'active');
   const stale = await findStale(project, active);
-  const envelope = await loadEnvelope(project, settings, 'session');
+  const envelope = await loadEnvelope(project, settings, delivery, 'session');
   return { context, lessons, active, stale, scores: loadScores(project), envelope };
 }
 

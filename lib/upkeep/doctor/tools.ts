@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { isExecutable } from '../../base/child.ts';
-import { readState } from '../../base/files.ts';
+import { readState, stat } from '../../base/files.ts';
 import { configHome } from '../../base/homes.ts';
 import { count, timestamp } from '../../base/text.ts';
 import { DAY } from '../../base/units.ts';
@@ -11,6 +11,7 @@ import { findClaude } from '../../model/providers/find-claude.ts';
 import { readLog } from '../../project/log.ts';
 import { type Project, packageRoot } from '../../project/project.ts';
 import type { Settings } from '../../project/settings-schema.ts';
+import { offSwitch } from '../../project/store.ts';
 import { isWorkerRunning } from '../../worker/drain.ts';
 import { listJobs } from '../../worker/queue.ts';
 import { type Checked, type Finding, fault, found, warning } from './finding.ts';
@@ -82,4 +83,11 @@ export function checkBackground(project: Project): Checked {
       ),
   );
   return { detail: `${count(jobs, 'job')} queued`, findings };
+}
+
+export function switchFindings(project: Project): Finding[] {
+  return found(
+    stat(offSwitch(project)) && fault('"clawlike uninstall" has switched the hooks off in this clone.', 'Run "clawlike init".'),
+    /^(?:1|true)$/.test(process.env.CLAWLIKE_DISABLE ?? '') && fault('CLAWLIKE_DISABLE switches every hook off.', 'Unset it.'),
+  );
 }

@@ -1,24 +1,12 @@
-import { homedir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { listFolder, stat } from '../../../base/files.ts';
-import { safeSessionId } from '../payload.ts';
+import type { PastTranscript } from '../../../recording/transcripts.ts';
+import { safeSessionId } from '../../../sessions/session-ref.ts';
+import { claudeConfigFolder } from '../environment.ts';
 import { readJsonLines } from './json-lines.ts';
-
-/** One of Claude Code's past transcripts. */
-export interface PastTranscript {
-  session: string;
-  path: string;
-  /** The folder in which the session started, where the transcript says. */
-  cwd: string | undefined;
-  changed: number;
-}
 
 const MAX_NAME = 200;
 const PEEKED_LINES = 200;
-
-export function claudeConfigFolder(): string {
-  return process.env.CLAUDE_CONFIG_DIR || join(process.env.HOME || homedir(), '.claude');
-}
 
 /** The name of the folder in which the host keeps a project's transcripts. */
 export function encodeFolder(path: string): string {
@@ -29,10 +17,7 @@ export function encodeFolder(path: string): string {
   return `${name.slice(0, MAX_NAME)}-${Math.abs(hash).toString(36)}`;
 }
 
-/**
- * The transcripts changed since a time that may belong to one of `folders` or a folder below; without `folders`, all.
- * The encoding loses information, so the caller checks each `cwd`.
- */
+/** The encoding loses information, so the caller checks each `cwd`. */
 export function listTranscripts(since: number, folders?: string[]): PastTranscript[] {
   const projects = join(claudeConfigFolder(), 'projects');
   const prefixes = folders?.map((folder) => encodeFolder(folder).slice(0, MAX_NAME));
@@ -40,13 +25,11 @@ export function listTranscripts(since: number, folders?: string[]): PastTranscri
     .filter((name) => !prefixes || prefixes.some((prefix) => name.startsWith(prefix)))
     .flatMap((name) => listFolder(join(projects, name), '.jsonl').map((file) => join(projects, name, file)))
     .filter((path) => !basename(path).startsWith('agent-') && stat(path)?.isFile() && (stat(path)?.mtimeMs ?? 0) >= since)
-    .flatMap((path) => {
-      try {
-        return describeTranscript(path);
-      } catch {
-        // Queued all the same, so that the failure is reported with the others.
-        return { session: safeSessionId(basename(path, '.jsonl')), path, cwd: undefined, changed: stat(path)?.mtimeMs ?? 0 };
-      }
+    .map((path) => {
+      const past = describeIfPossible(path);
+      const home = folders?.find((folder) => encodeFolder(folder) === basename(dirname(path)));
+      // `/a/b` and `/a-b` share a folder. Any other `cwd` in it is from before the project was moved.
+      return home !== undefined && encodeFolder(past.cwd ?? '') !== encodeFolder(home) ? { ...past, cwd: home } : past;
     });
 }
 
@@ -60,6 +43,18 @@ export function describeTranscript(path: string): PastTranscript {
   }
   // A copy under another name is still its session. A subagent's file carries its parent's id.
   const keepsName = /^[\da-f-]{36}$/.test(name) || first?.isSidechain === true || typeof first?.sessionId !== 'string';
-  const session = safeSessionId(keepsName ? name : String(first?.sessionId));
-  return { session, path, cwd: first?.cwd as string | undefined, changed: stat(path)?.mtimeMs ?? 0 };
+  return pastTranscript(path, keepsName ? name : String(first?.sessionId), first?.cwd as string | undefined);
+}
+
+function describeIfPossible(path: string): PastTranscript {
+  try {
+    return describeTranscript(path);
+  } catch {
+    // Queued all the same, so that the failure is reported with the others.
+    return pastTranscript(path, basename(path, '.jsonl'), undefined);
+  }
+}
+
+function pastTranscript(path: string, id: string, cwd: string | undefined): PastTranscript {
+  return { host: 'claude', id: safeSessionId(id), transcript: path, cwd, changed: stat(path)?.mtimeMs ?? 0 };
 }

@@ -1,20 +1,12 @@
 import { isRecord, recordsOf } from '../../../base/json.ts';
 import { fingerprint, timestamp } from '../../../base/text.ts';
+import type { TranscriptEvent } from '../../../recording/transcripts.ts';
 import { subjectOf, typedAnswers } from '../tools.ts';
 import { isAtLeast } from '../version.ts';
 import { readJsonLines } from './json-lines.ts';
 import { applyAttachment, applyOperation, applyPrompt, emptyQueue, type QueueState } from './prompt-queue.ts';
 import { refusalReason } from './refusal.ts';
 import { splitPlan, typedText, withoutMachineTags } from './typed-text.ts';
-
-/** A conversation, free of any one host's format. Only the text of a prompt has been through `clean`. */
-export type TranscriptEvent = { at: string } & (
-  | { type: 'prompt'; text: string; message?: string; midTurn?: boolean }
-  | { type: 'reply'; text: string }
-  | { type: 'call'; id: string; tool: string; subject: string }
-  | { type: 'result'; id: string; outcome: 'ok' | 'failed' | 'rejected'; text: string }
-  | { type: 'gap' }
-);
 
 /** Everything needed to go on reading from `offset`. It survives JSON. */
 export interface ReaderState {
@@ -35,14 +27,6 @@ type Clean = (text: string) => string;
 
 const MAX_OPEN_CALLS = 200;
 const FEW_ENTRIES = 100;
-
-/** A POSIX pattern for the lines of a transcript that can hold a person's words, for a shell that parses no JSON. */
-export const TYPED_LINES = [
-  '"role":"user","content":"',
-  '"role":"user".*"type":"text"',
-  '"(queued_command|queue-operation|local_command|answers)"',
-  'the user said:|reason for the rejection:',
-].join('|');
 
 export function startReading(offset: number = 0): ReaderState {
   return { offset, at: '', seen: '\n', openCalls: [], queue: emptyQueue(), chain: 'none' };

@@ -1,0 +1,14 @@
+export type Audience = 'session' | 'subagent';
+
+/** How much of the envelope a host carries. */
+export interface Capacity {
+  /** The most characters that one hook delivers whole. */
+  partLength: number;
+  /** How many hooks deliver a part each. */
+  slots: Record<Audience, number>;
+}
+
+export interface Delivery extends Capacity {
+  /** What a hook prints to give the model this part. */
+  encode(audience: Audience, part: string): string;
+}

@@ -1,0 +1,74 @@
+import { messageOf } from '../base/errors.ts';
+import { estimateTokens } from '../base/text.ts';
+import { abilitiesIn, fitReply } from '../hosts/fit-reply.ts';
+import type { Abilities, EventType, HostEvent, Reply } from '../hosts/host.ts';
+import { HOSTS, hostAccess } from '../hosts/registry.ts';
+import type { Injection } from '../lessons/fired.ts';
+import { logInjection } from '../lessons/fired.ts';
+import { logError } from '../project/log.ts';
+import { findProject } from '../project/project.ts';
+import { loadSettings } from '../project/settings.ts';
+import type { Settings } from '../project/settings-schema.ts';
+import type { HandOff } from '../worker/hand-off.ts';
+import type { Workspace } from '../worker/workspace.ts';
+
+/** What an event is handled with. */
+export interface EventContext extends Workspace {
+  settings: Settings;
+  /** Of this host, in this session. A handler does not use up a notice or a candidate that could not be passed on. */
+  abilities: Abilities;
+  /** Which part of the envelope this hook delivers, counted from 1. */
+  part: number;
+  /** At most once in an event. */
+  startWorker(handOff: HandOff): void;
+  /** Records for the session file that the model is given `text`, and returns it. */
+  injected(how: Injection['how'], about: { lesson: { id: string } }[], text: string): string;
+  /** Runs a step whose failure must not cost the steps after it. */
+  attempt<T>(step: () => T | Promise<T>): Promise<T | undefined>;
+}
+
+export type Handler<Type extends EventType> = (event: HostEvent<Type>, context: EventContext) => Reply | Promise<Reply>;
+
+/** The area under which each event's faults are logged. */
+const AREAS: Record<EventType, string> = {
+  'session-start': 'SessionStart',
+  'subagent-start': 'SubagentStart',
+  prompt: 'UserPromptSubmit',
+  'tool-use': 'PreToolUse',
+  'tool-failure': 'PostToolUseFailure',
+  'turn-end': 'Stop',
+  'session-end': 'SessionEnd',
+};
+
+/** An event never fails the session: any fault is logged for `status`, and the reply is then empty. */
+export async function handleEvent<Type extends EventType>(
+  event: HostEvent<Type>,
+  handler: Handler<Type>,
+  { part, startWorker }: Pick<EventContext, 'part' | 'startWorker'>,
+): Promise<Reply> {
+  const { session, cwd, sessionFolder, attendance } = event;
+  const found = findProject(cwd ?? sessionFolder ?? process.cwd(), sessionFolder);
+  if (!found) return {};
+  const project = { ...found, inCloud: attendance === 'cloud' };
+
+  const attempt: EventContext['attempt'] = async (step) => {
+    try {
+      return await step();
+    } catch (error) {
+      logError(project, AREAS[event.type], messageOf(error));
+      return undefined;
+    }
+  };
+  const injected: EventContext['injected'] = (how, about, text) => {
+    attempt(() =>
+      logInjection(project, session.id, { how, lessons: about.map(({ lesson }) => lesson.id), tokens: estimateTokens(text) }),
+    );
+    return text;
+  };
+  const abilities = abilitiesIn(attendance, HOSTS[session.host].abilities);
+  const context = { ...hostAccess(session.host), project, abilities, part, startWorker, injected, attempt };
+  const reply = await attempt(() => handler(event, { ...context, settings: loadSettings(project) }));
+  return fitReply(reply ?? {}, abilities);
+}
+
+export const joinTexts = (...texts: (string | undefined)[]): string => texts.filter(Boolean).join('\n');

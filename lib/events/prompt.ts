@@ -1,0 +1,31 @@
+import { refreshRules } from '../envelope/refresh-rules.ts';
+import type { HostEvent } from '../hosts/host.ts';
+import { recalledMemory } from '../recall/for-model.ts';
+import { loadIndex } from '../recall/load-index.ts';
+import { recallForPrompt } from '../recall/recall-for-prompt.ts';
+import { claimShowing, contextTest, showingKey } from '../recall/shown.ts';
+import type { EventContext, Handler } from './handle.ts';
+import { joinTexts } from './handle.ts';
+
+export const onPrompt: Handler<'prompt'> = async (event, context) => {
+  const { project, settings, transcripts, attempt, injected } = context;
+  const recalled = await attempt(() => recall(event, context));
+  const rules = await attempt(() => refreshRules(project, settings, transcripts, event));
+  return { context: joinTexts(recalled, rules && injected('refresh', [], rules)) };
+};
+
+async function recall(
+  { session, text, cwd }: HostEvent<'prompt'>,
+  { project, settings, injected }: EventContext,
+): Promise<string | undefined> {
+  // Loaded for a machine's prompt too: this is where an edit in place reaches the guards.
+  const index = loadIndex(project, 'full');
+  if (text === '' || text.startsWith('/clawlike-code:')) return undefined;
+
+  const prompt = { text, cwd: cwd ?? project.workFolder, isInContext: contextTest(project, session.id) };
+  const found = await recallForPrompt(project, settings, index, prompt);
+  const fresh = found.filter(({ lesson }) => claimShowing(project, session.id, showingKey('recall', lesson)));
+  if (fresh.length === 0) return undefined;
+  const lines = fresh.map(({ line }) => line);
+  return injected('recall', fresh, recalledMemory("From the project's memory, as it may bear on this request:", lines));
+}

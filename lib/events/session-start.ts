@@ -1,0 +1,38 @@
+import { loadEnvelope } from '../envelope/load-envelope.ts';
+import { recapFor } from '../envelope/recap-part.ts';
+import { announceArrivals } from '../lessons/arrivals.ts';
+import { listCopiesHere } from '../lessons/worktree-copies.ts';
+import { takeNotices } from '../project/notices.ts';
+import { recordEnvelope } from '../recall/shown.ts';
+import { markOpen } from '../recording/open-sessions.ts';
+import { decideSharing } from '../recording/share-choice.ts';
+import { queueCatchUp } from '../worker/catch-up.ts';
+import { prepareHandOff } from '../worker/hand-off.ts';
+import type { Handler } from './handle.ts';
+import { joinTexts } from './handle.ts';
+
+export const onSessionStart: Handler<'session-start'> = async ({ session, start, pid }, context) => {
+  const { project, settings, delivery, abilities, part, attempt, injected } = context;
+  const envelope = await attempt(() => loadEnvelope(project, settings, delivery, 'session'));
+  if (part > 1) return { context: envelope?.parts[part - 1] };
+
+  // The other slots mostly answer from bash, so this one counts their parts too.
+  injected('envelope', [], envelope?.parts.join('') ?? '');
+  const recap = start === 'new' ? await attempt(() => recapFor(project, settings, session.id)) : undefined;
+  if (recap?.text) injected('recap', [], recap.text);
+
+  await attempt(() => {
+    recordEnvelope(project, session.id, envelope?.versions ?? [], start === 'resumed');
+    decideSharing(project, settings, session.id, start !== 'new');
+    if (session.transcript) markOpen(project, { session, folder: project.workFolder, pid });
+  });
+  await attempt(() => {
+    const hasJobs = queueCatchUp(context, { session, pid });
+    if (hasJobs || settings.share || recap?.isCurrent === false || listCopiesHere(project).length > 0)
+      context.startWorker(prepareHandOff(project));
+  });
+
+  const arrivals = abilities.showsNotices ? await attempt(() => announceArrivals(project)) : undefined;
+  const notices = abilities.showsNotices ? await attempt(() => takeNotices(project)) : undefined;
+  return { context: joinTexts(envelope?.parts[0], recap?.text), notices: [arrivals ?? [], notices ?? []].flat() };
+};

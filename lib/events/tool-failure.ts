@@ -1,0 +1,11 @@
+import { findKnownErrors } from '../guards/find-guards.ts';
+import { findStaleInHook } from '../lessons/stale.ts';
+import { AT_A_TIME, knownErrorText } from '../recall/for-model.ts';
+import { loadIndex } from '../recall/load-index.ts';
+import type { Handler } from './handle.ts';
+
+export const onToolFailure: Handler<'tool-failure'> = async ({ tool, error }, { project, injected }) => {
+  const matches = findKnownErrors(loadIndex(project, 'quick'), tool, error).slice(0, AT_A_TIME);
+  if (matches.length === 0) return {};
+  return { context: injected('error', matches, knownErrorText(matches, await findStaleInHook(project, matches))) };
+};

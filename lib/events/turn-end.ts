@@ -1,0 +1,91 @@
+import { recordWindow } from '../envelope/refresh-rules.ts';
+import { countWaiting } from '../git/waiting-commits.ts';
+import type { HostEvent } from '../hosts/host.ts';
+import { hasCue } from '../learning/extract/cues.ts';
+import { listOffered } from '../learning/raise-queue.ts';
+import { leaveNoticeOnce, takeNotices } from '../project/notices.ts';
+import { markOpen } from '../recording/open-sessions.ts';
+import { decideSharing } from '../recording/share-choice.ts';
+import type { LastReply } from '../recording/transcribe.ts';
+import { sessionMode } from '../sessions/mode.ts';
+import type { SessionRef } from '../sessions/session-ref.ts';
+import { prepareHandOff, waitForJob } from '../worker/hand-off.ts';
+import type { Job } from '../worker/queue.ts';
+import type { EventContext, Handler } from './handle.ts';
+
+/** Most turns need none of this, and setting it up takes milliseconds. */
+const work = (): typeof import('../events/turn-end-work.ts') => require('../events/turn-end-work.ts');
+
+/** Within the timeout that hooks.json gives this hook, with time left to commit and push. */
+const LONGEST_WAIT_SECS = 110;
+
+export const onTurnEnd: Handler<'turn-end'> = async (event, context) => {
+  const { project, settings, transcripts, abilities, attempt } = context;
+  const { session, continued, pid } = event;
+  const reply = event.reply ? { text: event.reply, size: transcripts.revision(session)?.position ?? 0 } : undefined;
+  await attempt(() => {
+    decideSharing(project, settings, session.id);
+    markOpen(project, { session, folder: project.workFolder, pid });
+    recordWindow(project, session.id, event.window);
+  });
+  const cue = await attempt(() => hasCue(project, transcripts, session));
+  const job = await saveOrHandOff(event, context, reply);
+
+  await attempt(async () => countWaiting(project) > 0 && work().settleWaiting(project, settings));
+  const seconds = waitSecs(context, cue ?? false, continued);
+  if (job && seconds > 0) await waitForJob(project, job, seconds * 1000);
+
+  const proposal = await settleOffers(event, context);
+  await commitAndPush(session, context);
+  return { continueWith: proposal, notices: abilities.showsNotices ? await attempt(() => takeNotices(project)) : [] };
+};
+
+/** Returns the job that classifies the turn. */
+async function saveOrHandOff(
+  { session, attendance }: HostEvent,
+  context: EventContext,
+  reply?: LastReply,
+): Promise<string | undefined> {
+  const { project, settings, transcripts, attempt } = context;
+  // With nobody at the keyboard the machine may be gone before the worker is done, and the worker may not touch the branch.
+  const inline = attendance !== 'attended' || sessionMode(project, settings) === 'branch';
+  await attempt(async () => {
+    if (inline && (await work().saveTurn(project, transcripts, session, reply)))
+      await work().commitSession(project, settings, session.id);
+  });
+  return attempt(() => {
+    const job: Job = { kind: project.inCloud ? 'last-turn' : 'turn', session, folder: project.workFolder };
+    const handOff = prepareHandOff(project, job, inline ? undefined : reply);
+    context.startWorker(handOff);
+    return handOff.job;
+  });
+}
+
+function waitSecs({ project, settings }: EventContext, cue: boolean, continued: boolean): number {
+  if (project.inCloud) return Math.min(LONGEST_WAIT_SECS, 2 * settings.timeoutSecs + 10);
+  const wait = settings['classifier.wait'];
+  return !continued && (wait === 'always' || (wait === 'cues' && cue)) ? settings['classifier.waitSecs'] : 0;
+}
+
+/** Accepts or raises what the worker has offered, and returns what to tell the agent. */
+async function settleOffers({ session, continued }: HostEvent<'turn-end'>, context: EventContext): Promise<string | undefined> {
+  const { project, settings, delivery, abilities, attempt } = context;
+  const hasOffers = await attempt(() => listOffered(project).length > 0);
+  await attempt(async () => {
+    if (settings['lessons.accept'] !== 'auto') return;
+    await work().acceptAutomatically(project, settings, 'foreground');
+    if (hasOffers) await work().refreshCaches(project, settings, delivery);
+  });
+  const mayRaise = hasOffers && !continued && abilities.continuesTurns;
+  return mayRaise ? attempt(() => work().raiseCandidate(project, settings, session.id)) : undefined;
+}
+
+async function commitAndPush({ id }: SessionRef, { project, settings, attempt }: EventContext): Promise<void> {
+  // A cloud sandbox objects to a dirty tree, so its pending line cannot wait for the next turn.
+  if (project.inCloud) await attempt(() => work().settleWaiting(project, settings));
+  await attempt(async () => {
+    const waiting = sessionMode(project, settings) === 'branch' && (await work().commitSessionsOnBranch(project, id));
+    if (waiting) leaveNoticeOnce(project, `${id} ${waiting}`, `This session is saved, and will be committed later: ${waiting}.`);
+  });
+  if (project.inCloud) await attempt(() => work().pushFromSandbox(project, settings));
+}

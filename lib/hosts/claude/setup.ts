@@ -1,0 +1,20 @@
+import { findClaude } from '../../model/providers/find-claude.ts';
+import type { Setup } from '../setup.ts';
+import { ownMemory } from './auto-memory.ts';
+import { checkHook, checkHost } from './check.ts';
+import { claudeConfigFolder } from './environment.ts';
+import { readInstructions } from './instructions.ts';
+import { listSkills } from './skills.ts';
+import { isVendored, isVendoredCopy, unvendor, VENDOR_FOLDER, vendorInto } from './vendor.ts';
+import { unwireHost, wireHost } from './wiring.ts';
+
+export const claudeSetup: Setup = {
+  detect: () => findClaude() !== undefined,
+  install: wireHost,
+  uninstall: unwireHost,
+  vendoring: { folder: VENDOR_FOLDER, isIn: isVendored, isRunning: isVendoredCopy, add: vendorInto, remove: unvendor },
+  checkWiring: checkHost,
+  checkHook,
+  files: { home: claudeConfigFolder, instructions: readInstructions, ownMemory },
+  skills: listSkills,
+};

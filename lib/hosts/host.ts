@@ -1,0 +1,85 @@
+import type { Capacity } from '../envelope/delivery.ts';
+import type { Transcripts } from '../recording/transcripts.ts';
+import type { SessionRef } from '../sessions/session-ref.ts';
+import type { ToolUse } from '../sessions/tool-use.ts';
+
+// The seam between clawlike and the agents that it serves. Only hosts/<name>/ knows a host's payloads, tool names, variables,
+// limits, transcripts and set-up.
+
+export type Environment = Record<string, string | undefined>;
+
+/**
+ * Who is there, which decides how much an event does before it returns. `headless`: a script reads the output.
+ * `cloud`: the machine is thrown away with all that is not pushed. `unknown`: the client does not say.
+ */
+export type Attendance = 'attended' | 'headless' | 'cloud' | 'unknown';
+
+/** What each event adds to `Circumstances`. */
+export interface EventFacts {
+  /** A `resumed` context keeps what it held. A `continued` one, after a compaction or a fork, has the talk and no memory. */
+  'session-start': { start: 'new' | 'resumed' | 'continued' };
+  'subagent-start': object;
+  /** Only what a person typed, so `''` for a machine's prompt. */
+  prompt: { text: string };
+  /** One patch gives several uses. */
+  'tool-use': { uses: ToolUse[] };
+  'tool-failure': { tool: string; error: string };
+  /** `continued`: this turn was itself asked for by a hook. */
+  'turn-end': { reply?: string; continued: boolean };
+  'session-end': object;
+}
+
+export type EventType = keyof EventFacts;
+
+export interface Circumstances {
+  session: SessionRef;
+  attendance: Attendance;
+  cwd?: string;
+  /** The folder in which the session started. */
+  sessionFolder?: string;
+  /** The host's process. */
+  pid?: number;
+  /** The subagent that acts, if one does. */
+  agent?: string;
+  /** The size of the context window, in tokens. */
+  window?: number;
+}
+
+export type HostEvent<Type extends EventType = EventType> = { [T in Type]: { type: T } & Circumstances & EventFacts[T] }[Type];
+
+export interface Reply {
+  /** For the model. */
+  context?: string;
+  /** For the user. */
+  notices?: string[];
+  /** Gives the agent another turn. */
+  continueWith?: string;
+  stop?: { action: 'deny' | 'ask'; reason: string };
+}
+
+export interface Abilities {
+  /** It can put a tool call to the user. */
+  asks: boolean;
+  continuesTurns: boolean;
+  showsNotices: boolean;
+  capacity: Capacity;
+}
+
+/** What a command can tell from its environment. */
+export interface Caller {
+  /** This host's agent runs it. */
+  isAgent: boolean;
+  session?: SessionRef;
+  inCloud: boolean;
+}
+
+/** What a hook needs of a host. */
+export interface Host {
+  abilities: Abilities;
+  caller(env: Environment): Caller;
+  /** Nothing if the payload is not this host's for that event, or there is nothing in it to act on. */
+  decode<Type extends EventType>(type: Type, payload: unknown, env: Environment): HostEvent<Type> | undefined;
+  /** The reply has been fitted to the abilities. */
+  encode(event: { type: EventType; session?: SessionRef }, reply: Reply): { stdout: string; exitCode: number };
+  transcripts(): Transcripts;
+}

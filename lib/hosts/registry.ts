@@ -1,0 +1,33 @@
+import type { Delivery } from '../envelope/delivery.ts';
+import type { PastTranscript, Transcripts } from '../recording/transcripts.ts';
+import type { HostId, SessionRef } from '../sessions/session-ref.ts';
+import { HOST_IDS } from '../sessions/session-ref.ts';
+import type { Workspace } from '../worker/workspace.ts';
+import { claudeHost } from './claude/adapter.ts';
+import type { Host } from './host.ts';
+
+export const HOSTS: Record<HostId, Host> = { claude: claudeHost };
+
+/** The host of the scripts in hooks/, and of a command that names none. */
+export const DEFAULT_HOST: HostId = 'claude';
+
+const transcriptsOf = ({ host }: Pick<SessionRef, 'host'>): Transcripts => HOSTS[host].transcripts();
+const allTranscripts = (): Transcripts[] => HOST_IDS.map((host) => transcriptsOf({ host }));
+
+/** Every host's transcripts as one, since a repository's queue holds the sessions of all. */
+const transcripts: Transcripts = {
+  list: (since, folders) => allTranscripts().flatMap((own) => own.list(since, folders)),
+  describe: (path) => allTranscripts().reduce<PastTranscript | undefined>((found, own) => found ?? own.describe(path), undefined),
+  revision: (session) => transcriptsOf(session).revision(session),
+  read: (session, cursor) => transcriptsOf(session).read(session, cursor),
+  readLatest: (session, position) => transcriptsOf(session).readLatest(session, position),
+  contextUse: (session) => transcriptsOf(session).contextUse(session),
+};
+
+/** The hosts' side of a workspace, with the envelope as one of them carries it. */
+export function hostAccess(id: HostId = DEFAULT_HOST): Omit<Workspace, 'project'> {
+  const host = HOSTS[id];
+  const encode: Delivery['encode'] = (audience, context) =>
+    host.encode({ type: `${audience}-start` }, { context }).stdout.trimEnd();
+  return { transcripts, delivery: { ...host.abilities.capacity, encode } };
+}

@@ -1,0 +1,42 @@
+import type { HostFiles } from '../context/host-files.ts';
+import type { Project } from '../project/project.ts';
+import type { Skill } from '../skill-review/skill.ts';
+import type { Checked } from '../upkeep/doctor/finding.ts';
+
+/** How switching the plugin on or off in a host went. */
+export interface Wiring {
+  state: 'done' | 'already' | 'no-claude' | 'failed';
+  /** What is left for the user to run. */
+  commands: string[];
+  error?: string;
+}
+
+export interface WiringCheck extends Checked {
+  /** The copy of the package whose hooks the host would run. */
+  copy?: string;
+}
+
+/** A copy of the runtime inside the repository, for machines on which nothing is installed. */
+export interface Vendoring {
+  /** From the project's root. */
+  folder: string;
+  isIn(root: string): boolean;
+  /** This very process runs from such a copy. */
+  isRunning(): boolean;
+  add(root: string): void;
+  remove(root: string): void;
+}
+
+/** What commands need of a host. It stands apart from `Host`, so that none of it is in a hook's bundle. */
+export interface Setup {
+  /** Whether the client is installed. */
+  detect(): boolean;
+  install(root: string): Promise<Wiring>;
+  uninstall(root: string): Promise<Wiring>;
+  vendoring: Vendoring;
+  checkWiring(project: Project): Promise<WiringCheck>;
+  /** Fires a real hook of that copy. */
+  checkHook(project: Project, copy: string | undefined): Promise<Checked>;
+  files: HostFiles;
+  skills(project: Project): Skill[];
+}

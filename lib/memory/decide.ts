@@ -1,0 +1,100 @@
+import { stat } from '../base/files.ts';
+import { withLock } from '../base/lock.ts';
+import { timestamp } from '../base/text.ts';
+import type { Decision } from '../curation/apply-decision.ts';
+import { lessonsLock } from '../curation/apply-decision.ts';
+import type { Changes } from '../curation/decide.ts';
+import { accept, discard, edit, remember, undo } from '../curation/decide.ts';
+import type { Receipt } from '../curation/undo.ts';
+import { gitAuthor } from '../git/git.ts';
+import type { CommitOutcome } from '../git/waiting-commits.ts';
+import { applyScores } from '../learning/apply-scores.ts';
+import type { Guard } from '../learning/extract/bans.ts';
+import { guardFor } from '../learning/extract/bans.ts';
+import type { Feedback } from '../lessons/fired.ts';
+import { isGuard } from '../lessons/lesson.ts';
+import type { Score } from '../lessons/scores.ts';
+import { addRating, loadScores, NO_SCORE, roundScore } from '../lessons/scores.ts';
+import { findStale } from '../lessons/stale.ts';
+import { offSwitch } from '../project/store.ts';
+import { cleanChanges } from './clean-changes.ts';
+import { decisionNotice } from './decision-words.ts';
+import { lookUpLesson } from './lessons.ts';
+import type { Memory } from './open.ts';
+import { write } from './write.ts';
+
+/** What an actor asks of a lesson. An id may be the start of one. */
+export type Ask = { dryRun?: boolean; force?: boolean } & (
+  | { act: 'remember'; changes: Changes & { text: string } }
+  | { act: 'accept'; id: string; changes?: Changes; inline?: boolean }
+  | { act: 'edit'; id: string; changes: Changes }
+  | { act: 'discard'; id: string; changes?: undefined }
+);
+
+export interface Decided extends Decision {
+  dryRun: boolean;
+  warnings: string[];
+  /** Why it may be stale. */
+  stale?: string;
+  /** The guard that its words ask for, where it has none. */
+  suggestedGuard?: Guard;
+  /** No session sees it, since `uninstall` has switched the hooks off. */
+  switchedOff: boolean;
+}
+
+/** The one way in which a front end changes a lesson. */
+export async function decide(memory: Memory, ask: Ask): Promise<Decided> {
+  const { project } = memory;
+  const { changes, warnings } = cleanChanges(memory, ask.changes ?? {});
+  const dryRun = ask.dryRun ?? false;
+  const decision = await write(memory, {
+    apply: () => apply(memory, ask, changes),
+    changed: ({ unchanged }) => !unchanged && !dryRun,
+    notice: (done) => (done.verb === 'Reject' ? undefined : decisionNotice(project, done)),
+  });
+
+  const { verb, lesson, inline } = decision;
+  return {
+    ...decision,
+    dryRun,
+    warnings,
+    stale: dryRun ? undefined : new Map(Object.entries(await findStale(project, [lesson]))).get(lesson.id),
+    suggestedGuard: verb === 'Learn' && !inline && !isGuard(lesson) ? guardFor(lesson.text) : undefined,
+    switchedOff: stat(offSwitch(project)) !== undefined,
+  };
+}
+
+async function apply({ project, settings, actor }: Memory, ask: Ask, changes: Changes): Promise<Decision> {
+  const request = { project, settings, dryRun: ask.dryRun, force: ask.force };
+  switch (ask.act) {
+    case 'remember': {
+      const { text = '', ...rest } = changes;
+      const source = { session: actor.session?.id, by: actor.by, author: await gitAuthor(project.root) };
+      return remember(request, text, { ...rest, source });
+    }
+    case 'accept':
+      return accept(request, ask.id, changes, ask.inline);
+    case 'edit':
+      return edit(request, ask.id, changes);
+    case 'discard':
+      return discard(request, ask.id);
+  }
+}
+
+/** Takes a decision back, unless one of its files has changed since. */
+export function undoDecision(memory: Memory, receipt: Receipt): Promise<CommitOutcome> {
+  return write(memory, { apply: () => undo(memory, receipt), changed: () => true });
+}
+
+/** A rating counts once for a session or, outside one, for a day. */
+export function rateLesson(memory: Memory, typed: string, verdict: Feedback['verdict']): Promise<Score & { id: string }> {
+  const { project, settings, actor } = memory;
+  const rate = async (): Promise<Score & { id: string }> => {
+    const { id } = lookUpLesson(memory, typed);
+    const occasion = actor.session?.id ?? timestamp().slice(0, 10);
+    await withLock(lessonsLock(project), () => addRating(project, { lesson: id, verdict, occasion }));
+    await applyScores(project, settings);
+    return { id, ...roundScore(loadScores(project).get(id) ?? NO_SCORE) };
+  };
+  return write(memory, { apply: rate, changed: () => true });
+}

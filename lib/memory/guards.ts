@@ -1,0 +1,41 @@
+import type { Backtest, PastCalls } from '../guards/backtest.ts';
+import { backtest, loadPastCalls } from '../guards/backtest.ts';
+import type { GuardMatch } from '../guards/find-guards.ts';
+import { findGuards } from '../guards/find-guards.ts';
+import { readCall } from '../guards/match.ts';
+import type { Lesson } from '../lessons/lesson.ts';
+import { findStale } from '../lessons/stale.ts';
+import { lessonBullet } from '../recall/for-model.ts';
+import { loadIndex } from '../recall/load-index.ts';
+import { canonicalTool, useOfSubject } from '../sessions/tool-use.ts';
+import type { Memory } from './open.ts';
+
+export interface CheckedGuard extends GuardMatch {
+  stale: string | undefined;
+  /** As the model gets it. */
+  line: string;
+}
+
+/** The guards that would fire on a call. Its subject is a line of shell, or for another tool a path. */
+export async function checkCall(
+  { project, cwd }: Memory,
+  call: { tool: string; subject: string; content?: string },
+): Promise<CheckedGuard[]> {
+  const use = useOfSubject(canonicalTool(call.tool), call.subject);
+  const read = readCall({ ...use, content: call.content ?? use.content }, cwd, [project.workFolder, project.root]);
+  const matches = findGuards(loadIndex(project, 'full'), read);
+  const stale = await findStale(
+    project,
+    matches.map(({ lesson }) => lesson),
+  );
+  return matches.map((match) => ({ ...match, stale: stale[match.lesson.id], line: lessonBullet(match.lesson, stale) }));
+}
+
+/** Replays lessons over the latest sessions, which are read once, when the first is tried. */
+export function backtester({ project }: Memory, maxSessions: number): (lesson: Lesson) => Backtest {
+  let past: PastCalls | undefined;
+  return (lesson) => {
+    past ??= loadPastCalls(project, maxSessions);
+    return backtest(lesson, past);
+  };
+}

@@ -1,0 +1,104 @@
+import { createOnce, realPath, remove } from '../base/files.ts';
+import { findRepository } from '../base/repository.ts';
+import { DAY } from '../base/units.ts';
+import { scaffold } from '../context/scaffold.ts';
+import { askGit, findIgnored } from '../git/git.ts';
+import { SIDE_REF } from '../git/side-ref.ts';
+import { DEFAULT_HOST } from '../hosts/registry.ts';
+import type { Wiring } from '../hosts/setup.ts';
+import { SETUPS } from '../hosts/setups.ts';
+import { markKnown } from '../lessons/arrivals.ts';
+import { modelName } from '../model/ask.ts';
+import type { Project } from '../project/project.ts';
+import { describeProject, findProject } from '../project/project.ts';
+import { explainSettings } from '../project/settings.ts';
+import { writeSetting } from '../project/settings-edit.ts';
+import type { Settings } from '../project/settings-schema.ts';
+import { offSwitch } from '../project/store.ts';
+import { FIRST_LOOK_DAYS, findTranscripts, MAX_SESSIONS, planLearning } from '../worker/past-sessions.ts';
+import type { Actor, Memory } from './open.ts';
+import { memoryOf } from './open.ts';
+
+export interface InitChoices {
+  sessions?: Settings['git.sessions'];
+  share?: boolean;
+  vendor?: boolean;
+  /** Start a memory in this very folder, even if one above has one. */
+  here?: boolean;
+  wire: boolean;
+  dryRun?: boolean;
+}
+
+export interface Initialised {
+  project: Project;
+  /** With the choices in them, in a dry run too. */
+  settings: Settings;
+  model: string | undefined;
+  /** The context files that were missing. */
+  created: string[];
+  /** The folder of the vendored runtime, if there is one, and whether git ignores it. */
+  vendored?: { folder: string; ignored: boolean };
+  host?: Wiring;
+  /** What `learn` would read. */
+  history: { sessions: number; modelCalls: number };
+}
+
+/** Overwrites nothing and commits nothing, so it is safe to repeat. */
+export async function initMemory(from: string, actor: Actor, choices: InitChoices): Promise<Initialised> {
+  const { dryRun = false, sessions, share } = choices;
+  const cwd = realPath(from);
+  const project = (choices.here ? undefined : findProject(cwd)) ?? describeProject(cwd, cwd, findRepository(cwd));
+  const { vendoring, install } = SETUPS[DEFAULT_HOST];
+
+  const created = scaffold(project, dryRun || project.borrowed);
+  if (!dryRun) await chooseSettings(project, choices);
+  if (choices.vendor && !dryRun) vendoring.add(project.workFolder);
+  const isVendored = choices.vendor || vendoring.isIn(project.workFolder) || vendoring.isRunning();
+  const host = choices.wire && !dryRun && !isVendored ? await install(project.workFolder) : undefined;
+  const ignored =
+    isVendored && project.repository !== undefined && (await findIgnored(project.workFolder, [vendoring.folder])).length > 0;
+
+  const memory = memoryOf(project, cwd, actor);
+  const settings = { ...memory.settings, ...(sessions && { 'git.sessions': sessions }), ...(share && { share }) };
+  const past = planLearning(memory, findTranscripts(memory, Date.now() - FIRST_LOOK_DAYS * DAY), MAX_SESSIONS, false).picked
+    .length;
+  return {
+    project,
+    settings,
+    model: modelName(settings),
+    created,
+    vendored: isVendored ? { folder: vendoring.folder, ignored } : undefined,
+    host,
+    history: { sessions: past, modelCalls: settings.provider === 'none' ? 0 : past },
+  };
+}
+
+/** Switches the hooks off. `kept` is where the memory stays. */
+export async function uninstall(
+  { project }: Memory,
+  dryRun: boolean,
+): Promise<{ host?: Wiring; wasVendored: boolean; kept: string[] }> {
+  const setup = SETUPS[DEFAULT_HOST];
+  const wasVendored = setup.vendoring.isIn(project.workFolder);
+  const kept = [`${project.root}/.clawlike`, ...(project.repository ? [project.store, SIDE_REF] : [])];
+  if (dryRun) return { wasVendored, kept };
+
+  // The plugin may also be installed for the whole user, and a running session keeps its hooks.
+  createOnce(offSwitch(project));
+  remove(project.cache);
+  const host = await setup.uninstall(project.workFolder);
+  if (wasVendored) setup.vendoring.remove(project.workFolder);
+  return { host, wasVendored, kept };
+}
+
+async function chooseSettings(project: Project, { sessions, share }: InitChoices): Promise<void> {
+  remove(offSwitch(project));
+  markKnown(project);
+  if (share) writeSetting(project, 'clone', 'share', true);
+  if (sessions) writeSetting(project, 'clone', 'git.sessions', sessions);
+  // An unsigned commit of ours would block the user's push.
+  const signs =
+    project.repository && (await askGit(project.root, ['config', '--type=bool', '--get', 'commit.gpgsign'])) === 'true';
+  if (signs && explainSettings(project).origins['git.lessons'] === 'default')
+    writeSetting(project, 'clone', 'git.lessons', 'leave');
+}

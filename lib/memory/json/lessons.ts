@@ -1,0 +1,80 @@
+import * as z from 'zod/mini';
+import { ACTIONS, KINDS, SCOPES, STATUSES } from '../../lessons/lesson.ts';
+import { amount, flag, orNull, text, texts } from './parts.ts';
+
+const scope = z.enum(SCOPES);
+const about = { id: text, text, status: z.enum(STATUSES), scope };
+const some = z.optional(text);
+
+export const LessonJson = z.object({
+  ...about,
+  kind: z.enum(KINDS),
+  target: orNull(text),
+  keywords: texts,
+  commands: texts,
+  unless: texts,
+  paths: texts,
+  tools: texts,
+  content: texts,
+  errors: texts,
+  cites: texts,
+  supersedes: texts,
+  action: z.enum(ACTIONS),
+  source: z.looseObject({ session: some, message: some, by: some, author: some, quote: some }),
+  reason: some,
+  created: some,
+  reviewed: some,
+  forgotten: some,
+  was: z.optional(scope),
+  problems: texts,
+  path: text,
+});
+
+const score = {
+  helpful: amount,
+  harmful: amount,
+  score: amount,
+  maturity: z.enum(['candidate', 'established', 'proven', 'deprecated']),
+};
+const scored = z.extend(LessonJson, { ...score, stale: orNull(text) });
+
+export const LessonsJson = z.array(scored);
+export const RatingJson = z.object({ id: text, ...score });
+export const ReviewJson = z.array(
+  z.extend(scored, { needs: z.optional(z.enum(['candidate', 'contradiction', 'stale'])), contradicts: texts }),
+);
+
+const backtest = {
+  sessions: amount,
+  calls: amount,
+  fired: amount,
+  failed: amount,
+  stopped: amount,
+  share: amount,
+  tooBroad: flag,
+  partial: flag,
+  examples: z.array(
+    z.object({ session: text, at: text, tool: text, subject: text, outcome: z.enum(['succeeded', 'failed', 'stopped']) }),
+  ),
+};
+
+export const LessonBacktestJson = z.object({ id: text, ...backtest });
+
+export const DecisionJson = z.extend(LessonJson, {
+  changed: flag,
+  inline: flag,
+  superseded: texts,
+  backtest: orNull(z.object(backtest)),
+  commit: z.union([
+    z.object({ state: z.literal('none') }),
+    z.object({ state: z.literal('committed'), commit: text }),
+    z.object({ state: z.literal('left'), reason: text, retried: flag }),
+  ]),
+});
+
+export const CheckJson = z.array(
+  z.object({ id: text, text, action: z.enum(ACTIONS), scope, trigger: text, stale: orNull(text) }),
+);
+export const RecallJson = z.array(
+  z.object({ ...about, target: orNull(text), score: amount, because: texts, stale: orNull(text) }),
+);

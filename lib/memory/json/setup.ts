@@ -1,0 +1,71 @@
+import * as z from 'zod/mini';
+import { amount, flag, orNull, text, texts } from './parts.ts';
+
+const wiring = orNull(
+  z.object({ state: z.enum(['done', 'already', 'no-claude', 'failed']), commands: texts, error: z.optional(text) }),
+);
+
+export const InitJson = z.object({
+  root: text,
+  created: texts,
+  vendored: flag,
+  host: wiring,
+  history: z.object({ sessions: amount, modelCalls: amount }),
+});
+
+export const UninstallJson = z.object({ root: text, host: wiring, kept: texts });
+
+export const SettingJson = z.object({ key: text, value: z.unknown(), origin: text, about: text });
+export const SettingChangeJson = z.object({ key: text, value: z.unknown(), file: text });
+
+const logged = z.array(z.object({ at: text, level: z.enum(['info', 'error']), area: text, message: text }));
+
+export const StatusJson = z.object({
+  root: text,
+  enabled: flag,
+  files: z.array(z.object({ name: text, path: text, contract: text, tokens: amount })),
+  envelope: z.object({ tokens: amount, maxTokens: amount, parts: amount }),
+  lessons: z.object({ active: amount, candidates: amount }),
+  candidates: z.array(z.object({ id: text, text, target: z.optional(text) })),
+  sessions: amount,
+  model: z.object({ provider: text, model: orNull(text), pausedUntil: orNull(text), pausedBecause: orNull(text) }),
+  budget: z.object({ used: amount, limit: amount }),
+  queue: z.object({ jobs: amount, workerRunning: flag }),
+  git: orNull(
+    z.object({
+      branch: orNull(text),
+      obstacle: orNull(text),
+      sessions: text,
+      lessons: text,
+      sessionsOnRef: amount,
+      owedCommits: amount,
+      uncommitted: texts,
+    }),
+  ),
+  sharing: orNull(
+    z.object({
+      remote: orNull(text),
+      branch: orNull(text),
+      lastPush: orNull(text),
+      unpushed: flag,
+      teammatesSessions: amount,
+      trouble: texts,
+    }),
+  ),
+  activity: logged,
+  errors: logged,
+  warnings: texts,
+});
+
+export const DoctorJson = z.object({
+  ok: flag,
+  checks: z.array(
+    z.object({
+      name: text,
+      state: z.enum(['ok', 'skipped', 'warning', 'fault']),
+      detail: text,
+      findings: z.array(z.object({ level: z.enum(['warning', 'fault']), problem: text, remedy: text, fix: orNull(text) })),
+    }),
+  ),
+  fixes: z.array(z.object({ does: text, state: z.enum(['done', 'planned', 'failed']), error: z.optional(text) })),
+});

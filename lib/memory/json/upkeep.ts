@@ -1,0 +1,38 @@
+import * as z from 'zod/mini';
+import { amount, flag, orNull, text, texts } from './parts.ts';
+
+export const SyncJson = z.object({
+  jobs: amount,
+  failures: texts,
+  deferred: amount,
+  restored: texts,
+  committed: texts,
+  waiting: orNull(text),
+  pushed: flag,
+  received: amount,
+});
+
+const old = { session: text, ended: text, bytes: amount };
+
+export const CleanJson = z.object({
+  cleaned: flag,
+  before: text,
+  removed: z.array(z.object({ ...old, inGit: flag })),
+  kept: z.array(z.object({ ...old, reason: z.enum(['cited', 'running', 'tracked', 'symlink', 'only-copy']) })),
+  leftovers: z.array(z.object({ path: text, bytes: amount })),
+});
+
+export const PurgeJson = z.union([
+  z.object({ session: text, purged: z.literal(false) }),
+  z.object({
+    session: text,
+    purged: z.literal(true),
+    onBranch: flag,
+    uncommitted: z.optional(text),
+    refs: texts,
+    shared: flag,
+    objectsLeft: amount,
+    lessons: texts,
+    remote: z.enum(['replaced', 'waiting', 'untouched']),
+  }),
+]);

@@ -1,0 +1,89 @@
+import { failure } from '../base/errors.ts';
+import { stat } from '../base/files.ts';
+import { DAY } from '../base/units.ts';
+import { MAX_WAITING } from '../curation/curator.ts';
+import { DEFAULT_HOST, hostAccess } from '../hosts/registry.ts';
+import { SETUPS } from '../hosts/setups.ts';
+import { readHorizon, widenHorizon } from '../learning/ledger.ts';
+import { loadLessons } from '../lessons/store.ts';
+import { takeNotices } from '../project/notices.ts';
+import type { Project } from '../project/project.ts';
+import { offSwitch } from '../project/store.ts';
+import type { PastTranscript } from '../recording/transcripts.ts';
+import type { Learned } from '../worker/learn-from-history.ts';
+import { learnFromHistory } from '../worker/learn-from-history.ts';
+import type { LearningPlan } from '../worker/past-sessions.ts';
+import {
+  FIRST_LOOK_DAYS,
+  findProjects,
+  findTranscripts,
+  MAX_SESSIONS,
+  namedTranscripts,
+  planLearning,
+} from '../worker/past-sessions.ts';
+import type { Actor, Memory } from './open.ts';
+import { memoryOf } from './open.ts';
+import { write } from './write.ts';
+
+export interface LearnRequest {
+  /** Transcripts, or folders of them, to read in place of the project's own. */
+  paths: string[];
+  days?: number;
+  maxSessions?: number;
+  /** Only this one, by the start of its id. */
+  session?: string;
+  habits?: boolean;
+  force?: boolean;
+  dryRun?: boolean;
+}
+
+export interface LearnReport {
+  project: Project;
+  plan: LearningPlan;
+  /** The most model calls that the plan takes. */
+  calls: number;
+  /** Absent in a dry run. */
+  learned?: Learned & { isFull: boolean };
+}
+
+/** The memories, other than those switched off, in which an agent has been used lately. */
+export function memoriesInUse(cwd: string, actor: Actor, days: number = FIRST_LOOK_DAYS): Memory[] {
+  const projects = findProjects(hostAccess().transcripts, Date.now() - days * DAY);
+  return projects.filter((project) => !stat(offSwitch(project))).map((project) => memoryOf(project, cwd, actor));
+}
+
+export async function learnFromPast(
+  memory: Memory,
+  request: LearnRequest,
+  onSession: (id: string, planned: number) => void,
+): Promise<LearnReport> {
+  const { project, transcripts } = memory;
+  const { paths, days, session, force = false } = request;
+  const settings = { ...memory.settings, 'learn.habits': memory.settings['learn.habits'] || (request.habits ?? false) };
+  const since = days ? Date.now() - days * DAY : (readHorizon(project) ?? Date.now() - FIRST_LOOK_DAYS * DAY);
+  const found = paths.length > 0 ? namedTranscripts(transcripts, paths) : findTranscripts(memory, session ? 0 : since);
+  const limit = request.maxSessions ?? (paths.length > 0 ? found.length : MAX_SESSIONS);
+  const plan = planLearning(memory, session ? [oneSession(found, session)] : found, limit, force);
+  const report = { project, plan, calls: settings.provider === 'none' ? 0 : plan.picked.length };
+  if (request.dryRun) return report;
+
+  if (paths.length === 0 && !session) widenHorizon(project, since);
+  const learned = await write(memory, {
+    apply: () => learnFromHistory(memory, settings, plan.picked, force, (job) => onSession(job.session.id, plan.picked.length)),
+    changed: ({ lessons }) => lessons.length > 0,
+  });
+  const isFull = loadLessons(project).filter(({ status }) => status === 'candidate').length >= MAX_WAITING;
+  return { ...report, learned: { ...learned, isFull } };
+}
+
+/** The lines that wait for the user. Once taken, they are not given again. */
+export const takeWaitingNotices = ({ project }: Pick<Memory, 'project'>): string[] => takeNotices(project);
+
+function oneSession(found: PastTranscript[], typed: string): PastTranscript {
+  const matches = found.filter(({ id }) => id.startsWith(typed));
+  const only = matches.find(({ id }) => id === typed) ?? (matches.length === 1 ? matches[0] : undefined);
+  if (only) return only;
+  if (matches.length > 1) throw failure(`"${typed}" starts the ids of ${matches.length} sessions. Type more of it.`, 'ambiguous');
+  const home = SETUPS[DEFAULT_HOST].files.home();
+  throw failure(`This project has no transcript of session "${typed}" in ${home}. Name the file instead.`, 'not-found');
+}

@@ -1,0 +1,39 @@
+import { loadContext } from '../context/files.ts';
+import { findLesson, loadAllLessons } from '../lessons/find.ts';
+import type { Lesson } from '../lessons/lesson.ts';
+import type { Score } from '../lessons/scores.ts';
+import { loadScores, NO_SCORE, roundScore } from '../lessons/scores.ts';
+import { findStale } from '../lessons/stale.ts';
+import { loadIndex } from '../recall/load-index.ts';
+import type { RecalledLine } from '../recall/recall-for-prompt.ts';
+import { recallForPrompt } from '../recall/recall-for-prompt.ts';
+import type { Memory } from './open.ts';
+
+export interface ListedLesson extends Lesson, Score {
+  /** Why it may be stale. */
+  stale: string | undefined;
+}
+
+/** Every lesson, of every status. */
+export async function listLessons({ project }: Memory): Promise<ListedLesson[]> {
+  const lessons = loadAllLessons(project);
+  const stale = new Map(Object.entries(await findStale(project, lessons)));
+  const scores = loadScores(project);
+  return lessons.map((lesson) => ({ ...lesson, ...roundScore(scores.get(lesson.id) ?? NO_SCORE), stale: stale.get(lesson.id) }));
+}
+
+/** The same without asking git or the sessions about them. */
+export const readLessons = ({ project }: Memory): Lesson[] => loadAllLessons(project);
+
+/** By id, or by a prefix that only one id has. */
+export const lookUpLesson = (memory: Memory, typed: string): Lesson => findLesson(readLessons(memory), typed);
+
+/** The context files that a lesson can be loaded with. */
+export function listTargets({ project }: Memory): { name: string; contract: string }[] {
+  return loadContext(project).files.map(({ name, contract }) => ({ name, contract }));
+}
+
+/** What a prompt would bring up in a session that has been given nothing. */
+export function recallLessons({ project, settings, cwd }: Memory, text: string): Promise<RecalledLine[]> {
+  return recallForPrompt(project, settings, loadIndex(project, 'full'), { text, cwd, isInContext: () => false });
+}

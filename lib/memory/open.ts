@@ -1,0 +1,54 @@
+import { failure } from '../base/errors.ts';
+import type { Caller } from '../hosts/host.ts';
+import { HOSTS, hostAccess } from '../hosts/registry.ts';
+import type { Project } from '../project/project.ts';
+import { findProject } from '../project/project.ts';
+import { loadSettings } from '../project/settings.ts';
+import type { Settings } from '../project/settings-schema.ts';
+import type { SessionRef } from '../sessions/session-ref.ts';
+import { HOST_IDS } from '../sessions/session-ref.ts';
+import type { Workspace } from '../worker/workspace.ts';
+
+/** Who is using the memory, and through what. */
+export interface Actor {
+  by: 'user' | 'agent';
+  through: 'command' | 'console';
+  /** The session in which it happens, if it happens in one. */
+  session?: SessionRef;
+}
+
+/** A project's memory, as one actor has opened it. Every function of the service takes one. */
+export interface Memory extends Workspace {
+  settings: Settings;
+  actor: Actor;
+  /** What the actor's relative paths start from. */
+  cwd: string;
+}
+
+const callers = (): Caller[] => HOST_IDS.map((id) => HOSTS[id].caller(process.env));
+
+/** Whoever has started this process: an agent through its shell, or else the user. */
+export function actorHere(through: Actor['through']): Actor {
+  const all = callers();
+  return {
+    by: all.some(({ isAgent }) => isAgent) ? 'agent' : 'user',
+    through,
+    session: all.find(({ session }) => session)?.session,
+  };
+}
+
+export function findMemory(cwd: string, actor: Actor): Memory | undefined {
+  const project = findProject(cwd);
+  return project && memoryOf(project, cwd, actor);
+}
+
+export function openMemory(cwd: string, actor: Actor): Memory {
+  const memory = findMemory(cwd, actor);
+  if (!memory) throw failure(`There is no memory in ${cwd} or above it. Run "clawlike init" in your project.`, 'no-memory');
+  return memory;
+}
+
+export function memoryOf(found: Project, cwd: string, actor: Actor): Memory {
+  const project = { ...found, inCloud: callers().some(({ inCloud }) => inCloud) };
+  return { ...hostAccess(), project, settings: loadSettings(project), actor, cwd };
+}

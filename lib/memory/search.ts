@@ -1,0 +1,51 @@
+import { isAbsolute, relative, resolve } from 'node:path';
+import { messageOf, usageError } from '../base/errors.ts';
+import { realPath } from '../base/files.ts';
+import type { Filters } from '../search/facts.ts';
+import type { FileMatches } from '../search/grep.ts';
+import { fixedMatcher, grepFile, regexMatcher } from '../search/grep.ts';
+import type { Results, SearchOptions } from '../search/search.ts';
+import { searchSessions } from '../search/search.ts';
+import type { SessionFile } from '../sessions/store.ts';
+import { listSessionFiles } from '../sessions/store.ts';
+import type { Memory } from './open.ts';
+
+export interface LineQuery {
+  pattern: string;
+  syntax: 'fixed' | 'regex';
+  ignoreCase: boolean;
+}
+
+/** The sessions that best answer a question. */
+export function searchMemory(memory: Memory, query: string, options: SearchOptions): Promise<Results> {
+  return searchSessions(memory.project, query, withEditedPath(memory, options));
+}
+
+/** Each session file that has a matching line, read only as it is asked for. One that cannot be read gives its fault. */
+export function* matchLines(
+  memory: Memory,
+  { pattern, syntax, ignoreCase }: LineQuery,
+  typed: Filters,
+): Generator<(SessionFile & FileMatches) | { fault: string }> {
+  const matcher = (syntax === 'fixed' ? fixedMatcher : regexMatcher)(pattern, ignoreCase);
+  const filters = withEditedPath(memory, typed);
+  for (const file of listSessionFiles(memory.project)) {
+    try {
+      const matches = grepFile(file, matcher, filters);
+      if (matches.matching.length > 0) yield { ...file, ...matches };
+    } catch (error) {
+      yield { fault: messageOf(error) };
+    }
+  }
+}
+
+/** Sessions name the files they edited from the project's root. */
+function withEditedPath<T extends Filters>({ project, cwd }: Memory, filters: T): T {
+  const { file: typed } = filters;
+  if (typed === undefined) return filters;
+  const located = isAbsolute(typed) || /^\.\.?(\/|$)/.test(typed);
+  const inProject = located ? relative(project.workFolder, realPath(resolve(cwd, typed))) : typed;
+  const file = (inProject.startsWith('../') ? resolve(cwd, typed) : inProject).replace(/^\/+|\/+$/g, '');
+  if (file === '') throw usageError('--file takes a file or folder inside the project.');
+  return { ...filters, file };
+}

@@ -1,0 +1,70 @@
+import { failure, usageError } from '../base/errors.ts';
+import { clip, unique } from '../base/text.ts';
+import { DEFAULT_HOST } from '../hosts/registry.ts';
+import { SETUPS } from '../hosts/setups.ts';
+import { checkValue } from '../project/settings-check.ts';
+import type { Settings } from '../project/settings-schema.ts';
+import { SETTINGS } from '../project/settings-schema.ts';
+import type { Improvement } from '../skill-review/improve.ts';
+import { applyImprovement } from '../skill-review/improve.ts';
+import type { ReviewListener, ReviewRequest, SkillReport } from '../skill-review/report.ts';
+import { buildReport } from '../skill-review/report.ts';
+import { findSkillSessions } from '../skill-review/sessions.ts';
+import type { Skill } from '../skill-review/skill.ts';
+import type { SkillFile, Target } from '../skill-review/target.ts';
+import { findSkill } from '../skill-review/target.ts';
+import type { Memory } from './open.ts';
+
+export interface SkillRequest extends ReviewRequest {
+  name: string;
+  scope?: Skill['scope'];
+  /** Also search the transcripts that have not been saved as sessions. */
+  deep?: boolean;
+  model?: string;
+  /** The result is meant to overwrite the skill. */
+  apply?: boolean;
+}
+
+/** `file` is the skill's own, if it still has one. */
+export async function reviewSkill(
+  memory: Memory,
+  request: SkillRequest,
+  listener: ReviewListener,
+): Promise<{ report: SkillReport; file?: SkillFile }> {
+  const { project } = memory;
+  const { name, mode } = request;
+  const settings = withModel(memory.settings, request.model);
+  const skills = SETUPS[DEFAULT_HOST].skills(project);
+  const target = findSkill(project, skills, name, request.scope);
+  const search = findSkillSessions(memory, target.names, request.deep ?? false);
+  search.unreadable.forEach(listener.warn);
+  if (!target.file && (search.sessions.length === 0 || mode === 'auto-improve')) throw noSuchSkill(name, skills);
+  if (request.apply) assertWritable(target);
+  return { report: await buildReport(project, settings, target, search, request, listener), file: target.file };
+}
+
+/** Returns where the skill's old text is kept. */
+export function overwriteSkill({ project }: Memory, file: SkillFile, improved: Improvement): string {
+  return applyImprovement(project, file, improved);
+}
+
+function withModel(settings: Settings, model: string | undefined): Settings {
+  if (model === undefined) return settings;
+  const checked = checkValue(SETTINGS.model.shape, model);
+  if (typeof checked !== 'string') throw usageError(`--model takes ${SETTINGS.model.expects}, such as sonnet.`);
+  return { ...settings, model: checked };
+}
+
+function noSuchSkill(name: string, skills: Skill[]): Error {
+  const known = clip(unique(skills.map((skill) => skill.name)).join(', '), 600);
+  return failure(
+    `No project, user or plugin skill is named "${clip(name, 80)}". ${known ? `There are: ${known}` : 'None is installed.'}`,
+  );
+}
+
+function assertWritable({ name, file }: Target): void {
+  if (!file?.managed) return;
+  throw failure(
+    `${name} is in Claude Code's plugin cache, which every update replaces. Use --mode auto-improve without --apply, and offer the result to its authors.`,
+  );
+}

@@ -1,0 +1,49 @@
+import { resolve } from 'node:path';
+import { DEFAULT_HOST } from '../hosts/registry.ts';
+import { SETUPS } from '../hosts/setups.ts';
+import { loadKnowledge } from '../learning/submit.ts';
+import { backupText } from '../transfer/backup/make.ts';
+import { isJsonFile, readBackup } from '../transfer/backup/read.ts';
+import type { RestorePlan } from '../transfer/backup/restore.ts';
+import { applyRestore, planRestore } from '../transfer/backup/restore.ts';
+import type { Export } from '../transfer/export/plan.ts';
+import { applyExport, planExports } from '../transfer/export/plan.ts';
+import type { JudgedSource } from '../transfer/import/judge.ts';
+import { applyImport, judge } from '../transfer/import/judge.ts';
+import { planSources } from '../transfer/import/plan.ts';
+import type { Memory } from './open.ts';
+import { write } from './write.ts';
+
+/** What an import would do, and then the way to do it. */
+export interface Import<Result> {
+  planned: Result;
+  apply(): Promise<Result>;
+}
+
+export const isBackup = ({ cwd }: Memory, path: string): boolean => isJsonFile(resolve(cwd, path));
+
+/** Without `paths`, it finds the project's sources itself. */
+export async function planImport(memory: Memory, paths: string[]): Promise<Import<JudgedSource[]>> {
+  const { project } = memory;
+  const known = loadKnowledge(project);
+  const planned = judge(await planSources(project, SETUPS[DEFAULT_HOST].files, paths, known.lessons), known);
+  return { planned, apply: () => write(memory, { apply: () => applyImport(project, planned), changed: () => true }) };
+}
+
+export function planRestoration(memory: Memory, path: string): Import<RestorePlan> {
+  const planned = planRestore(memory.project, readBackup(path));
+  const restore = (): Promise<RestorePlan> => applyRestore(memory.project, planned).then(() => planned);
+  return { planned, apply: () => write(memory, { apply: restore, changed: () => true }) };
+}
+
+/** Writes the lessons into other agents' files, which are no part of the memory. */
+export async function exportLessons({ project }: Memory, targets: string[], dryRun: boolean): Promise<Export[]> {
+  const exports = await planExports(project, SETUPS[DEFAULT_HOST].files, targets);
+  if (!dryRun) exports.forEach(applyExport);
+  return exports;
+}
+
+/** The backup as JSON, a piece at a time. `tell` hears of all that is left out or redacted. */
+export function backUp({ project }: Memory, withSessions: boolean, tell: (message: string) => void): AsyncGenerator<string> {
+  return backupText(project, withSessions, tell);
+}

@@ -1,0 +1,110 @@
+import { usageError } from '../base/errors.ts';
+import { unique } from '../base/text.ts';
+import { settleBranch } from '../git/branch-commit.ts';
+import { listRefSessions, SIDE_REF } from '../git/side-ref.ts';
+import { acceptAutomatically } from '../learning/auto-accept.ts';
+import { settleWaiting } from '../learning/raise.ts';
+import type { Project } from '../project/project.ts';
+import type { Settings } from '../project/settings-schema.ts';
+import { commitSessionsOnBranch } from '../recording/commit-on-branch.ts';
+import type { Reconciliation } from '../recording/restore.ts';
+import { reconcileSessions, shareAllSessions } from '../recording/restore.ts';
+import { findSession } from '../sessions/find.ts';
+import { listFlagged } from '../sessions/flags.ts';
+import { sessionMode } from '../sessions/mode.ts';
+import type { SessionFile } from '../sessions/store.ts';
+import { listSessionFiles } from '../sessions/store.ts';
+import { pushFromSandbox } from '../sharing/cloud-push.ts';
+import type { Exchange } from '../sharing/exchange.ts';
+import { exchangeNow, openRemote } from '../sharing/exchange.ts';
+import { owesRewrite } from '../sharing/share-state.ts';
+import type { Cleaning } from '../upkeep/clean.ts';
+import { applyCleaning, planCleaning } from '../upkeep/clean.ts';
+import { sweepHalfWritten } from '../upkeep/half-written.ts';
+import type { Purge } from '../upkeep/purge.ts';
+import { purgeSession } from '../upkeep/purge.ts';
+import { finishAllTurns } from '../worker/finish-turns.ts';
+import type { Memory } from './open.ts';
+import { write } from './write.ts';
+
+export interface Synced extends Reconciliation, Exchange {
+  jobs: number;
+  /** For each digest that has to wait, the reason. */
+  deferred: string[];
+  /** Why a commit is still waiting. */
+  waiting?: string;
+  hasNoRemote: boolean;
+}
+
+/** Finishes all queued work and exchanges sessions. `all` also shares those from before sharing was turned on. */
+export function syncMemory(memory: Memory, all: boolean): Promise<Synced> {
+  if (all && !memory.settings.share) throw usageError('Sharing is off. Turn it on first, with "clawlike config set share true".');
+  return write(memory, { apply: () => sync(memory, all), changed: () => memory.settings['lessons.accept'] === 'auto' });
+}
+
+async function sync(memory: Memory, all: boolean): Promise<Synced> {
+  const { project, settings } = memory;
+  sweepHalfWritten(project);
+  if (project.repository) await settleBranch(project.repository);
+  const { done, failures, deferred } = await finishAllTurns(memory);
+  await acceptAutomatically(project, settings, 'foreground');
+  const lessons = await settleWaiting(project, settings);
+  const waiting = (sessionMode(project, settings) === 'branch' ? await commitSessionsOnBranch(project) : undefined) ?? lessons;
+  const { restored, committed } = await reconcileSessions(project, settings);
+  if (all) {
+    shareAllSessions(project);
+    committed.push(...(await reconcileSessions(project, settings)).committed);
+  }
+  const exchanged = await exchange(project, settings);
+  const hasNoRemote = settings.share && project.repository !== undefined && !(await openRemote(project.repository, settings));
+  return {
+    ...exchanged,
+    failures: [...failures, ...exchanged.failures],
+    jobs: done,
+    deferred,
+    restored,
+    committed,
+    waiting,
+    hasNoRemote,
+  };
+}
+
+export async function cleanMemory(
+  memory: Memory,
+  { before, force, dryRun }: { before: number; force: boolean; dryRun: boolean },
+): Promise<Cleaning> {
+  const plan = await planCleaning(memory, memory.settings, { before, force, current: memory.actor.session?.id });
+  if (dryRun) return plan;
+  return write(memory, {
+    apply: () => applyCleaning(memory, memory.settings, plan),
+    changed: ({ sessions }) => sessions.some(({ kept }) => !kept),
+  });
+}
+
+export function purgeFromMemory(memory: Memory, id: string): Promise<Purge> {
+  return write(memory, { apply: () => purgeSession(memory.project, memory.settings, id), changed: () => true });
+}
+
+/** A session that was cleaned, or whose purge was cut short, has no file and is still in git. */
+export async function locateSession({ project }: Memory, typed: string): Promise<Pick<SessionFile, 'id' | 'teammates'>> {
+  try {
+    return findSession(project, typed);
+  } catch (error) {
+    const recorded = project.repository ? (await listRefSessions(project.repository, SIDE_REF)).keys() : [];
+    const [id, another] = unique([
+      ...recorded,
+      ...listFlagged(project, 'purged'),
+      ...listSessionFiles(project).map((file) => file.id),
+    ]).filter((known) => typed !== '' && known.startsWith(typed));
+    if (id === undefined || another !== undefined) throw error;
+    return { id };
+  }
+}
+
+async function exchange(project: Project, settings: Settings): Promise<Exchange> {
+  // A purge has to reach the remote even if sharing has been turned off since.
+  if (!settings.share && !owesRewrite(project)) return { pushed: false, received: 0, failures: [] };
+  const failure = project.inCloud ? await pushFromSandbox(project, settings, true) : undefined;
+  const result = await exchangeNow(project, settings);
+  return { ...result, failures: [failure ?? [], result.failures].flat() };
+}

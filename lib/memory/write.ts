@@ -1,0 +1,23 @@
+import { refreshCaches } from '../envelope/refresh-caches.ts';
+import { leaveNotice } from '../project/notices.ts';
+import type { Memory } from './open.ts';
+
+/** One change to the memory. */
+export interface Write<Result> {
+  /** Makes the change, under the locks that it needs, and records it in git. */
+  apply(): Promise<Result>;
+  changed(result: Result): boolean;
+  /** What the user is told if an agent did it. */
+  notice?(result: Result): string | undefined;
+}
+
+/** Every change passes here, so that no front end can leave the hooks' caches behind, or an agent's act untold. */
+export async function write<Result>(memory: Memory, { apply, changed, notice }: Write<Result>): Promise<Result> {
+  const { project, settings, delivery, actor } = memory;
+  const result = await apply();
+  if (!changed(result)) return result;
+  await refreshCaches(project, settings, delivery);
+  const text = actor.by === 'agent' ? notice?.(result) : undefined;
+  if (text) leaveNotice(project, text);
+  return result;
+}

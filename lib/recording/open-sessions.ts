@@ -1,0 +1,47 @@
+import { listFolder, readState, remove, writeState } from '../base/files.ts';
+import { isRunning } from '../base/lock.ts';
+import { HOUR } from '../base/units.ts';
+import type { Project } from '../project/project.ts';
+import { storePath } from '../project/store.ts';
+import type { SessionRef, StoredRef } from '../sessions/session-ref.ts';
+import { readRef, storeRef } from '../sessions/session-ref.ts';
+import type { Transcripts } from './transcripts.ts';
+
+/** A session that has started and has not been summarised since. */
+export interface OpenSession {
+  session: SessionRef;
+  folder: string;
+  /** The host's process that runs it. */
+  pid?: number;
+}
+
+type Stored = StoredRef & Omit<OpenSession, 'session'>;
+
+const IDLE_MS = 6 * HOUR;
+
+const openFile = (project: Project, id: string): string => storePath(project, 'open', `${id}.json`);
+
+export function markOpen(project: Project, { session, ...rest }: OpenSession): void {
+  const [path, stored] = [openFile(project, session.id), { ...storeRef(session), ...rest } satisfies Stored];
+  if (JSON.stringify(readState(path)) !== JSON.stringify(stored)) writeState(path, stored);
+}
+
+export function markClosed(project: Project, id: string): void {
+  remove(openFile(project, id));
+}
+
+export function readOpen(project: Project, id: string): OpenSession | undefined {
+  const stored = readState<Stored>(openFile(project, id));
+  const session = stored && readRef(stored);
+  return session && { session, folder: stored.folder, pid: stored.pid };
+}
+
+export function listOpen(project: Project): OpenSession[] {
+  return listFolder(storePath(project, 'open'), '.json').flatMap(
+    (name) => readOpen(project, name.slice(0, -'.json'.length)) ?? [],
+  );
+}
+
+export function isLive(transcripts: Transcripts, { pid, session }: OpenSession): boolean {
+  return pid !== undefined && isRunning(pid) && Date.now() - (transcripts.revision(session)?.changed ?? Date.now()) < IDLE_MS;
+}

@@ -1,0 +1,83 @@
+import { activeBackoff } from '../base/backoff.ts';
+import { timestamp } from '../base/text.ts';
+import { git } from '../git/git.ts';
+import { resolveObjects } from '../git/objects.ts';
+import { listRefSessions, SHARED_REF, SIDE_REF } from '../git/side-ref.ts';
+import { readBranchState } from '../git/state.ts';
+import { countWaiting } from '../git/waiting-commits.ts';
+import type { Project } from '../project/project.ts';
+import type { Settings } from '../project/settings-schema.ts';
+import { listFlagged } from '../sessions/flags.ts';
+import { sessionMode } from '../sessions/mode.ts';
+import { listSessionFiles } from '../sessions/store.ts';
+import { openRemote } from '../sharing/exchange.ts';
+import { readShareState } from '../sharing/share-state.ts';
+
+export interface GitReport {
+  branch: string | null;
+  /** Why nothing can be committed on the branch now. */
+  obstacle: string | null;
+  sessions: Settings['git.sessions'];
+  lessons: Settings['git.lessons'];
+  sessionsOnRef: number;
+  owedCommits: number;
+  uncommitted: string[];
+}
+
+export interface SharingReport {
+  remote: string | null;
+  branch: string | null;
+  lastPush: string | null;
+  /** Shared sessions have changed since the last push. */
+  unpushed: boolean;
+  teammatesSessions: number;
+  /** Why pushing or fetching is paused or held back. */
+  trouble: string[];
+}
+
+export async function gatherGit(project: Project, settings: Settings): Promise<GitReport | undefined> {
+  const { repository } = project;
+  if (!repository) return undefined;
+  const { branch, obstacle } = await readBranchState(repository);
+  const changes = await git(project.root, [
+    'status',
+    '--porcelain',
+    '-z',
+    '--no-renames',
+    '--untracked-files=all',
+    '--',
+    '.clawlike',
+  ]);
+  return {
+    branch: branch?.replace('refs/heads/', '') ?? null,
+    obstacle: obstacle ?? null,
+    sessions: sessionMode(project, settings),
+    lessons: settings['git.lessons'],
+    sessionsOnRef: (await listRefSessions(repository, SIDE_REF)).size,
+    owedCommits:
+      countWaiting(project) + (sessionMode(project, settings) === 'branch' ? listFlagged(project, 'unpublished').length : 0),
+    uncommitted: changes
+      .split('\0')
+      .filter(Boolean)
+      .map((line) => line.slice(3)),
+  };
+}
+
+export async function gatherSharing(project: Project, settings: Settings): Promise<SharingReport | undefined> {
+  const { repository } = project;
+  if (!repository || !settings.share) return undefined;
+  const { clone, pushed, pushedAt, heldBack } = readShareState(project);
+  const [tip] = await resolveObjects(repository.top, [SHARED_REF]);
+  const pauses = ['push', 'fetch'].flatMap((direction) => activeBackoff(project.store, direction) ?? []);
+  return {
+    remote: (await openRemote(repository, settings))?.name ?? null,
+    branch: clone ? `clawlike-sessions/${clone}` : null,
+    lastPush: pushedAt ? timestamp(pushedAt) : null,
+    unpushed: tip !== undefined && !pushed?.endsWith(tip),
+    teammatesSessions: listSessionFiles(project).filter(({ teammates }) => teammates).length,
+    trouble: [
+      ...pauses.map(({ reason, until }) => `${reason} (backing off until ${timestamp(until)})`),
+      ...(heldBack ? [`not pushed: ${heldBack}`] : []),
+    ],
+  };
+}
