@@ -1,0 +1,49 @@
+// The tour behind json.test.ts checks the code of each run too: every success, and the failures that still print JSON.
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, before, test } from 'node:test';
+import { Sandbox } from '../support/sandbox.ts';
+import { exits } from './records.ts';
+
+const CASES = [
+  [0, 'a guard that would deny', ['check', 'npm install']],
+  [0, 'a prompt that recalls nothing', ['recall', 'zeppelin']],
+  [0, 'a doctor with warnings and no fault', ['doctor', '--no-hook']],
+  [1, 'a regular expression with no match', ['search', '-E', 'zeppel.n']],
+  [1, 'a lesson that does not exist', ['accept', 'zeppelin']],
+  [1, 'a session that does not exist', ['show', 'zeppelin']],
+  [1, 'a file that no session edited', ['why', '.claude/settings.json']],
+  [1, 'a purge that is not confirmed', ['purge', 'one']],
+  [1, 'a guard that is too broad', ['remember', 'No git.', '--command', 'git', '--action', 'deny']],
+  [2, 'an unknown command', ['zeppelin']],
+  [2, 'an unknown flag', ['status', '--zeppelin']],
+  [2, 'a missing argument', ['why']],
+  [2, 'a value that is no choice', ['rate', 'rule', 'zeppelin']],
+  [2, 'an unknown setting', ['config', 'get', 'zeppelin']],
+  [2, 'a date that cannot be read', ['log', '--since', 'zeppelin']],
+  [2, 'a search for nothing', ['search']],
+  [2, 'a broken regular expression', ['search', '-E', '(']],
+];
+
+const box = new Sandbox();
+before(async () => {
+  await box.init('--vendor');
+  box.write('.clawlike/lessons/rule.md', '---\ncommands: [npm install]\naction: deny\ncites: [gone.txt]\n---\nUse pnpm.\n');
+  box.write('.clawlike/sessions/.gitignore', '*\n');
+  box.write('.clawlike/sessions/one.md', '## User\nRetry the webhook.\n');
+});
+after(() => box.close());
+
+for (const [code, what, args] of CASES) test(`${what} exits with ${code}`, () => exits(box, code, args));
+
+test('with no memory a command exits with 1, and a search by line with 2, as grep does', async () => {
+  await exits(box, 1, ['status'], { cwd: box.bin });
+  await exits(box, 1, ['search', 'webhook'], { cwd: box.bin });
+  await exits(box, 2, ['search', '-F', 'webhook'], { cwd: box.bin });
+});
+
+test('past a file that cannot be read, a search by line exits with 0 on a match and otherwise with 2', async () => {
+  symlinkSync(join(box.home, '.gitconfig'), join(box.repo, '.clawlike/sessions/link.md'));
+  await exits(box, 0, ['search', '-F', 'webhook']);
+  await exits(box, 2, ['search', '-F', 'zeppelin']);
+});
