@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, utimesSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { basename, join, resolve } from 'node:path';
+import { build, type Plugin } from 'esbuild';
 import { messageOf } from './base/errors.ts';
-import { listFolder, readOwn, stat, writeAtomic } from './base/files.ts';
+import { listFolder, readOwn, remove, stat, writeAtomic } from './base/files.ts';
 import { fingerprint, unique } from './base/text.ts';
 
 // Usage: tsx lib/bundle.ts FOLDER
@@ -11,26 +11,29 @@ import { fingerprint, unique } from './base/text.ts';
 const root = resolve(__dirname, '..');
 const folder = resolve(process.argv[2] ?? join(root, 'dist'));
 
-/** Large libraries, and Stop's rarer work, get a file each, which a program reads only when it comes to need one. */
+/** Libraries, the console and Stop's rarer work get a file each, which a program reads only when it comes to need one. */
 const LIBRARIES: Record<string, { imported: string; from: string }> = {
+  'lib-console': { imported: '../console/run.ts', from: './lib/commands/console/run.ts' },
+  'lib-dotenv': { imported: 'dotenv', from: 'dotenv' },
   'lib-gray-matter': { imported: 'gray-matter', from: 'gray-matter' },
   'lib-marked': { imported: 'marked', from: 'marked' },
   'lib-re2js': { imported: 're2js', from: 're2js' },
   'lib-secretlint': { imported: './secretlint.ts', from: './lib/redact/secretlint.ts' },
   'lib-simple-git': { imported: 'simple-git', from: 'simple-git' },
+  'lib-string-width': { imported: 'string-width', from: 'string-width' },
   'lib-turn-end': { imported: '../events/turn-end-work.ts', from: './lib/events/turn-end-work.ts' },
   'lib-unbash': { imported: 'unbash', from: 'unbash' },
   'lib-undici': { imported: 'undici', from: 'undici' },
-  'review-launch': { imported: '../console/launch.ts', from: './lib/commands/console/launch.ts' },
+  'lib-windows-1252': { imported: 'windows-1252', from: 'windows-1252' },
 };
 
 const linkLibraries: Plugin = {
   name: 'link-libraries',
   setup(builder) {
-    builder.onResolve({ filter: /./ }, ({ path, kind, importer }) => {
-      if (path === './run.ts' && importer.endsWith('launch.ts')) return { path: './review.mjs', external: true };
+    builder.onResolve({ filter: /./ }, ({ path, importer }) => {
       const name = Object.keys(LIBRARIES).find((key) => LIBRARIES[key]?.imported === path);
-      return name && kind !== 'entry-point' ? { path: `./${name}.cjs`, external: true } : undefined;
+      // A library may depend on another version of one of these, so only our own imports are linked.
+      return name && importer.endsWith('.ts') ? { path: `./${name}.cjs`, external: true } : undefined;
     });
   },
 };
@@ -45,25 +48,6 @@ const withoutEsprima: Plugin = {
   },
 };
 
-/** With DEV=true in the user's environment, Ink would look for React's developer tools. */
-const withoutDevtools: Plugin = {
-  name: 'without-devtools',
-  setup(builder) {
-    builder.onLoad({ filter: /\/ink\/build\/(utils|devtools)\.js$/ }, () => ({ contents: 'export const isDev = () => false;' }));
-  },
-};
-
-/** The review console is an ES module, because Ink awaits its layout engine while it loads. */
-const CONSOLE: BuildOptions = {
-  entryPoints: { review: './lib/commands/console/run.ts' },
-  outExtension: { '.js': '.mjs' },
-  format: 'esm',
-  jsx: 'automatic',
-  banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
-  define: { 'process.env.NODE_ENV': '"production"' },
-  plugins: [linkLibraries, withoutDevtools],
-};
-
 async function bundle(): Promise<void> {
   const names = readdirSync(join(root, 'lib'), { recursive: true, encoding: 'utf8' }).sort();
   const sources = ['package.json', ...names.map((name) => `lib/${name}`)].map((name) => join(root, name));
@@ -76,7 +60,7 @@ async function bundle(): Promise<void> {
     ['clawlike', './lib/commands/main.ts'],
     ...hooks.map((name) => [name.replace('.ts', ''), `./lib/hooks/${name}`]),
   ];
-  const options: BuildOptions = {
+  const { outputFiles, metafile } = await build({
     absWorkingDir: root,
     entryPoints: {
       ...Object.fromEntries(
@@ -102,15 +86,20 @@ async function bundle(): Promise<void> {
     metafile: true,
     write: false,
     logLevel: 'error',
-  };
-  const builds = await Promise.all([build(options), build({ ...options, ...CONSOLE })]);
-  const outputFiles = builds.flatMap((built) => built.outputFiles ?? []);
+  });
   mkdirSync(folder, { recursive: true });
   // Each file is replaced whole, and the stamp comes last, so a running hook never meets half a build.
   for (const { path, contents } of outputFiles) writeAtomic(path, Buffer.from(contents));
-  writeAtomic(join(folder, 'LICENSES.txt'), licencesOf(builds.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}))));
+  removeOtherBundles(outputFiles.map(({ path }) => basename(path)));
+  writeAtomic(join(folder, 'LICENSES.txt'), licencesOf(Object.keys(metafile.inputs)));
   writeAtomic(join(folder, 'stamp'), '');
   utimesSync(join(folder, 'stamp'), started, started);
+}
+
+/** `init --vendor` copies the whole folder, with whatever an earlier build left in it. */
+function removeOtherBundles(built: string[]): void {
+  const others = listFolder(folder).filter((name) => /\.[cm]js$/.test(name) && !built.includes(name));
+  for (const name of others) remove(join(folder, name));
 }
 
 /** `init --vendor` copies the bundles into other repositories, and their libraries' licences must go along. */

@@ -28,7 +28,7 @@ export const LABEL_WIDTH = 12;
 /** The header, the pane's two borders and the hints. */
 const FIXED_ROWS = 4;
 /** The pane's borders and padding. */
-const FRAME_WIDTH = 4;
+export const FRAME_WIDTH = 4;
 const NOTICE_ROWS = 4;
 
 export const isTooSmall = ({ columns, rows }: Size): boolean => columns < SMALLEST.columns || rows < SMALLEST.rows;

@@ -3,11 +3,11 @@ import { messageOf } from '../../base/errors.ts';
 import type { Desk } from './desk.ts';
 import { press } from './keys.ts';
 import { isTooSmall, type Layout, layOut } from './layout.ts';
-import { draw } from './screen.tsx';
+import { draw } from './screen.ts';
 import { type Effect, open, refilter, reveal, type State, selected } from './state.ts';
 import { Terminal } from './terminal.ts';
 
-// The entry of dist/review.mjs. It imports only the type of the desk, so that the file holds nothing but the console.
+// The entry of dist/lib-console.cjs. It imports only the type of the desk, so that the file holds nothing but the console.
 
 /** Runs until the user quits, and returns the exit code. */
 export async function runConsole(desk: Desk): Promise<number> {

@@ -4,9 +4,6 @@ import { oneLine, printable } from '../../base/text.ts';
 import type { Key } from './keys.ts';
 import type { Size } from './layout.ts';
 
-// Ink lays the screen out, but does not drive the terminal. Its own loop erases the user's scrollback whenever a frame
-// is as tall as the window, draws nothing where CI is set, and hands over keys that arrive together as one.
-
 /** The alternate screen, no cursor, no wrapping (terminals disagree on the width of emoji), and marked pastes. */
 const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h';
 const LEAVE = '\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';

@@ -22,8 +22,8 @@ Press ? there for its keys. With no terminal, or with --json, it lists them and 
     if (options.json || !process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === 'dumb') {
       return list(options, (await memory.load()).entries.filter(needOf));
     }
-    const { launch }: typeof import('../console/launch.ts') = require('../console/launch.ts');
-    process.exitCode = await launch(memory);
+    const { runConsole }: typeof import('../console/run.ts') = require('../console/run.ts');
+    process.exitCode = await runConsole(memory);
     print(options, undefined, () => memory.decisions);
   });
 
