@@ -3,16 +3,15 @@ import { assertNoSymlink, realPath } from '../base/files.ts';
 import { editJsonFile, readJsonFile } from '../base/json-file.ts';
 import type { Project } from './project.ts';
 import { claimStore, type SettingsScope, settingsFile } from './settings.ts';
-import { checkValue } from './settings-check.ts';
-import { describeSetting, type SettingKey } from './settings-schema.ts';
+import { checkSetting, describeSetting, type SettingKey } from './settings-schema.ts';
 import { storePath } from './store.ts';
 
 /** The value that `typed` stands for, if it may be set in that scope. */
 export function parseSetting(key: SettingKey, typed: unknown, scope: SettingsScope): unknown {
-  const { shape, expects, personal } = describeSetting(key);
+  const { expects, personal } = describeSetting(key);
   if (personal && scope === 'repo')
     throw usageError(`"${key}" is never read from the repository's file. Use --scope clone or --scope user.`);
-  const value = checkValue(shape, typed);
+  const value = checkSetting(key, typed);
   if (value === undefined) throw usageError(`"${key}" cannot be ${JSON.stringify(typed)}. It takes ${expects}.`);
   return value;
 }

@@ -1,13 +1,8 @@
-/** settings-check.ts makes a zod schema of it. */
-export type Shape =
-  | { type: 'choice'; values: string[] }
-  | { type: 'whole'; least: number; most: number }
-  | { type: 'flag' }
-  | { type: 'percentages' }
-  | { type: 'text'; pattern: RegExp };
+import type { ZodMiniType } from 'zod/mini';
 
 export interface Setting<T> {
-  shape: Shape;
+  /** Made on demand, so that a hook which reads no setting that is set never loads zod. */
+  schema: () => ZodMiniType<T>;
   /** The allowed values, in words. */
   expects: string;
   fallback: T;
@@ -17,27 +12,29 @@ export interface Setting<T> {
   personal?: true;
 }
 
-type Kind<T> = Pick<Setting<T>, 'shape' | 'expects' | 'fallback'>;
+type Kind<T> = Pick<Setting<T>, 'schema' | 'expects' | 'fallback'>;
+
+const schemas = (): typeof import('./settings-values.ts') => require('./settings-values.ts');
 
 function oneOf<const T extends string>(fallback: T, ...others: T[]): Kind<T> {
   const values = [fallback, ...others];
-  return { shape: { type: 'choice', values }, expects: values.join(', '), fallback };
+  return { schema: () => schemas().oneOf(values), expects: values.join(', '), fallback };
 }
 
 function whole(fallback: number, least: number, most: number): Kind<number> {
-  return { shape: { type: 'whole', least, most }, expects: `${least} to ${most}`, fallback };
+  return { schema: () => schemas().whole(least, most), expects: `${least} to ${most}`, fallback };
 }
 
 function flag(fallback: boolean): Kind<boolean> {
-  return { shape: { type: 'flag' }, expects: 'true, false', fallback };
+  return { schema: () => schemas().flag(), expects: 'true, false', fallback };
 }
 
 function percentages(fallback: number[]): Kind<number[]> {
-  return { shape: { type: 'percentages' }, expects: 'up to 10 percentages such as 30,52,70, or off', fallback };
+  return { schema: () => schemas().percentages(), expects: 'up to 10 percentages such as 30,52,70, or off', fallback };
 }
 
 function text(pattern: RegExp, expects: string): Kind<string> {
-  return { shape: { type: 'text', pattern }, expects, fallback: '' };
+  return { schema: () => schemas().text(pattern), expects, fallback: '' };
 }
 
 /** Every setting. Validation, `clawlike config` and the table in docs/commands.md all come from here. */
@@ -144,4 +141,10 @@ export function isSettingKey(key: string): key is SettingKey {
 
 export function describeSetting(key: SettingKey): Setting<unknown> {
   return SETTINGS[key];
+}
+
+/** The value that a typed one stands for, or `undefined` if the setting does not take it. */
+export function checkSetting(key: SettingKey, typed: unknown): unknown {
+  const value = typeof typed === 'string' ? typed.trim() : typed;
+  return describeSetting(key).schema().safeParse(value).data;
 }

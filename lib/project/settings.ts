@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { parseEnv } from 'node:util';
 import { failure, messageOf } from '../base/errors.ts';
 import { createOnce, signature, stat } from '../base/files.ts';
 import { configHome } from '../base/homes.ts';
@@ -9,7 +8,8 @@ import { clip, fingerprint } from '../base/text.ts';
 import { readTextFile } from '../base/text-file.ts';
 import { MEGABYTE } from '../base/units.ts';
 import type { Project } from './project.ts';
-import { describeSetting, isSettingKey, SETTING_KEYS, type SettingKey, type Settings } from './settings-schema.ts';
+import { parseDotEnv } from './settings-dotenv.ts';
+import { checkSetting, describeSetting, isSettingKey, SETTING_KEYS, type SettingKey, type Settings } from './settings-schema.ts';
 
 export type SettingsScope = 'clone' | 'repo' | 'user';
 
@@ -90,12 +90,11 @@ function readLayers(project: Project | undefined, problems: string[]): Layer[] {
 
 /** A bad value never stops a hook: the next layer's value stands, and `status` names the problem. */
 function resolve(key: SettingKey, layers: Layer[], problems: string[]): { value: unknown; origin: string } {
-  const { shape, expects, fallback, personal } = describeSetting(key);
+  const { expects, fallback, personal } = describeSetting(key);
   let resolved = { value: fallback, origin: 'default' };
   for (const { values, origin, trusted } of layers.toReversed()) {
     if (values[key] === undefined || values[key] === null || values[key] === '') continue;
-    const { checkValue }: typeof import('./settings-check.ts') = require('./settings-check.ts');
-    const value = checkValue(shape, values[key]);
+    const value = checkSetting(key, values[key]);
     if (personal && !trusted) {
       problems.push(`${origin(key)}: "${key}" is ignored, since each person sets it. Use "clawlike config set ${key} VALUE".`);
     } else if (value !== undefined) resolved = { value, origin: origin(key) };
@@ -129,7 +128,7 @@ function fromVariables(variables: NodeJS.Dict<string>, place: string): Layer {
 
 function readDotEnv(problems: string[]): NodeJS.Dict<string> {
   try {
-    return stat(dotEnvFile()) ? (parseEnv(readTextFile(dotEnvFile(), MEGABYTE)) as NodeJS.Dict<string>) : {};
+    return stat(dotEnvFile()) ? parseDotEnv(readTextFile(dotEnvFile(), MEGABYTE)) : {};
   } catch (error) {
     problems.push(`${dotEnvFile()} is ignored: ${messageOf(error)}.`);
     return {};

@@ -4,8 +4,7 @@ import { clip, printable, unique } from '../../base/text.ts';
 import { listSkills, SKILL_SCOPES, type Skill } from '../../hosts/claude/skills.ts';
 import { displayPath, type Project, requireProject } from '../../project/project.ts';
 import { loadSettings } from '../../project/settings.ts';
-import { checkValue } from '../../project/settings-check.ts';
-import { SETTINGS, type Settings } from '../../project/settings-schema.ts';
+import { checkSetting, SETTINGS, type Settings } from '../../project/settings-schema.ts';
 import { MODES, type ReviewMode } from '../../skill-review/analyse.ts';
 import { applyImprovement } from '../../skill-review/improve.ts';
 import { buildReport, type ReviewRequest, type SkillReport } from '../../skill-review/report.ts';
@@ -71,7 +70,7 @@ That takes one call for each session and one for the advice; answers are cached.
 
 function withModel(settings: Settings, model: string | undefined): Settings {
   if (model === undefined) return settings;
-  const checked = checkValue(SETTINGS.model.shape, model);
+  const checked = checkSetting('model', model);
   if (typeof checked !== 'string') throw usageError(`--model takes ${SETTINGS.model.expects}, such as sonnet.`);
   return { ...settings, model: checked };
 }
