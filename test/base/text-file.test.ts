@@ -58,3 +58,11 @@ test('a UTF-32 file is refused with the way out', () => {
   writeFileSync(path, Buffer.from('fffe000061000000', 'hex'));
   assert.throws(() => readTextFile(path, MEGABYTE), /save it as UTF-8/);
 });
+
+test('every Windows-1252 byte is read and written back, the five unassigned ones too', () => {
+  const line = Array.from({ length: 128 }, (_, index) => String.fromCharCode(0x80 + index)).join(' ');
+  writeFileSync(path, Buffer.from(line, 'latin1'));
+  assert.match(readTextFile(path, MEGABYTE), /^€ \u0081 ‚ ƒ .* Ÿ \u00a0 .* ÿ$/);
+  editTextFile(path, (text) => `- ${text}`);
+  assert.equal(readFileSync(path, 'latin1'), `- ${line}`);
+});
