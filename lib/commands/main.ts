@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { codeOf, errorCodeOf, messageOf } from '../base/errors.ts';
-import { packageRoot } from '../project/project.ts';
+import { packageRoot } from '../base/package.ts';
 import type { Exit } from './context.ts';
 import { warn } from './print.ts';
 

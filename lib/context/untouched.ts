@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import { decodeText } from '../base/encoding.ts';
 import { readOwn, realPath, stat } from '../base/files.ts';
-import { decodeText } from '../base/text-file.ts';
 import { STARTER_FILES, templatePath } from './files.ts';
 
 /** Whether a context file is still as `init` made it, so that replacing it loses nobody's words. */

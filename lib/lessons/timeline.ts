@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative } from 'node:path';
+import { decodeText } from '../base/encoding.ts';
 import { stat } from '../base/files.ts';
 import { oneLine, timestamp } from '../base/text.ts';
-import { decodeText } from '../base/text-file.ts';
 import { MEMORY, visibleLines } from '../context/files.ts';
 import { type PendingEntry, readPending } from '../context/pending.ts';
 import { COMMITTER } from '../git/git.ts';

@@ -2,9 +2,8 @@ import { failure, usageError } from '../base/errors.ts';
 import { clip, unique } from '../base/text.ts';
 import { DEFAULT_HOST } from '../hosts/registry.ts';
 import { SETUPS } from '../hosts/setups.ts';
-import { checkValue } from '../project/settings-check.ts';
 import type { Settings } from '../project/settings-schema.ts';
-import { SETTINGS } from '../project/settings-schema.ts';
+import { checkSetting, SETTINGS } from '../project/settings-schema.ts';
 import type { Improvement } from '../skill-review/improve.ts';
 import { applyImprovement } from '../skill-review/improve.ts';
 import type { ReviewListener, ReviewRequest, SkillReport } from '../skill-review/report.ts';
@@ -50,7 +49,7 @@ export function overwriteSkill({ project }: Memory, file: SkillFile, improved: I
 
 function withModel(settings: Settings, model: string | undefined): Settings {
   if (model === undefined) return settings;
-  const checked = checkValue(SETTINGS.model.shape, model);
+  const checked = checkSetting('model', model);
   if (typeof checked !== 'string') throw usageError(`--model takes ${SETTINGS.model.expects}, such as sonnet.`);
   return { ...settings, model: checked };
 }

@@ -26,11 +26,6 @@ export interface Project {
   inCloud?: boolean;
 }
 
-/** Where the package is. The launcher says, since the bundles may have been built into the cache. */
-export function packageRoot(): string {
-  return process.env.CLAWLIKE_PACKAGE ?? resolve(__dirname, '../..');
-}
-
 /** The project for `cwd`, unless that has strayed from the repository in which the session started. */
 export function findProject(cwd: string, sessionFolder?: string): Project | undefined {
   let start = realPath(resolve(cwd));

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { decodeText } from '../base/encoding.ts';
 import { failure, messageOf } from '../base/errors.ts';
 import { assertNoSymlink, signature, stat, writeAtomic } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
-import { decodeText } from '../base/text-file.ts';
 import { resolveObjects } from '../git/objects.ts';
 import { commitSessions, readSideSession, SHARED_REF, SIDE_REF } from '../git/side-ref.ts';
 import { readCache, writeCache } from '../project/cache.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { decodeText } from '../base/encoding.ts';
 import { assertNoSymlink } from '../base/files.ts';
-import { decodeText } from '../base/text-file.ts';
 import type { SessionFile } from '../sessions/store.ts';
 
 /** One line of a file that has been indexed, counted from 0. Decoding is most of the cost of reading, so only it is decoded. */

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import { decodeText } from '../base/encoding.ts';
 import { messageOf } from '../base/errors.ts';
 import { assertNoSymlink, listFolder, readState, remove, writeAtomic, writeState } from '../base/files.ts';
 import type { Repository } from '../base/repository.ts';
 import { clip, count, fingerprint, oneLine } from '../base/text.ts';
-import { decodeText } from '../base/text-file.ts';
 import { MEGABYTE } from '../base/units.ts';
 import { git } from '../git/git.ts';
 import { readBlobs } from '../git/objects.ts';

@@ -3,7 +3,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { decodeText, editTextFile, readTextFile } from '../../lib/base/text-file.ts';
+import { decodeText } from '../../lib/base/encoding.ts';
+import { editTextFile, readTextFile } from '../../lib/base/text-file.ts';
 import { MEGABYTE } from '../../lib/base/units.ts';
 import { check, textOf } from '../support/property.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -57,4 +58,12 @@ test('a stray Windows byte does not spoil the UTF-8 around it', () => {
 test('a UTF-32 file is refused with the way out', () => {
   writeFileSync(path, Buffer.from('fffe000061000000', 'hex'));
   assert.throws(() => readTextFile(path, MEGABYTE), /save it as UTF-8/);
+});
+
+test('every Windows-1252 byte is read and written back, the five unassigned ones too', () => {
+  const line = Array.from({ length: 128 }, (_, index) => String.fromCharCode(0x80 + index)).join(' ');
+  writeFileSync(path, Buffer.from(line, 'latin1'));
+  assert.match(readTextFile(path, MEGABYTE), /^€ \u0081 ‚ ƒ .* Ÿ \u00a0 .* ÿ$/);
+  editTextFile(path, (text) => `- ${text}`);
+  assert.equal(readFileSync(path, 'latin1'), `- ${line}`);
 });

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decodeText } from '../../lib/base/text-file.ts';
+import { decodeText } from '../../lib/base/encoding.ts';
 import { loadContext } from '../../lib/context/files.ts';
 import { readPending } from '../../lib/context/pending.ts';
 import { renderEnvelope } from '../../lib/envelope/render-envelope.ts';

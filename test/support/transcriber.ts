@@ -1,6 +1,6 @@
 import { appendFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decodeText } from '../../lib/base/text-file.ts';
+import { decodeText } from '../../lib/base/encoding.ts';
 import { transcribe } from '../../lib/recording/transcribe.ts';
 import { parseSession, renderSession } from '../../lib/sessions/session-file.ts';
 import { proseOf } from '../../lib/sessions/turn-body.ts';

@@ -27,8 +27,8 @@ Press ? there for its keys. With no terminal, or with --json, it lists them and 
         return list(options, (await loadEntries(memory)).filter(needOf));
       }
       const desk = new Desk(memory);
-      const { launch }: typeof import('../console/launch.ts') = require('../console/launch.ts');
-      exit(await launch(desk));
+      const { runConsole }: typeof import('../console/run.ts') = require('../console/run.ts');
+      exit(await runConsole(desk));
       printLines(desk.decisions);
     });
 

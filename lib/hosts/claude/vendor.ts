@@ -4,7 +4,7 @@ import { failure } from '../../base/errors.ts';
 import { assertNoSymlink, listFolder, readOwn, remove, stat, writeAtomic } from '../../base/files.ts';
 import { isRecord, recordOf } from '../../base/json.ts';
 import { editJsonFile, readJsonFile } from '../../base/json-file.ts';
-import { packageRoot } from '../../project/project.ts';
+import { packageRoot } from '../../base/package.ts';
 
 // A cloud sandbox loads no plugin, but does run the hooks in the repository's settings. So the runtime is copied into
 // the repository, under .claude/, where the model cannot write without a person's approval.

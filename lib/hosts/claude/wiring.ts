@@ -2,9 +2,9 @@ import * as z from 'zod/mini';
 import { type ChildResult, runChild } from '../../base/child.ts';
 import { stat } from '../../base/files.ts';
 import { parseJson } from '../../base/json.ts';
+import { packageRoot } from '../../base/package.ts';
 import { clip, oneLine, shellWord } from '../../base/text.ts';
 import { findClaude } from '../../model/providers/find-claude.ts';
-import { packageRoot } from '../../project/project.ts';
 import type { Wiring } from '../setup.ts';
 
 const MARKETPLACE = 'clawlike-code';

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import type * as z from 'zod/mini';
+import { decodeText } from '../../base/encoding.ts';
 import { failure, messageOf } from '../../base/errors.ts';
 import { listFolder } from '../../base/files.ts';
 import { count, printable, timestamp } from '../../base/text.ts';
-import { decodeText, readTextFile } from '../../base/text-file.ts';
+import { readTextFile } from '../../base/text-file.ts';
 import { MEGABYTE } from '../../base/units.ts';
 import { readBlobs } from '../../git/objects.ts';
 import { listRefSessions, SIDE_REF } from '../../git/side-ref.ts';
