@@ -14,7 +14,7 @@ grounds_hold() {
       =*) [ "${package:?}" -ef "${line#=}" ] ;;
       end)
         # `mv` and `cp -p` keep a file's own time, so its change time is checked. A find that fails has vouched for nothing.
-        changed=$(exec find -L "${present[@]}" -maxdepth 1 ! -name sessions ! -name local -cnewer "$1" 2>/dev/null) && [ -z "$changed" ]
+        changed=$(exec find -L "${present[@]}" -maxdepth 1 ! -name 'sessions' ! -name 'local' -cnewer "$1" 2>/dev/null) && [ -z "$changed" ]
         return
         ;;
       *) false ;;

@@ -47,7 +47,7 @@ export function loadContext(project: Project): Context {
   const context: Context = { files: [], problems: [] };
   let bytesRead = 0;
   for (const name of listContextNames(project)) {
-    const note = (loaded: boolean, problem: string): number => context.problems.push({ name, loaded, problem });
+    const report = (loaded: boolean, problem: string): number => context.problems.push({ name, loaded, problem });
     try {
       if (context.files.length >= MAX_FILES) throw failure(`there are more than ${MAX_FILES} context files; merge some`);
       const path = join(project.context, name);
@@ -61,14 +61,14 @@ export function loadContext(project: Project): Context {
       const contract = own || defaultContract(name);
       const advice = problem ?? 'add front matter with a "contract:" that says what belongs in it';
       if (!contract) throw failure(`it has no contract; ${advice}`);
-      if (!own) note(true, `it has no contract, so the default one applies; ${advice}`);
-      else if (problem) note(true, problem);
+      if (!own) report(true, `it has no contract, so the default one applies; ${advice}`);
+      else if (problem) report(true, problem);
       const conflict = conflictProblem(text);
-      if (conflict) note(true, conflict);
-      if (contract.length > MAX_CONTRACT) note(true, `its contract is cut to ${MAX_CONTRACT} characters; shorten it`);
+      if (conflict) report(true, conflict);
+      if (contract.length > MAX_CONTRACT) report(true, `its contract is cut to ${MAX_CONTRACT} characters; shorten it`);
       context.files.push({ name, path, contract: clip(contract, MAX_CONTRACT), body });
     } catch (error) {
-      note(false, messageOf(error));
+      report(false, messageOf(error));
     }
   }
   return context;

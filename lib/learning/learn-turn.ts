@@ -47,10 +47,10 @@ async function runClassifier(
 ): Promise<{ turns: Turn[]; proposals: LessonContent[] } | undefined> {
   const window = pickWindow(session.turns, marks.classified, settings['classifier.maxTurns']);
   const answer = await classify(project, settings, window, loadKnowledge(project));
-  const note = (message: string): void => logInfo(project, 'classifier', `session ${session.id}: ${message}`);
+  const log = (message: string): void => logInfo(project, 'classifier', `session ${session.id}: ${message}`);
   if (answer.ok || (answer.kind !== 'budget' && answer.kind !== 'backoff')) marks.lastRun = Date.now();
   if (!answer.ok) {
-    note(`no answer, as ${answer.message}`);
+    log(`no answer, as ${answer.message}`);
     return undefined;
   }
   const proposals = answer.value.flatMap((lesson) => {
@@ -58,7 +58,7 @@ async function runClassifier(
     return turn ? withSource(project, session, turn, lesson) : [];
   });
   const dropped = answer.value.length - proposals.length;
-  note(
+  log(
     `read ${count(window.turns.length, 'turn')}, ${count(proposals.length, 'proposal')}${dropped ? `; dropped ${dropped} not quoted from the user` : ''}`,
   );
   return { turns: window.turns, proposals };

@@ -14,7 +14,7 @@ import { lessonPath, readLesson } from './store.ts';
 const knownFile = (project: Project): string => storePath(project, 'known-lessons');
 const teamIds = (project: Project): string[] => listFolder(project.lessons, '.md').map((name) => name.slice(0, -'.md'.length));
 
-/** Notes team lessons that need no announcement. The first call counts all that are there. */
+/** Records team lessons that need no announcement. The first call counts all that are there. */
 export function markKnown(project: Project, ids: string[] = []): void {
   createOnce(
     knownFile(project),

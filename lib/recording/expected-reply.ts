@@ -19,7 +19,7 @@ export interface Expecting {
   overtaken: ExpectedReply[];
 }
 
-/** Notes what Stop reported. `isPast` says that the turns already go beyond the moment of that Stop. */
+/** Records what Stop reported. `isPast` says that the turns already go beyond the moment of that Stop. */
 export function expectReply(draft: Expecting, reply: ExpectedReply, isPast: boolean): void {
   if (reply.body === '' || draft.expected.some(({ size, body }) => size === reply.size && body === reply.body)) return;
   if (isPast && draft.turns.some(({ role, body }) => role === 'assistant' && body.includes(reply.body))) return;

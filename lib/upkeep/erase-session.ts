@@ -66,7 +66,7 @@ async function eraseFromRefs(project: Project, repository: Repository, id: strin
   for (const ref of [SIDE_REF, SHARED_REF]) {
     const found = await sessionVersions(repository, ref, id);
     if (found.length === 0) continue;
-    // Noted first, as nothing would lead to them if the purge were cut short after the rewrite.
+    // Recorded first, as nothing would lead to them if the purge were cut short after the rewrite.
     for (const blob of found) versions.add(blob);
     setFlag(project, 'purged', id, [...versions].join('\n'));
     if (ref === SHARED_REF) await forgetPushes(project, repository);

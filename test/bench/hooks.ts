@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, rmSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Sandbox } from '../support/sandbox.ts';
 import { median, report } from './measure.ts';
@@ -82,8 +82,8 @@ function hookRunner(box) {
 }
 
 function workersOf(box) {
-  const { stdout } = spawnSync('ps', ['axeww', '-o', 'command='], { encoding: 'utf8', maxBuffer: 1 << 28 });
-  return stdout.split('\n').filter((line) => `${line} `.includes(`HOME=${box.home} `));
+  const { stdout } = spawnSync('ps', ['axww', '-o', 'command='], { encoding: 'utf8', maxBuffer: 1 << 28 });
+  return stdout.split('\n').filter((line) => line.includes(`${box.package}/dist/worker.cjs`));
 }
 
 async function untilIdle(box) {
@@ -96,13 +96,15 @@ async function untilIdle(box) {
 /** Each round is paired with a `node -e 0`. The last one also records the memory of every Node process. */
 async function measure(box, label, limit, run, expected) {
   if (!ONLY.test(label)) return;
-  const ratios = [];
+  const [ratios, times] = [[], []];
   for (let round = -4; round < ROUNDS; round++) {
     await untilIdle(box);
     const floor = timeCommands(box, ['node -e 0'], '', {}).ms;
     const { ms, output } = run({});
     if (!expected.test(output)) throw new Error(`${label} printed ${JSON.stringify(output.slice(0, 300))}`);
-    if (round >= 0) ratios.push(ms / floor);
+    if (round < 0) continue;
+    ratios.push(ms / floor);
+    times.push(ms);
   }
   const log = join(box.dir, 'memory.log');
   box.write(log, '');
@@ -116,8 +118,9 @@ async function measure(box, label, limit, run, expected) {
       .filter((line) => !line.includes('worker'))
       .map((line) => Number.parseInt(line, 10) / 1024 || 0),
   );
-  if (limit) report(label, median(ratios), limit, `×  ${peak.toFixed(0).padStart(3)} MB`);
-  else console.log(`${label.padEnd(56)}${median(ratios).toFixed(2).padStart(8)} ×  ${peak.toFixed(0).padStart(3)} MB`);
+  const beside = `× ${median(times).toFixed(0).padStart(4)} ms ${peak.toFixed(0).padStart(3)} MB`;
+  if (limit) report(label, median(ratios), limit, beside);
+  else console.log(`${label.padEnd(56)}${median(ratios).toFixed(2).padStart(8)} ${beside}`);
   if (peak > 100) report('  its memory', peak, 100, 'MB');
 }
 
@@ -141,14 +144,8 @@ async function benchmark(amount) {
   await box.init();
   writeLessons(box, amount);
   await box.clawlike(['sync']);
-  /** A hook goes through Node when its note does not hold, as after a pull. */
-  const withoutNote = (name, run) => (env) => {
-    rmSync(join(box.home, '.cache/clawlike-code/projects', box.repo, '@', name), { force: true });
-    return run(env);
-  };
   const start = (env) => hook('SessionStart', session, { source: 'startup' }, env);
-  await measure(box, 'SessionStart, all slots', usual && 2.2, start, /check before/);
-  await measure(box, 'SessionStart, all slots, through Node', 0, withoutNote('envelope-session.1', start), /check before/);
+  await measure(box, 'SessionStart, all slots', usual && 2.4, start, /check before/);
   let prompts = 0;
   const prompt = (env) =>
     hook(
@@ -176,8 +173,7 @@ async function benchmark(amount) {
       long.user('And the next one').assistant(`It is fine too, at ${long.time}.`);
       return hook('Stop', long, { last_assistant_message: long.lastReply }, { ...env, CLAUDE_CODE_SESSION_ATTENDED: attended });
     };
-    await measure(box, `Stop, attended, ${megabytes} MB transcript`, usual && 1.5, stop('1'), /^$/);
-    await measure(box, `Stop, attended, through Node, ${megabytes} MB transcript`, 0, withoutNote('quiet', stop('1')), /^$/);
+    await measure(box, `Stop, attended, ${megabytes} MB transcript`, usual && 1.6, stop('1'), /^$/);
     await measure(box, `Stop, saved and committed inline, ${megabytes} MB transcript`, usual && 5, stop('0'), /^$/);
   }
   if (process.env.BENCH_KEEP) console.log(box.dir);

@@ -20,12 +20,12 @@ export class Inverter {
     const lineStarts: number[] = [];
     let next = 0;
     let part = 0;
-    const note = (form: string, place: number): void => this.note(form, session, place * 4 + part);
+    const record = (form: string, place: number): void => this.record(form, session, place * 4 + part);
     const noteWord = (word: string, isPart: boolean): void => {
-      if (isPart) note(PART_MARK + word, next - 1);
-      else note(word, next++);
+      if (isPart) record(PART_MARK + word, next - 1);
+      else record(word, next++);
       // One character can be a word in Chinese.
-      if (word.length > 1 && isUnspaced(word)) for (const character of word) note(PART_MARK + character, next - 1);
+      if (word.length > 1 && isUnspaced(word)) for (const character of word) record(PART_MARK + character, next - 1);
     };
     for (const section of sections) {
       part = PARTS.indexOf(section.part);
@@ -52,7 +52,7 @@ export class Inverter {
     }
   }
 
-  private note(text: string, session: number, placeAndPart: number): void {
+  private record(text: string, session: number, placeAndPart: number): void {
     const at = this.used;
     this.used += FIELDS;
     if (this.used > this.occurrences.length) {

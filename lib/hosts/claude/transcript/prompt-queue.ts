@@ -45,7 +45,7 @@ export function applyAttachment(queue: QueueState, text: string): boolean {
   return true;
 }
 
-/** Notes an ordinary prompt, and returns the earlier ones that the queue holds the only record of. */
+/** Records an ordinary prompt, and returns the earlier ones that the queue holds the only record of. */
 export function applyPrompt(queue: QueueState, text: string): QueuedPrompt[] {
   const cameFromQueue = queue.dequeued;
   const stranded = cameFromQueue ? [] : undelivered(queue).filter((prompt) => !text.includes(prompt.text));
