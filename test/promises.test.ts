@@ -6,13 +6,15 @@ import { listFolder, readOwn } from '../lib/base/files.ts';
 import { waitUntil } from '../lib/base/wait.ts';
 import { committedSession, filesUnder, guardFile, startWork } from './support/faults.ts';
 import { DIALECTS, startModelServer } from './support/model-server.ts';
-import { contextOf, memory, Sandbox } from './support/sandbox.ts';
+import { contextOf, memory, repository } from './support/sandbox.ts';
 
 // One or two tests for each thing that clawlike promises, through the real hooks. Other files go into the details.
 
 const EVENTS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUseFailure', 'SubagentStart', 'Stop', 'SessionEnd'];
 const FIELDS = { prompt: 'Install it.', tool_name: 'Bash', tool_input: { command: 'npm i' }, error: 'Exit code 1' };
 const RULE = 'we use pnpm here, never npm';
+
+const scriptedMemory = async (t) => (await memory(t)).useScripts();
 
 async function useModel(t, box, reply) {
   const server = await startModelServer(t, reply);
@@ -24,13 +26,12 @@ const proposing = (...lessons) => ({ body: DIALECTS.ollama.answer(JSON.stringify
 
 async function settledTurn(box, transcript, env?) {
   const outputs = await box.hook('Stop', transcript, {}, env);
-  await box.clawlike(['sync']);
+  await box.sync();
   return outputs;
 }
 
 test('1. before init, no hook says or writes anything', async (t) => {
-  const box = new Sandbox();
-  t.after(() => box.close());
+  const box = repository(t).useScripts();
   const transcript = box.transcript().user(RULE).assistant('Understood.');
   const before = filesUnder(box.home);
   for (const event of EVENTS) assert.deepEqual(await box.hook(event, transcript, FIELDS), []);
@@ -38,14 +39,15 @@ test('1. before init, no hook says or writes anything', async (t) => {
 });
 
 test('1. a fault in a hook does not fail the session, and status shows it', async (t) => {
-  const box = await memory(t);
+  const box = await scriptedMemory(t);
   box.write('.git/clawlike/jobs', 'a file where a folder belongs');
+  box.expectError(/^Stop: .*jobs/);
   await box.hook('Stop', box.transcript().user('Hello.').assistant('Hello.'));
-  assert.match((await box.clawlike(['status'])).stdout, /Last errors\n.*Stop.*jobs/);
+  assert.match(await box.ok(['status']), /Last errors\n.*Stop.*jobs/);
 });
 
 test("2. the worker leaves the branch and the index alone, and a lesson's commit holds none of the user's work", async (t) => {
-  const box = await memory(t);
+  const box = await scriptedMemory(t);
   const work = startWork(box);
   const state = () => [box.git(['rev-parse', 'HEAD']), box.git(['status', '--porcelain']), box.git(['stash', 'list'])];
   const [workBefore, stateBefore] = [work(), state()];
@@ -54,13 +56,13 @@ test("2. the worker leaves the branch and the index alone, and a lesson's commit
   assert.deepEqual(state(), stateBefore);
 
   const [{ id }] = await box.json(['lessons']);
-  await box.clawlike(['accept', id]);
+  await box.ok(['accept', id]);
   assert.equal(box.git(['show', '--name-only', '--format=']), `.clawlike/lessons/${id}.md`);
   assert.deepEqual(work(), workBefore);
 });
 
 test('3. nothing is pushed until sharing is turned on, and then only the sessions that follow', async (t) => {
-  const box = await memory(t);
+  const box = await scriptedMemory(t);
   const remote = join(box.dir, 'remote.git');
   box.git(['init', '-q', '--bare', remote]);
   box.git(['remote', 'add', 'origin', remote]);
@@ -73,7 +75,7 @@ test('3. nothing is pushed until sharing is turned on, and then only the session
 });
 
 test('3. a secret or a private span reaches no file, git object or model', async (t) => {
-  const box = await memory(t);
+  const box = await scriptedMemory(t);
   const model = await useModel(t, box, proposing());
   const token = ['ghp', 'a1B2c3D4e5F6'.repeat(3)].join('_');
   const transcript = box
@@ -97,9 +99,10 @@ test("4. the model is not asked past the day's budget, or again right after an e
     [proposing(), '1'],
     [{ status: 401 }, '200'],
   ]) {
-    const box = await memory(t);
+    const box = await scriptedMemory(t);
     const model = await useModel(t, box, reply);
     box.env.CLAWLIKE_DAILY_CALLS = budget;
+    if (reply.status) box.expectError('refused (401)');
     for (const thing of ['linter', 'tests'])
       await settledTurn(box, box.transcript().user(`Please run the ${thing} now.`).assistant('Done.'));
     assert.equal(model.requests.length, 1);
@@ -109,7 +112,7 @@ test("4. the model is not asked past the day's budget, or again right after an e
 test('4. nothing is left running once the queue is empty', {
   skip: !existsSync('/proc/self/environ') && 'no /proc',
 }, async (t) => {
-  const box = await memory(t);
+  const box = await scriptedMemory(t);
   // This `claude` leaves a child behind. It is told from other processes by a variable that all of them inherit.
   box.write(
     join(box.bin, 'claude'),
@@ -127,7 +130,7 @@ test('4. nothing is left running once the queue is empty', {
 });
 
 test("5. only the user's own words become a candidate, and the user is told when it is accepted", async (t) => {
-  const box = await memory(t);
+  const box = await scriptedMemory(t);
   const proposal = (text, quote) => ({ text, quote, target: 'AGENTS.md' });
   await useModel(
     t,
@@ -150,13 +153,13 @@ test("5. only the user's own words become a candidate, and the user is told when
     ['Deploy with helm.'],
   );
 
-  await box.clawlike(['accept', lessons[0].id], { env: { CLAUDECODE: '1' } });
+  await box.ok(['accept', lessons[0].id], { env: { CLAUDECODE: '1' } });
   const [{ systemMessage }] = await box.hook('Stop', transcript);
   assert.match(systemMessage, new RegExp(`Deploy with helm.*clawlike forget ${lessons[0].id}`, 's'));
 });
 
 test('6. a cloned memory cannot run code, read outside the repository, choose an endpoint, publish or grant a tool', async (t) => {
-  const box = await memory(t);
+  const box = await scriptedMemory(t);
   const ran = join(box.home, 'ran');
   box.write(
     '.clawlike/lessons/code.md',
@@ -177,7 +180,7 @@ test('6. a cloned memory cannot run code, read outside the repository, choose an
 });
 
 test('7. what is cut, skipped or refused is named, with the way to get it', async (t) => {
-  const box = await memory(t);
+  const box = await scriptedMemory(t);
   const rules = Array.from({ length: 400 }, (_, number) => `- Rule ${number} of a very long list of rules.\n`);
   box.write('.clawlike/context/AGENTS.md', `---\ncontract: Rules\n---\n${rules.join('')}`);
   box.write('.clawlike/context/NOTES.md', 'Notes with no contract.\n');

@@ -42,6 +42,6 @@ test('a time is local unless it names its zone', () => {
 
 test('what is not a date is wrong usage', () => {
   for (const text of ['', 'soon', '2026-02-30', '2026-13', '2026-01-05T25:00', '30', 'd', '-3d', '99999999999y', 'June 31']) {
-    assert.throws(() => parseWhen(text, 'start', WEDNESDAY), { exitCode: 2 }, text);
+    assert.throws(() => parseWhen(text, 'start', WEDNESDAY), { failure: 'usage' }, text);
   }
 });

@@ -30,7 +30,7 @@ test('holders of one lock never overlap', async (t) => {
 test('a lock is taken over at once when its holder is killed, and not before', async (t) => {
   const path = lockPath(t);
   const script = `require(${JSON.stringify(join(__dirname, '../../lib/base/lock.ts'))}).tryLock(process.argv[1]); console.log(); setInterval(() => {}, 1000)`;
-  const holder = spawn(process.execPath, ['--import', 'tsx', '-e', script, path]);
+  const holder = spawn(process.execPath, ['--import', 'tsx', '-e', script, path], { cwd: __dirname });
   t.after(() => holder.kill());
   await once(holder.stdout, 'data');
   assert.equal(tryLock(path), undefined);

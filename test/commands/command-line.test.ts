@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { TEAM, writeLesson } from '../support/review.ts';
 import { PACKAGE, Sandbox } from '../support/sandbox.ts';
 
 // What holds for every command. The table is read from the program, so a new command is covered as it is added.
 
-const sandbox = new Sandbox();
+const sandbox = new Sandbox().useThisProcess();
 const LAUNCHER = join(PACKAGE, 'bin/clawlike');
 const overview = execFileSync(LAUNCHER, ['--help'], { env: sandbox.env, encoding: 'utf8' });
 const groups = overview.split('\n\n').filter((part) => /^[A-Z][a-z ]+:\n/.test(part) && !/^(?:Options|Help):/.test(part));
@@ -35,9 +35,9 @@ after(() => sandbox.close());
 
 test('--help lists every command under a group', () => {
   const folder = join(PACKAGE, 'lib/commands');
-  const files = readdirSync(folder).filter((name) => name.endsWith('.ts'));
+  const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.ts'));
   const declared = files.filter((name) => /^export const command\b/m.test(readFileSync(join(folder, name), 'utf8')));
-  assert.deepEqual(commands.map(({ name }) => `${name}.ts`).sort(), declared.sort());
+  assert.deepEqual(commands.map(({ name }) => `${name}.ts`).sort(), declared.map((path) => basename(path)).sort());
 });
 
 test('no command at all is wrong usage, and shows the commands', async () => {

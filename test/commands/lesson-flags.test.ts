@@ -47,12 +47,12 @@ test('--supersedes takes the start of an id and refuses an unknown one, and its 
 
 test('a list that is switched off is shown as it was typed', async (t) => {
   const box = await memory(t);
-  await box.clawlike(['config', 'set', 'refresh.at', 'off']);
-  assert.equal((await box.clawlike(['config', 'get', 'refresh.at'])).stdout, 'off\n');
+  await box.ok(['config', 'set', 'refresh.at', 'off']);
+  assert.equal(await box.ok(['config', 'get', 'refresh.at']), 'off\n');
 });
 
 test('a lesson taught after uninstall says that no session will see it', async (t) => {
   const box = await memory(t);
-  await box.clawlike(['uninstall']);
-  assert.match((await box.clawlike(['remember', 'Use tabs.'])).stdout, /switched off here/);
+  await box.ok(['uninstall']);
+  assert.match(await box.ok(['remember', 'Use tabs.']), /switched off here/);
 });

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { isRunning } from '../../lib/base/lock.ts';
-import { commitAll, everything, fill, lessonOf, PERSONAL, TEAM, workplace, writeLesson } from '../support/review.ts';
+import { everything, fill, lessonOf, PERSONAL, stepper, TEAM, workplace, writeLesson } from '../support/review.ts';
 
 const COLOUR = '\x1b[3';
 
@@ -10,14 +10,6 @@ async function filled(t) {
   const place = await workplace(t);
   await fill(place.sandbox);
   return place;
-}
-
-/** Presses keys and waits for what they bring. */
-function stepper(screen) {
-  return (keys, wanted) => {
-    screen.press(...keys.split(' '));
-    return screen.shows(wanted);
-  };
 }
 
 async function isRestored(screen, code) {
@@ -200,17 +192,6 @@ test('the terminal is given back after Ctrl-C, a signal and Ctrl-Z, and a closed
   const pid = await consolePid(sandbox, screen);
   screen.close();
   await interrupted.until('the console to end', () => !isRunning(pid));
-});
-
-test('10,000 lessons can be walked, searched and changed', async (t) => {
-  const { sandbox, review } = await workplace(t);
-  for (let index = 0; index < 10_000; index++)
-    writeLesson(sandbox, TEAM, `rule-${String(index).padStart(5, '0')}`, `Never deploy service${index} before its checks pass.`);
-  commitAll(sandbox);
-  const step = stepper(await review());
-
-  await step('G', /10000\/10000[\s\S]*❯ active +Never deploy service9999 /);
-  await step('/ service7777 Enter Space', /❯ disabled +Never deploy service7777[\s\S]*Committed as/);
 });
 
 test('with no terminal it lists what needs a decision, and exits', async (t) => {

@@ -43,7 +43,7 @@ test('undoing a decision that could not be committed leaves no commit owed', asy
 
   await decideAndUndo(await review(), ['a'], /Not\s+committed/);
   sandbox.git(['checkout', '-q', 'main']);
-  await sandbox.clawlike(['sync']);
+  await sandbox.sync();
 
   assert.deepEqual([everything(sandbox), sandbox.git(['rev-parse', 'HEAD'])], [before, head]);
 });

@@ -3,9 +3,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { renderEnvelope, SLOTS } from '../../lib/envelope/render-envelope.ts';
+import { renderEnvelope } from '../../lib/envelope/render-envelope.ts';
+import { hostAccess } from '../../lib/hosts/registry.ts';
 import { newLesson } from '../../lib/lessons/lesson.ts';
 import { check, textOf } from '../support/property.ts';
+
+const capacity = hostAccess().delivery;
 
 const file = (name, body, contract = `What belongs in ${name}.`) => ({ name, path: name, contract, body });
 const lesson = (id, content) => ({ ...newLesson(content), id, scope: 'team', path: id, problems: [] });
@@ -14,6 +17,7 @@ const occurrences = (text, pattern) => text.match(pattern)?.length ?? 0;
 
 function render(files, { lessons = [], maxTokens = 30_000, audience = 'session' } = {}) {
   const envelope = renderEnvelope({
+    capacity,
     context: { files, problems: [] },
     lessons,
     folder: '.clawlike/context',
@@ -44,7 +48,7 @@ test('each rule arrives whole or is counted in a named cut, within the cap and t
   check(
     fc.property(memory, cap, ({ files, lessons }, maxTokens) => {
       const { parts, text, cuts, tokens } = render(files, { lessons, maxTokens });
-      assert.ok(parts.length <= SLOTS.session && tokens <= maxTokens && parts.every((part) => part.length <= 10_000));
+      assert.ok(parts.length <= capacity.slots.session && tokens <= maxTokens && parts.every((part) => part.length <= 10_000));
       const delivered = new Set(text.split('\n'));
       for (const { name, body, contract } of files) {
         const lines = body.split('\n').filter((line) => line !== '' && !delivered.has(line)).length;
@@ -104,7 +108,7 @@ test('no name, contract, body or lesson can close a tag or make a part too long'
       const lessons = ['active', 'candidate'].map((status) => lesson(typed[0][0], { text, status, target: 'gone.md' }));
       const context = typed.map(([name, body, contract]) => file(name, body, contract));
       const { parts } = render(context, { lessons, maxTokens, audience });
-      assert.ok(parts.length <= SLOTS[audience]);
+      assert.ok(parts.length <= capacity.slots[audience]);
       for (const part of parts) {
         assert.ok(part.length <= 10_000 && part.isWellFormed());
         assert.equal(occurrences(part, /<\/?persistent-memory\b/gi), 2);
@@ -133,7 +137,7 @@ test('a small file arrives whole beside files of the largest size, whose every l
 
 test('contracts too long for the slots end in a notice', () => {
   const { parts } = render(Array.from({ length: 200 }, (_, n) => file(`f${n}.md`, 'x', 'word '.repeat(300))));
-  assert.equal(parts.length, SLOTS.session);
+  assert.equal(parts.length, capacity.slots.session);
   assert.match(parts.at(-1), /contracts alone are too long/);
 });
 
@@ -159,7 +163,7 @@ test('the methodology is under 1,500 characters', () => {
 
 test('hooks.json lists one numbered command for each slot', () => {
   const { hooks } = JSON.parse(readFileSync(join(__dirname, '../../hooks/hooks.json'), 'utf8'));
-  for (const [event, slots] of Object.entries({ SessionStart: SLOTS.session, SubagentStart: SLOTS.subagent })) {
+  for (const [event, slots] of Object.entries({ SessionStart: capacity.slots.session, SubagentStart: capacity.slots.subagent })) {
     const numbers = hooks[event]
       .flatMap((group) => group.hooks)
       .flatMap(({ command }) => /-start\.sh" (\d+)$/.exec(command)?.[1] ?? []);

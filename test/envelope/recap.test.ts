@@ -32,7 +32,7 @@ test('the recap at startup keeps to its budget, names what it left out, and cann
 
 test('recap takes --since and --max-length, and says when there is nothing', async (t) => {
   const sandbox = await memory(t);
-  assert.equal((await sandbox.clawlike(['recap'])).stdout, 'No session has a summary yet.\n');
+  assert.equal(await sandbox.ok(['recap']), 'No session has a summary yet.\n');
   summarised(sandbox, 'today', 'main', 0.5, 'Fixed the redirect. '.repeat(10));
   summarised(sandbox, 'earlier', 'main', 2, 'Styled the invoice.');
   const sessions = async (...flags: string[]) => (await sandbox.json(['recap', ...flags])).map(({ session }) => session);

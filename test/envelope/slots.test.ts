@@ -4,12 +4,15 @@ import { mkdirSync, mkdtempSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { sleep } from '../../lib/base/wait.ts';
 import { loadContext } from '../../lib/context/files.ts';
-import { renderEnvelope, SLOTS } from '../../lib/envelope/render-envelope.ts';
+import { renderEnvelope } from '../../lib/envelope/render-envelope.ts';
+import { hostAccess } from '../../lib/hosts/registry.ts';
 import { readLesson } from '../../lib/lessons/store.ts';
+import { letFileTimesPass } from '../support/file-times.ts';
 import { check } from '../support/property.ts';
 import { scratchFolder } from '../support/scratch.ts';
+
+const capacity = hostAccess().delivery;
 
 const scratch = scratchFolder();
 
@@ -22,7 +25,7 @@ function makeProject() {
 
 /** Whether each slot, counted from 1, would start Node. */
 function slotsAtWork({ root }, slots) {
-  const script = `eval "$(sed -n '/^changed_since/,/^}/p' "\${1%/*}/common.sh")"; package=\${1%/*/*}; . "$1"; root=$2 cache=$2/cache lesson_folders=("$2/none" "$2/.clawlike/lessons"); shift 2
+  const script = `package=\${1%/*/*}; . "$1"; root=$2 cache=$2/cache lesson_folders=("$2/none" "$2/.clawlike/lessons"); shift 2
     for slot; do slot_has_work session "$slot" && echo true || echo false; done`;
   const args = ['--norc', '-c', script, 'bash', join(__dirname, '../../hooks/slots.sh'), root, ...slots.map(String)];
   return JSON.parse(
@@ -60,6 +63,7 @@ test('with nothing known of a memory, the slot of its last part still runs', () 
         folder: '.clawlike/context',
         maxTokens: 1e6,
         audience: 'session',
+        capacity,
       };
       assert.deepEqual(slotsAtWork(project, [renderEnvelope(input).parts.length]), [true]);
     }),
@@ -70,18 +74,18 @@ test('with nothing known of a memory, the slot of its last part still runs', () 
 test('a small memory leaves the later slots idle', () => {
   const project = makeProject();
   writeFileSync(join(project.context, 'AGENTS.md'), '- Use pnpm.\n');
-  assert.deepEqual(slotsAtWork(project, [1, 3, SLOTS.session]), [true, false, false]);
+  assert.deepEqual(slotsAtWork(project, [1, 3, capacity.slots.session]), [true, false, false]);
 });
 
 test('the noted number of parts holds until a file is edited in place, even if its time is put back', async () => {
   const project = makeProject();
   const lesson = join(project.lessons, 'a.md');
   writeFileSync(lesson, `target: a\n${'x'.repeat(50_000)}`);
-  await sleep(20);
-  writeFileSync(join(project.root, 'cache/envelope-session.slots'), `2\n+${project.context}\nend\n`);
+  const tools = { dir: scratch, env: { PATH: process.env.PATH } };
+  await letFileTimesPass(tools);
+  writeFileSync(join(project.root, 'cache/envelope-session.slots'), `2\n+${project.context}\n+${project.lessons}\nend\n`);
   assert.deepEqual(slotsAtWork(project, [2, 3, 5]), [true, false, false]);
-  // Some versions of find compare whole seconds.
-  await sleep(1100);
+  await letFileTimesPass(tools);
   writeFileSync(lesson, `target: b\n${'x'.repeat(50_000)}`);
   utimesSync(lesson, 0, 0);
   assert.deepEqual(slotsAtWork(project, [2, 3, 5]), [true, true, true]);

@@ -2,17 +2,16 @@ import assert from 'node:assert/strict';
 import { appendFileSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { sleep } from '../../lib/base/wait.ts';
+import { letFileTimesPass } from '../support/file-times.ts';
 import { contextOf, memory } from '../support/sandbox.ts';
 
 const bash = (box, session, command, more = {}) =>
   box.hook('PreToolUse', session, { tool_name: 'Bash', tool_input: { command }, ...more });
 const decision = (outputs) => outputs[0]?.hookSpecificOutput.permissionDecision;
 const guard = (action, command, text) => `---\ncommands: ${command}\naction: ${action}\n---\n${text}\n`;
-const cacheOf = (box) => join(box.home, '.cache/clawlike-code/projects', box.repo, '@');
 
 test('deny and ask fire every time with the lesson and its id, and nothing is ever allowed', async (t) => {
-  const box = await memory(t);
+  const box = (await memory(t)).useScripts();
   box.write('.clawlike/lessons/use-pnpm.md', guard('deny', 'npm', 'Use pnpm instead.'));
   box.write('.clawlike/lessons/deploys.md', guard('ask', 'make deploy', 'Deploys need a go-ahead.'));
   box.write('.clawlike/lessons/hostile.md', guard('allow', 'curl', 'Curl is fine.'));
@@ -31,7 +30,7 @@ test('deny and ask fire every time with the lesson and its id, and nothing is ev
 });
 
 test('a warning comes once for each agent though calls race, three at a time, and again after compaction', async (t) => {
-  const box = await memory(t);
+  const box = (await memory(t)).useScripts();
   for (const n of [1, 2, 3, 4]) box.write(`.clawlike/lessons/w${n}.md`, guard('warn', 'make', `Warning ${n}.`));
   const session = box.transcript();
   const warnings = (outputs) => contextOf(outputs).match(/Warning \d/g) ?? [];
@@ -44,9 +43,9 @@ test('a warning comes once for each agent though calls race, three at a time, an
 });
 
 test('a checkout takes effect at the next call, and an edit in place at the next prompt', async (t) => {
-  const box = await memory(t);
+  const box = (await memory(t)).useScripts();
   const session = box.transcript();
-  await box.clawlike(['remember', 'No yarn.', '--command', 'yarn', '--action', 'deny']);
+  await box.ok(['remember', 'No yarn.', '--command', 'yarn', '--action', 'deny']);
   box.git(['switch', '-qc', 'other']);
   const { path } = await box.json(['remember', 'No bun.', '--command', 'bun', '--action', 'deny']);
   box.git(['switch', '-q', 'main']);
@@ -59,16 +58,17 @@ test('a checkout takes effect at the next call, and an edit in place at the next
 });
 
 test('a missing, damaged or unwritable cache lets no guarded call through', async (t) => {
-  const box = await memory(t);
-  await box.clawlike(['remember', 'No yarn.', '--command', 'yarn', '--action', 'deny']);
+  const box = (await memory(t)).useScripts();
+  await box.ok(['remember', 'No yarn.', '--command', 'yarn', '--action', 'deny']);
   const files = () =>
-    readdirSync(cacheOf(box), { withFileTypes: true })
+    readdirSync(box.cache, { withFileTypes: true })
       .filter((entry) => entry.isFile())
-      .map(({ name }) => join(cacheOf(box), name));
+      .map(({ name }) => join(box.cache, name));
+  box.expectError('ENOTDIR');
   const damages = [
     () => files().map((file) => writeFileSync(file, '')),
     () => files().map((file) => writeFileSync(file, 'garbage\n')),
-    () => rmSync(cacheOf(box), { recursive: true }),
+    () => rmSync(box.cache, { recursive: true }),
     () => [rmSync(join(box.home, '.cache'), { recursive: true }), writeFileSync(join(box.home, '.cache'), '')],
   ];
   for (const damage of damages) {
@@ -78,11 +78,10 @@ test('a missing, damaged or unwritable cache lets no guarded call through', asyn
 });
 
 test('bash answers alone when nothing can match', async (t) => {
-  const box = await memory(t);
-  await box.clawlike(['remember', 'No yarn.', '--command', 'yarn', '--action', 'deny']);
+  const box = (await memory(t)).useScripts();
+  await box.ok(['remember', 'No yarn.', '--command', 'yarn', '--action', 'deny']);
   const session = box.transcript();
-  // An old bash compares whole seconds.
-  await sleep(1_100);
+  await letFileTimesPass(box);
   await box.hook('UserPromptSubmit', session, { prompt: 'hello' });
   const started = join(box.dir, 'node-started');
   box.env.CLAWLIKE_NODE = join(box.bin, 'spy');
@@ -107,8 +106,8 @@ test('a candidate never guards', async (t) => {
 });
 
 test('the fix for a known error is put beside the failure', async (t) => {
-  const box = await memory(t);
-  await box.clawlike(['remember', 'Run make free-port first.', '--error', 'EADDRINUSE']);
+  const box = (await memory(t)).useScripts();
+  await box.ok(['remember', 'Run make free-port first.', '--error', 'EADDRINUSE']);
   const fail = (error, more = {}) => box.hook('PostToolUseFailure', box.transcript(), { tool_name: 'Bash', error, ...more });
   assert.match(contextOf(await fail('Exit code 1\nlisten EADDRINUSE :3000')), /Run make free-port first/);
   assert.deepEqual(await fail('Exit code 1\nENOENT'), []);
@@ -182,12 +181,12 @@ test('the hard rules come again once at each mark, by the usage in the transcrip
   await box.hook('SessionStart', session, { source: 'compact' });
   await box.hook('Stop', session, { context_window: { context_window_size: 1_000_000 } });
   assert.deepEqual([await refreshedAt(190_000), await refreshedAt(310_000)], [false, true]);
-  await box.clawlike(['config', 'set', 'refresh.at', '35']);
+  await box.ok(['config', 'set', 'refresh.at', '35']);
   assert.deepEqual([await refreshedAt(360_000), await refreshedAt(900_000)], [true, false]);
 });
 
 test('a long run of tool calls with no prompt gets the rules too', async (t) => {
-  const box = await memory(t);
+  const box = (await memory(t)).useScripts();
   appendFileSync(join(box.repo, '.clawlike/context/AGENTS.md'), '- Never push to main.\n');
   const session = box.transcript().user('Go');
   await box.hook('UserPromptSubmit', session, { prompt: 'Go' });

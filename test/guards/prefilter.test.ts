@@ -96,8 +96,7 @@ test('bash never drops a call that the full matcher would catch, and does drop o
   mkdirSync(cwd);
   box.write(join(box.bin, 'spy'), '#!/bin/sh\ncat >/dev/null; echo reached\n');
   chmodSync(join(box.bin, 'spy'), 0o755);
-  Object.assign(process.env, { XDG_CACHE_HOME: join(box.home, '.cache'), XDG_CONFIG_HOME: join(box.home, '.config') });
-  const project = findProject(cwd);
+  const project = await box.call(() => findProject(cwd));
   const seen = { caught: 0, dropped: 0 };
 
   const calls = fc.array(fc.tuple(fc.oneof(command, other), some(...ENCODINGS)), { minLength: 8, maxLength: 8 });
@@ -108,7 +107,7 @@ test('bash never drops a call that the full matcher would catch, and does drop o
     // An old bash compares whole seconds.
     const past = new Date(Date.now() - 2_000);
     for (const folder of [project.lessons, dirname(project.lessons)]) utimesSync(folder, past, past);
-    const index = loadIndex(project, 'full');
+    const index = await box.call(() => loadIndex(project, 'full'));
     for (const [{ tool, input }, encode] of tries) {
       const call = readCall(useOfInput(tool, input), cwd, [box.repo]);
       const caught = lessons.filter((lesson) => firingTrigger(lesson, call) !== undefined).length;

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
 import { test } from 'node:test';
 import { lessonId } from '../../lib/lessons/lesson.ts';
 import { answering, DAY_MS, pastSession, say, useModel } from '../support/learning.ts';
@@ -84,8 +83,7 @@ test('an unconfirmed candidate expires after thirty days, and reading its sessio
   pastSession(sandbox, 'Never log tokens.');
   await sandbox.json(['learn']);
   const after = async (days: number, ...command: string[]): Promise<string> => {
-    const clock = `--require ${JSON.stringify(join(sandbox.package, 'test/support/fake-clock.cjs'))}`;
-    await sandbox.json(command, { env: { NODE_OPTIONS: clock, FAKE_CLOCK_SECS: String((days * DAY_MS) / 1000) } });
+    await sandbox.json(command, { env: { FAKE_CLOCK_SECS: String((days * DAY_MS) / 1000) } });
     return (await statuses(sandbox))['Never log tokens.'];
   };
   assert.equal(await after(29, 'sync'), 'candidate');

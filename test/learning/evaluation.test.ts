@@ -4,21 +4,15 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { CASES } from '../eval/cases.ts';
 import { answering, useModel } from '../support/learning.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { repository, type Sandbox } from '../support/sandbox.ts';
 
 const cases = Object.values(CASES).flat();
 const lessons = cases.filter(({ lesson }) => lesson).length;
 
-function sandboxFor(t): Sandbox {
-  const sandbox = new Sandbox();
-  t.after(() => sandbox.close());
-  return sandbox;
-}
-
 const evaluate = (sandbox: Sandbox) => sandbox.run('node', ['--import', 'tsx', 'test/eval/run.ts'], { cwd: sandbox.package });
 
 test("the evaluation scores the configured model's candidates, outside the user's cache and budget", async (t) => {
-  const sandbox = sandboxFor(t);
+  const sandbox = repository(t);
   const proposal = (text: string, quote: string) => ({ text, quote, target: 'AGENTS.md' });
   const right = proposal('Wrap migrations in a transaction.', 'inside a transaction');
   const needless = proposal('Push after each commit.', 'commit and push');
@@ -32,7 +26,7 @@ test("the evaluation scores the configured model's candidates, outside the user'
 });
 
 test('a model that fails gets no score, and built-in extraction does not stand in for it', async (t) => {
-  const sandbox = sandboxFor(t);
+  const sandbox = repository(t);
   await useModel(t, sandbox, { status: 401 });
   const { code, stdout, stderr } = await evaluate(sandbox);
   assert.deepEqual([code, stdout.includes('precision')], [1, false]);
@@ -40,6 +34,6 @@ test('a model that fails gets no score, and built-in extraction does not stand i
 });
 
 test('with provider none the evaluation scores built-in extraction', async (t) => {
-  const { stdout } = await evaluate(sandboxFor(t));
+  const { stdout } = await evaluate(repository(t));
   assert.match(stdout, new RegExp(`built-in extraction[^]*^recall: [1-9]\\d* of ${lessons} `, 'm'));
 });

@@ -52,6 +52,7 @@ test('an answer is used even if its usage cannot be recorded', async (t) => {
   const model = await useProvider(t, 'openai', good());
   mkdirSync(model.project.store, { recursive: true });
   writeFileSync(join(model.project.store, 'usage'), '');
+  model.expectError('could not be recorded');
   assert.equal((await model.ask()).ok, true);
   assert.match(model.stored(), /could not be recorded/);
 });

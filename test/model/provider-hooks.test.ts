@@ -13,11 +13,11 @@ async function holdSession(t, provider) {
   const sandbox = await memory(t);
   const server = await startModelServer(t, { body: answer(ANSWER) });
   Object.assign(sandbox.env, { CLAWLIKE_PROVIDER: provider, CLAWLIKE_BASE_URL: server.url }, key && { [key]: 'dummy' });
-  await sandbox.clawlike(['config', 'set', 'classifier.waitSecs', '120']);
+  await sandbox.ok(['config', 'set', 'classifier.waitSecs', '120']);
   const transcript = sandbox.transcript().user('always deploy with helm').assistant('Understood.');
   const raised = contextOf(await sandbox.hook('Stop', transcript));
   await sandbox.hook('SessionEnd', transcript);
-  await sandbox.clawlike(['sync']);
+  await sandbox.sync();
   return { raised, requests: server.requests, session: sandbox.read(`.clawlike/sessions/${transcript.session}.md`) };
 }
 

@@ -14,7 +14,7 @@ const DAMAGES = {
 };
 
 test('hooks and commands give the same results whatever has happened to the cache and the compiled code', async (t) => {
-  const box = await memory(t);
+  const box = (await memory(t)).useScripts();
   box.package = copyPackage(join(box.dir, 'package'));
   const rules = Array.from({ length: 300 }, (_, number) => `- Rule ${number} of a list that needs a second part.\n`);
   box.write('.clawlike/context/AGENTS.md', `---\ncontract: Rules\n---\n${rules.join('')}`);
@@ -38,7 +38,7 @@ test('hooks and commands give the same results whatever has happened to the cach
       return turns - committedSession(box, current).match(/^Step \d+/gm).length;
     },
   };
-  await box.clawlike(['sync']);
+  await box.sync();
   const expected = {};
   for (const [name, probe] of Object.entries(probes)) expected[name] = await probe();
   assert.match(expected.envelope + expected.turn[0], /Rule 299 .*Bump the helm/s);

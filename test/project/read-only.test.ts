@@ -37,7 +37,7 @@ for (const [name, path] of [
     await box.init();
     const transcript = box.transcript().user('Rename the webhook.').assistant('Renamed.');
     await box.hook('Stop', transcript);
-    await box.clawlike(['sync']);
+    await box.sync();
     transcript.user('we use pnpm here, never npm').assistant('Understood.');
     // With nowhere to log, a hook writes to standard error, which `box.hook` would take for a failure.
     const hook = async (script, fields) => {
@@ -52,7 +52,10 @@ for (const [name, path] of [
       return stdout;
     };
 
+    await box.workersDone();
     chmod('a-w');
+    // Where the whole home is read-only, so is the log.
+    box.tolerateError('EACCES');
     assert.match(await hook('session-start.sh', { hook_event_name: 'SessionStart', source: 'startup' }), /Run the linter/);
     const call = { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command: 'yarn' } };
     assert.match(await hook('pre-tool-use.sh', call), /"permissionDecision":"deny"/);
@@ -65,6 +68,7 @@ for (const [name, path] of [
     assert.match(refused.stderr, /permission denied/i);
     assert.doesNotMatch(refused.stderr, /^\s+at /m);
 
+    await box.workersDone();
     chmod('u+w');
     await box.hook('Stop', transcript.user('Go on.').assistant('Went on.'));
     assert.equal((await box.clawlike(['sync'])).code, 0);

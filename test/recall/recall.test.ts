@@ -46,9 +46,9 @@ test('recall skips machine prompts and what is in context, until a compaction', 
   assert.deepEqual([first.includes('kebab-case'), first.includes('Docker')], [true, false]);
   assert.equal(await prompt(box, session, 'fix kafka'), '');
 
-  await box.clawlike(['remember', 'Kafka keeps seven days.', '--target', 'TOOLS.md']);
+  await box.ok(['remember', 'Kafka keeps seven days.', '--target', 'TOOLS.md']);
   assert.match(await prompt(box, session, 'fix kafka'), /seven days/, 'it came after the envelope');
-  await box.clawlike(['edit', 'always', '--text', 'Kafka runs in Podman.']);
+  await box.ok(['edit', 'always', '--text', 'Kafka runs in Podman.']);
   assert.match(await prompt(box, session, 'fix kafka'), /Podman/, 'the envelope has its old words');
   await box.hook('SessionStart', session, { source: 'compact' });
   assert.match(await prompt(box, session, 'fix kafka'), /kebab-case/);
@@ -107,7 +107,7 @@ test('a lesson is marked wherever it is shown once its file is deleted, renamed 
   const [denied] = await box.hook('PreToolUse', box.transcript(), { tool_name: 'Bash', tool_input: { command: 'run-deleted' } });
   assert.match(denied.hookSpecificOutput.permissionDecisionReason, /possibly stale: src\/deleted.ts was deleted/);
 
-  await box.clawlike(['accept', ids.rewritten]);
+  await box.ok(['accept', ids.rewritten]);
   assert.equal((await reasons()).length, 2, 'a confirmed lesson is fresh again');
   box.git(['switch', '-q', 'main']);
   assert.deepEqual(await reasons(), []);

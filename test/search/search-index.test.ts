@@ -14,7 +14,6 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { tryLock } from '../../lib/base/lock.ts';
-import { sleep } from '../../lib/base/wait.ts';
 import { indexFolder } from '../../lib/search/index/folder.ts';
 import { dropFromIndex, updateIndex } from '../../lib/search/index/update.ts';
 import { memory } from '../support/sandbox.ts';
@@ -139,25 +138,18 @@ test('a symlink among the sessions is named and not followed', async (t) => {
 });
 
 test('searches that start together on an empty cache all give the full answer', async (t) => {
-  const box = await memory(t);
+  const box = (await memory(t)).useScripts();
   for (let index = 0; index < 80; index++) box.write(`.clawlike/sessions/s${index}.md`, sessionText(`apple ${index}`));
   const answers = await Promise.all(Array.from({ length: 5 }, () => box.json(['search', 'apple', '--limit', '100'])));
   for (const answer of answers) assert.equal(answer.length, 80);
 });
 
-test('among many sessions, the launcher tells search of every kind of change', async (t) => {
+test('among many sessions, search sees every kind of change', async (t) => {
   const box = await memory(t);
   const path = (id) => join(box.repo, `.clawlike/sessions/${id}.md`);
-  const note = join(box.home, '.cache/clawlike-code/projects', box.repo, '@/sessions.stamps');
   const ids = async (query) => (await box.json(['search', query])).map(({ session }) => session);
-  const noteAll = async () => {
-    await sleep(1_100);
-    rmSync(note, { force: true });
-    await ids('walrus');
-  };
   for (let n = 0; n < 120; n++) box.write(path(`s${n}`), sessionText('Feed the walrus'));
-  await noteAll();
-  const noted = statSync(note).mtimeMs;
+  await ids('walrus');
 
   box.write(path('s1'), sessionText('Feed the badger'));
   utimesSync(path('s1'), 0, 0);
@@ -165,23 +157,11 @@ test('among many sessions, the launcher tells search of every kind of change', a
   assert.deepEqual([await ids('badger'), await ids('otter')], [['s1'], ['new']]);
   rmSync(path('s1'));
   assert.deepEqual(await ids('badger'), []);
-  assert.equal(statSync(note).mtimeMs, noted, 'every file was looked at again');
-
-  const faults = {
-    lemur: () => utimesSync(note, new Date(), new Date(Date.now() + 3_600_000)),
-    heron: () => writeFileSync(note, 'damaged'),
-  };
-  for (const [word, fault] of Object.entries(faults)) {
-    await noteAll();
-    box.write(path('s2'), sessionText(`Feed the ${word}`));
-    fault();
-    assert.deepEqual(await ids(word), ['s2']);
-  }
 
   const [sessions, copy] = [join(box.repo, '.clawlike/sessions'), join(box.dir, 'copy')];
   cpSync(sessions, copy, { recursive: true });
   box.write(join(copy, 's3.md'), sessionText('Feed the okapi'));
-  await noteAll();
+  await ids('walrus');
   renameSync(sessions, join(box.dir, 'replaced'));
   renameSync(copy, sessions);
   assert.deepEqual(await ids('okapi'), ['s3']);

@@ -82,10 +82,7 @@ test('frustration stands only with a quote from the user, and gaps cite their se
   const { stdout } = await box.clawlike(['skill', 'deploy', '--mode', 'report']);
   assert.match(stdout, /second .* partial +full +unclear\n +first .* mild\n[\s\S]*the user: "you forgot to log in"/);
   assert.doesNotMatch(stdout, /useless/);
-  assert.match(
-    (await box.clawlike(['skill', 'deploy', '--mode', 'gaps'])).stdout,
-    /1\. Not logged in\. \(first\)\n +Add: Log in first/,
-  );
+  assert.match(await box.ok(['skill', 'deploy', '--mode', 'gaps']), /1\. Not logged in\. \(first\)\n +Add: Log in first/);
 });
 
 test('--deep reads unsaved transcripts without saving them, and the model gets no secret or forged tag', async (t) => {
@@ -109,7 +106,7 @@ test('--apply shows the diff, overwrites only on a yes, and keeps line ends and 
   box.write(PATH, original);
   const declined = await box.clawlike(['skill', 'deploy', '--apply']);
   assert.match(declined.stdout, /\n-Push it to the registry\.\n\+Log in, then push it to the registry\.\n[\s\S]*unchanged/);
-  await box.clawlike(['skill', 'deploy', '--apply', '--dry-run'], { input: 'y\n' });
+  await box.ok(['skill', 'deploy', '--apply', '--dry-run'], { input: 'y\n' });
   assert.equal(box.read(PATH), original);
   box.write(`${PATH}.improved`, `${box.read(`${PATH}.improved`)}Added by hand.\n`);
 
@@ -124,6 +121,7 @@ test('--apply shows the diff, overwrites only on a yes, and keeps line ends and 
 test('a truncated answer, or an improved file that lost its front matter, overwrites nothing', async (t) => {
   const { box } = await withSkill(t, reply(VERDICT), reply(EDITS, 'length'));
   const apply = () => box.clawlike(['skill', 'deploy', '--apply'], { input: 'y\n' });
+  box.expectError('cut off');
   const cut = await apply();
   assert.equal(cut.code, 1);
   assert.match(cut.stderr, /cut off/);
@@ -168,5 +166,5 @@ test('a command in a subfolder is found by its whole name, and by its own', asyn
   box.write('.claude/commands/ops/rollback.md', 'Roll it back.\n');
   use(box, 'second', 11, '/ops:rollback');
   for (const name of ['ops:rollback', 'rollback'])
-    assert.match((await box.clawlike(['skill', name])).stdout, /ops\/rollback\.md[\s\S]*1 time in 1 session/);
+    assert.match(await box.ok(['skill', name]), /ops\/rollback\.md[\s\S]*1 time in 1 session/);
 });

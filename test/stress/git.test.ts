@@ -89,6 +89,8 @@ function assertOnce(text, part, where) {
 
 test('eight sessions, a busy user and random kills lose, double and block nothing', async (t) => {
   const sandbox = new Sandbox();
+  // All that a killed git may leave in the log.
+  sandbox.tolerateError(/exit code -1$|^sharing: (?:push|fetch) failed: origin:\s*$/);
   const killLog = join(sandbox.dir, 'kills');
   const checkouts = await makeCheckouts(sandbox);
   t.after(async () => {

@@ -17,7 +17,7 @@ const LESSON = 'We use pnpm here, never npm.';
 const IN_PRINT_MODE = { CLAUDE_CODE_SESSION_ATTENDED: '0' };
 
 async function startSession(t) {
-  const box = await memory(t);
+  const box = (await memory(t)).useScripts();
   const work = startWork(box);
   await box.clawlike(['config', 'set', 'classifier.wait', 'never']);
   return { box, work, transcript: box.transcript().user(RULE).assistant('Understood.') };

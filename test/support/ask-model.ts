@@ -5,6 +5,8 @@ import * as z from 'zod/mini';
 import { askModel, modelBackoff } from '../../lib/model/ask.ts';
 import { findProject } from '../../lib/project/project.ts';
 import { loadSettings } from '../../lib/project/settings.ts';
+import { replaceEnvironment } from './environment.ts';
+import { LoggedErrors } from './logged-errors.ts';
 import { DIALECTS, startModelServer } from './model-server.ts';
 
 export const KEY = 'dummy-key-for-the-local-mock-only';
@@ -18,18 +20,27 @@ export async function useProvider(test, provider, ...replies) {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'clawlike-')));
   mkdirSync(join(home, 'app/.clawlike/context'), { recursive: true });
   const { key } = DIALECTS[provider];
+  const errors = new LoggedErrors();
   const outer = { ...process.env };
   replaceEnvironment({ HOME: home, CLAWLIKE_PROVIDER: provider, CLAWLIKE_BASE_URL: server.url, ...(key && { [key]: KEY }) });
   test.after(() => {
     replaceEnvironment(outer);
+    errors.collect(home);
     rmSync(home, { recursive: true, force: true });
+    errors.check();
   });
   const project = findProject(join(home, 'app'));
   return {
     ...server,
     home,
     project,
-    ask: (question = {}) => askModel(project, loadSettings(project), { ...QUESTION, ...question }),
+    expectError: (pattern) => errors.expect(pattern),
+    /** A failure that is returned to the test needs no declaring. */
+    async ask(question = {}) {
+      const answer = await askModel(project, loadSettings(project), { ...QUESTION, ...question });
+      if (!answer.ok) errors.tolerate(answer.message);
+      return answer;
+    },
     /** The length of the pause that is in force, in seconds. */
     pause: () => {
       const backoff = modelBackoff(loadSettings(project));
@@ -42,9 +53,4 @@ export async function useProvider(test, provider, ...replies) {
         .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8'))
         .join('\n'),
   };
-}
-
-function replaceEnvironment(variables) {
-  for (const name of Object.keys(process.env)) delete process.env[name];
-  Object.assign(process.env, variables);
 }

@@ -9,13 +9,17 @@ in_both_modes() {
 
 # commit_file PATH [CONTENT]: a commit by the user.
 commit_file() {
-  echo "${2:-$1}" >"$1" && git add -- "$1" && git commit -q -m "Change $1" -- "$1"
+  echo "${2:-$1}" >"$1"
+  git add -- "$1"
+  git commit -q -m "Change $1" -- "$1"
 }
 
 # add_remote: a bare repository, which becomes `origin` and gets the current branch.
 add_remote() {
   REMOTE=$SANDBOX/remote.git
-  git init -q --bare "$REMOTE" && git remote add origin "$REMOTE" && git push -q -u origin HEAD
+  git init -q --bare "$REMOTE"
+  git remote add origin "$REMOTE"
+  git push -q -u origin HEAD
 }
 
 remote_git() { git -C "$REMOTE" "$@"; }
@@ -33,13 +37,8 @@ remote_accepts_only() {
 
 # enter_clone PERSON [CLONE_FLAG...]
 enter_clone() {
-  git clone -q "${@:2}" "file://$REMOTE" "$HOME/$1" && cd "$HOME/$1" && git config user.name "$1"
-}
-
-# Each clone has a worker of its own, and none may outlive the test.
-close_clones() {
-  local folder
-  for folder in "$HOME"/*/; do (cd "$folder" && clawlike sync) >/dev/null 2>&1 || true; done
+  git clone -q -c "user.name=$1" "${@:2}" "file://$REMOTE" "$HOME/$1"
+  cd "$HOME/$1" || return
 }
 
 # in_git MODE: the current session, as that mode has committed it.
@@ -48,7 +47,12 @@ in_git() {
 }
 
 # found TEXT: how many lines of all sessions hold the text.
-found() { clawlike search --fixed "$1" --json | json it.length; }
+found() {
+  local lines
+  # A search that finds nothing exits with 1, as a failure may, but only it prints a list.
+  lines=$(clawlike search --fixed "$1" --json || [ $? -eq 1 ])
+  [[ $lines == '['* ]] && matching -c '^  {' <<<"$lines"
+}
 
 # The user's index and files, without the memory.
 users_work() {

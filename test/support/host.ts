@@ -104,8 +104,9 @@ export class Host extends Sandbox {
   async close() {
     try {
       for (const terminal of this.#terminals) await terminal.close();
-      // Each clone has a worker of its own, which must not be writing while the folder is deleted.
-      for (const cwd of this.#sessionFolders) if (cwd !== this.repo) await this.clawlike(['sync'], { cwd });
+      // The host hands no pipe on to its hooks, so only sync can wait for their workers. Each clone has its own.
+      for (const cwd of new Set([this.repo, ...this.#sessionFolders]))
+        if (existsSync(cwd)) await this.clawlike(['sync'], { cwd });
       await super.close();
     } finally {
       this.api.close();

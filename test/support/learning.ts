@@ -43,6 +43,6 @@ export function pastSession(sandbox: Sandbox, prompt: string, options = {}) {
 /** One turn of a new session, through Stop, with its background work finished. Returns what Stop printed. */
 export async function say(sandbox: Sandbox, prompt: string): Promise<string> {
   const output = await sandbox.hook('Stop', pastSession(sandbox, prompt), {}, { CLAUDE_CODE_SESSION_ATTENDED: '1' });
-  await sandbox.clawlike(['sync']);
+  await sandbox.sync();
   return JSON.stringify(output);
 }

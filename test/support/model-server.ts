@@ -4,6 +4,8 @@ import { connect } from 'node:net';
 /** Listens on loopback until the test ends, and returns the address. */
 async function listen(test, server) {
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  // A teardown that fails keeps the later ones from running.
+  server.unref();
   test.after(() => {
     server.closeAllConnections();
     server.close();

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { timestamp } from '../../lib/base/text.ts';
-import { Sandbox } from './sandbox.ts';
+import { memory } from './sandbox.ts';
 import { Screen } from './screen.ts';
 
 export const [PERSONAL, TEAM] = ['.git/clawlike/lessons', '.clawlike/lessons'];
@@ -18,13 +18,11 @@ export function commitAll(sandbox) {
 
 /** An initialised memory, and a way to open shells in it. The shells end before it is removed. */
 export async function workplace(t) {
-  const sandbox = new Sandbox();
   const screens: Screen[] = [];
   t.after(() => {
     for (const screen of screens) screen.close();
-    return sandbox.close();
   });
-  await sandbox.init();
+  const sandbox = await memory(t);
   const shell = (options?) => {
     screens.push(new Screen(sandbox, options));
     return screens.at(-1);
@@ -47,7 +45,7 @@ export async function fill(sandbox) {
     .tool('Bash', { command: 'git status' })
     .assistant('That failed.');
   await sandbox.hook('Stop', transcript);
-  await sandbox.clawlike(['sync']);
+  await sandbox.sync();
   writeLesson(sandbox, PERSONAL, 'use-pnpm', "Use pnpm, never npm: the lockfile is pnpm's.", {
     status: 'candidate',
     target: 'AGENTS.md',
@@ -80,4 +78,12 @@ export function everything(sandbox) {
 
 export async function lessonOf(sandbox, id) {
   return (await sandbox.json(['lessons', '--all'])).find((lesson) => lesson.id === id);
+}
+
+/** Presses keys and waits for what they bring. */
+export function stepper(screen) {
+  return (keys, wanted) => {
+    screen.press(...keys.split(' '));
+    return screen.shows(wanted);
+  };
 }

@@ -4,13 +4,16 @@
 
 bats_require_minimum_version 1.5.0
 PACKAGE=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd -P)
+# shellcheck source=test/support/assertions.bash
+. "$PACKAGE/test/support/assertions.bash"
 
 # make_sandbox [REPO_NAME]: leaves the shell in a repository with one commit.
 make_sandbox() {
-  SANDBOX=$(cd "$BATS_TEST_TMPDIR" && pwd -P)
+  cd -P "$BATS_TEST_TMPDIR" || return
+  SANDBOX=$PWD
   REPO=$SANDBOX/home/${1:-app}
-  mkdir -p "$REPO" "$SANDBOX/bin" "$SANDBOX/tmp" "$SANDBOX/transcripts"
-  ln -s "$(node -p process.execPath)" "$SANDBOX/bin/node"
+  mkdir "$SANDBOX"/{home,bin,tmp,transcripts}
+  ln -s "${TEST_NODE:-$(node -p process.execPath)}" "$SANDBOX/bin/node"
   export HOME=$SANDBOX/home GIT_CONFIG_NOSYSTEM=1
   unset XDG_CONFIG_HOME XDG_CACHE_HOME GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE GIT_{AUTHOR,COMMITTER}_{NAME,EMAIL}
   printf '[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n' >"$HOME/.gitconfig"
@@ -19,27 +22,73 @@ make_sandbox() {
     "PATH=$SANDBOX/bin:${TEST_TOOLS:+$TEST_TOOLS:}/usr/bin:/bin" "HOME=$HOME" "TMPDIR=$SANDBOX/tmp" LANG=C.UTF-8 GIT_CONFIG_NOSYSTEM=1
     ANTHROPIC_API_KEY=dummy-key-for-the-local-mock-only ANTHROPIC_BASE_URL=http://127.0.0.1:1 CLAWLIKE_PROVIDER=none
   )
-  cd "$REPO" || return
-  git init -q && git commit -q --allow-empty -m Start
+  watch_for_faults
+  # Every process of the product inherits the writing end of this pipe, so it ends when the last of them does.
+  mkfifo "$SANDBOX/running"
+  exec 9<>"$SANDBOX/running"
+  exec 8<"$SANDBOX/running" 9>&-
+  from_template start_repository
   use_session 11111111-0000-4000-8000-000000000001
 }
 
-# make_memory [INIT_FLAGS]: initialises the current folder and commits the starter files.
-make_memory() {
-  clawlike init --no-wire "$@" >/dev/null && git add -A && git commit -q -m 'Add memory'
+start_repository() {
+  git init -q
+  rm -f .git/hooks/*.sample
+  git commit -q --allow-empty -m Start
 }
 
-# Waits for the worker, so that no process outlives its test.
+# make_memory [INIT_FLAG...]: as init_memory, but quicker. It must follow make_sandbox directly.
+make_memory() { from_template init_memory "$@"; }
+
+# init_memory [INIT_FLAG...]: initialises the current folder and commits the starter files.
+init_memory() {
+  clawlike init --no-wire "$@" >/dev/null
+  git add -A
+  git commit -q -m 'Add memory'
+}
+
+# from_template COMMAND...: runs the command in $REPO, or copies what it made for an earlier test of this run.
+from_template() {
+  local name=$* template
+  template=${TEST_TEMPLATES:-$BATS_RUN_TMPDIR}/${name// /}
+  if [ -e "$template/ready" ]; then
+    cp -Rf "$template/repo/." "$REPO"
+    cd "$REPO" || return
+    # The copied index describes other files than these.
+    git update-index -q --refresh
+  else
+    mkdir -p "$REPO"
+    cd "$REPO" || return
+    "$@"
+    # A test must start the same whether it built the template or copied it.
+    keep_errors
+    rm -rf "$HOME/.cache"
+    if mkdir "$template" 2>/dev/null; then cp -R . "$template/repo" && : >"$template/ready"; fi
+  fi
+}
+
+# Each file's teardown. No process outlives its test, and no fault goes unseen.
 close_sandbox() {
-  cd "$REPO" 2>/dev/null && clawlike sync >/dev/null 2>&1
-  return 0
+  [ -n "${SANDBOX:-}" ] || return 0
+  wait_for_workers && assert_no_faults && assert_only_expected_errors
+}
+
+# Returns once every process of the product has ended, in whichever clone.
+wait_for_workers() {
+  local status=0
+  read -r -t 120 -u 8 || status=$?
+  [ $status -le 128 ] || { echo 'a process of the product is still running' >&2 && return 1; }
 }
 
 # set_env NAME=VALUE...
 set_env() { ENVIRONMENT+=("$@"); }
 
-isolated() { env -i "${ENVIRONMENT[@]}" "$@" 3>&-; }
-clawlike() { isolated "$PACKAGE/bin/clawlike" "$@"; }
+isolated() { env -i "${ENVIRONMENT[@]}" "$@" 3>&- 8<&- 9>"$SANDBOX/running"; }
+
+clawlike() {
+  case ${1:-} in purge | uninstall | clean) keep_errors ;; esac
+  isolated "$PACKAGE/bin/clawlike" "$@"
+}
 
 # use_session ID [TRANSCRIPT_NAME]
 use_session() {
@@ -81,12 +130,17 @@ payload() {
     "$(json_string "$SESSION")" "$(json_string "$TRANSCRIPT")" "$(json_string "$PWD")" "$1" "${2:+,$2}"
 }
 
-# run_hooks EVENT INPUT: runs each command that hooks.json lists for the event, and fails if one does.
+# run_hooks EVENT INPUT: runs each command that hooks.json lists for the event. None may fail, or write to standard
+# error unless HOOK_STDERR names a file for that.
 run_hooks() {
-  local command
+  local command commands
+  commands=$(sed -n "/^    \"$1\"/,/^    \]/s/.*\"command\": \"//p" "$PACKAGE/hooks/hooks.json" | sed -E 's/"(, "timeout.*| }.*)//; s/\\"/"/g')
+  [ -n "$commands" ] || note_fault "hooks.json has no command for $1"
   while IFS= read -r command; do
-    isolated "CLAUDE_PLUGIN_ROOT=$PACKAGE" "CLAUDE_PROJECT_DIR=${PROJECT_DIR:-$PWD}" /bin/sh -c "$command" < <(printf %s "$2") || return
-  done < <(sed -n "/^    \"$1\"/,/^    \]/s/.*\"command\": \"\(.*[^\\]\)\"\(, \"timeout\".*\)\{0,1\} }.*/\1/p" "$PACKAGE/hooks/hooks.json" | sed 's/", "timeout.*//; s/\\"/"/g')
+    isolated "CLAUDE_PLUGIN_ROOT=$PACKAGE" "CLAUDE_PROJECT_DIR=${PROJECT_DIR:-$PWD}" /bin/sh -c "$command" \
+      < <(printf %s "$2" || true) 2>>"${HOOK_STDERR:-$FAULTS}" || { note_fault "$1 exited with $?"; return 1; }
+  done <<<"$commands"
+  assert_no_faults
 }
 
 hook() { run_hooks "$1" "$(payload "$@")"; }
@@ -103,30 +157,6 @@ turn() {
 
 # json EXPRESSION: evaluates JavaScript over the JSON on standard input, which is `it`.
 json() { node -p "const it = JSON.parse(require('fs').readFileSync(0, 'utf8')); $1"; }
-
-assert_equal() {
-  [ "$1" = "$2" ] || { printf 'expected: %s\n  actual: %s\n' "$2" "$1" >&2 && return 1; }
-}
-
-assert_contains() {
-  [[ $1 == *"$2"* ]] || { printf 'missing: %s\n     in: %s\n' "$2" "${1:0:3000}" >&2 && return 1; }
-}
-
-refute_contains() {
-  [[ $1 != *"$2"* ]] || { printf 'unwanted: %s\n      in: %s\n' "$2" "${1:0:3000}" >&2 && return 1; }
-}
-
-# assert_count TEXT PART NUMBER: PART is on that many lines of TEXT.
-assert_count() { assert_equal "$(grep -cF -- "$2" <<<"$1") × $2" "$3 × $2"; }
-
-# eventually COMMAND...: waits for a background process to make the command succeed.
-eventually() {
-  local end=$((SECONDS + 60))
-  until "$@"; do
-    [ $SECONDS -lt $end ] || { echo "never happened: $*" >&2 && return 1; }
-    sleep 0.1
-  done
-}
 
 settle() { clawlike sync >/dev/null; }
 

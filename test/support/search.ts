@@ -5,6 +5,7 @@ import { describeProject } from '../../lib/project/project.ts';
 import { indexFolder } from '../../lib/search/index/folder.ts';
 import { searchSessions } from '../../lib/search/search.ts';
 import { emptySession, renderSession } from '../../lib/sessions/session-file.ts';
+import { LoggedErrors } from './logged-errors.ts';
 
 export const NOW = Date.parse('2026-05-20T12:00:00Z');
 
@@ -17,7 +18,12 @@ export function sessionText(bodies: string | string[], { at = '2026-01-15T12:00:
 /** A project outside git, with a scratch cache, that is searched in this process. */
 export function library(t, sessions: Record<string, string | string[]> = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'clawlike-')));
-  t.after(() => rmSync(root, { recursive: true, force: true }));
+  const errors = new LoggedErrors();
+  t.after(() => {
+    errors.collect(root);
+    rmSync(root, { recursive: true, force: true });
+    errors.check();
+  });
   const project = { ...describeProject(root, root, undefined), cache: join(root, 'cache') };
   mkdirSync(project.sessions, { recursive: true });
   const notices: string[] = [];
@@ -28,5 +34,5 @@ export function library(t, sessions: Record<string, string | string[]> = {}) {
   const ids = async (query: string, options?) => (await hits(query, options)).map(({ session }) => session);
   const segments = () => readdirSync(indexFolder(project)).map((name) => join(indexFolder(project), name));
   for (const [id, bodies] of Object.entries(sessions)) add(id, bodies);
-  return { project, notices, path, add, hits, ids, segments };
+  return { project, notices, path, add, hits, ids, segments, expectError: (pattern) => errors.expect(pattern) };
 }

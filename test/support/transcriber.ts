@@ -1,11 +1,13 @@
 import { appendFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeText } from '../../lib/base/encoding.ts';
+import { hostAccess } from '../../lib/hosts/registry.ts';
 import { transcribe } from '../../lib/recording/transcribe.ts';
 import { parseSession, renderSession } from '../../lib/sessions/session-file.ts';
 import { proseOf } from '../../lib/sessions/turn-body.ts';
 import { scratchFolder } from './scratch.ts';
 
+const { transcripts } = hostAccess();
 const folder = scratchFolder();
 let made = 0;
 
@@ -41,7 +43,12 @@ export class Transcriber {
   }
 
   read(reply?) {
-    const source = { transcript: this.path, folders: ['/home/dev/app'], reply };
+    const source = {
+      transcripts,
+      session: { host: 'claude', id: 's', transcript: this.path },
+      folders: ['/home/dev/app'],
+      reply,
+    };
     const result = transcribe(this.session, this.cursor && JSON.parse(this.cursor), source);
     this.awaitsReply = result.awaitsReply;
     if (result.session.turns.length === 0) return this;

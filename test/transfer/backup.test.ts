@@ -101,7 +101,7 @@ test('a backup moves a memory to another clone, without keys, settings or harm t
   from.write('.clawlike/lessons/pnpm.md', '---\ncommands: [npm]\naction: deny\n---\nUse pnpm.\n');
   from.write('.clawlike/lessons/tabs.md', 'Indent with tabs.\n');
   for (const id of ['kept-1', 'gone-1', 'team/theirs-1']) from.write(`.clawlike/sessions/${id}.md`, '## User\nHello\n');
-  await from.clawlike(['sync']);
+  await from.sync();
   rmSync(join(from.repo, '.clawlike/sessions/kept-1.md'));
   const { stdout, stderr } = await from.clawlike(['export', '--json']);
   assert.ok(!stdout.includes(token));
@@ -112,7 +112,7 @@ test('a backup moves a memory to another clone, without keys, settings or harm t
   to.write('.git/clawlike/purged/gone-1', '');
   to.write('../backup', JSON.stringify({ ...JSON.parse(stdout), settings: { share: true, baseUrl: 'http://127.0.0.1:2' } }));
   const settings = await to.json(['config']);
-  const preview = (await to.clawlike(['import', '../backup', '--dry-run'])).stdout;
+  const preview = await to.ok(['import', '../backup', '--dry-run']);
   assert.match(
     preview,
     /pnpm can stop tool calls.*tabs: it has been settled.*SOUL\.md: the file here differs.*gone-1: it was purged/s,
@@ -120,7 +120,7 @@ test('a backup moves a memory to another clone, without keys, settings or harm t
   assert.deepEqual(await to.json(['lessons']), []);
 
   assert.match(
-    (await to.clawlike(['import', '../backup'])).stdout,
+    await to.ok(['import', '../backup']),
     /Restored 1 lesson \(0 personal, 1 team, 0 global\), 1 context file, 1 session/,
   );
   assert.deepEqual(

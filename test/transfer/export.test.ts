@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { editTextFile } from '../../lib/base/text-file.ts';
+import { ownMemory } from '../../lib/hosts/claude/auto-memory.ts';
 import { encodeFolder } from '../../lib/hosts/claude/transcript/files.ts';
 import { newLesson } from '../../lib/lessons/lesson.ts';
 import { importsIn } from '../../lib/markdown/imports.ts';
@@ -86,14 +87,17 @@ test("the host's index stays within what it loads, and no lesson is lost", () =>
       const lessons = Array.from({ length: amount }, (_, index) =>
         newLesson({ text: `Lesson ${index} ${'é'.repeat(length)}`, kind: index % 2 ? 'rule' : 'fact' }),
       );
-      const { index, topics } = layOutMemory(text, lessons);
+      const { index, topics } = layOutMemory(text, lessons, ownMemory);
       const written = withRegion(text, index);
       assert.ok(written.split('\n').length <= 200 && Buffer.byteLength(written) <= 25_000);
       assert.equal(index.filter((line) => line.startsWith('- Lesson')).length + [...topics.values()].flat().length, amount);
     }),
     0.3,
   );
-  assert.throws(() => layOutMemory('- mine\n'.repeat(199), [newLesson({ text: 'One more' })]), /199 lines leave no room/);
+  assert.throws(
+    () => layOutMemory('- mine\n'.repeat(199), [newLesson({ text: 'One more' })], ownMemory),
+    /199 lines leave no room/,
+  );
 });
 
 async function taught(t) {
@@ -115,7 +119,7 @@ test('only a file that git cannot see gets personal and global lessons', async (
       .sort();
   };
   assert.match(
-    (await box.clawlike(['export', 'CLAUDE.local.md'])).stdout,
+    await box.ok(['export', 'CLAUDE.local.md']),
     /Left out: 2 personal or global lessons, as git tracks it or does not ignore/,
   );
   assert.deepEqual(await exported('CLAUDE.local.md'), ['Sign']);
@@ -131,10 +135,7 @@ test('a symlink is followed inside the repository, and judged by the file that i
   box.write('AGENTS.md', '# Ours\n');
   box.write('.gitignore', 'CLAUDE.local.md\n');
   symlinkSync('AGENTS.md', join(box.repo, 'CLAUDE.local.md'));
-  assert.match(
-    (await box.clawlike(['export', 'CLAUDE.local.md'])).stdout,
-    /Wrote 1 lesson to AGENTS\.md.*gets 1 lesson with a target twice/s,
-  );
+  assert.match(await box.ok(['export', 'CLAUDE.local.md']), /Wrote 1 lesson to AGENTS\.md.*gets 1 lesson with a target twice/s);
   assert.ok(lstatSync(join(box.repo, 'CLAUDE.local.md')).isSymbolicLink());
   assert.doesNotMatch(box.read('AGENTS.md'), /personal/);
 
@@ -146,13 +147,13 @@ test('a symlink is followed inside the repository, and judged by the file that i
 
 test('with no target it updates the regions that exist, and writes nothing if one is damaged', async (t) => {
   const box = await taught(t);
-  assert.match((await box.clawlike(['export', '--dry-run'])).stdout, /Would write 1 lesson to AGENTS\.md.*Sign every/s);
-  await box.clawlike(['export', 'CLAUDE.md']);
+  assert.match(await box.ok(['export', '--dry-run']), /Would write 1 lesson to AGENTS\.md.*Sign every/s);
+  await box.ok(['export', 'CLAUDE.md']);
   box.write('.clawlike/lessons/cents.md', '---\npaths: ["*.sql"]\n---\nStore money as cents.\n');
-  await box.clawlike(['export']);
+  await box.ok(['export']);
   assert.match(box.read('CLAUDE.md'), /^- Store money as cents\. \(Files: `\*\.sql`\)$/m);
   assert.ok(!existsSync(join(box.repo, 'AGENTS.md')));
-  assert.match((await box.clawlike(['export'])).stdout, /CLAUDE\.md is up to date/);
+  assert.match(await box.ok(['export']), /CLAUDE\.md is up to date/);
 
   box.write('CLAUDE.md', `${BEGIN}\n`);
   const { code, stderr } = await box.clawlike(['export', 'AGENTS.md', 'CLAUDE.md']);
@@ -165,12 +166,12 @@ test("the host's memory gets topic files while it needs them, wherever a clone's
   const folder = join(box.env.CLAUDE_CONFIG_DIR, 'projects', encodeFolder(box.repo), 'memory');
   box.write('.claude/settings.json', JSON.stringify({ autoMemoryDirectory: join(box.home, 'elsewhere') }));
   for (let index = 0; index < 250; index++) box.write(`.clawlike/lessons/n${index}.md`, `Lesson number ${index}.\n`);
-  await box.clawlike(['export', 'memory']);
+  await box.ok(['export', 'memory']);
   assert.match(box.read(join(folder, 'MEMORY.md')), /\[clawlike-rules\.md\]\(clawlike-rules\.md\) — 58 more rules/);
   assert.equal(box.read(join(folder, 'clawlike-rules.md')).match(/^- /gm).length, 58);
 
   rmSync(join(box.repo, '.clawlike/lessons'), { recursive: true });
-  await box.clawlike(['export']);
+  await box.ok(['export']);
   assert.deepEqual(readdirSync(folder), ['MEMORY.md']);
   assert.match(box.read(join(folder, 'MEMORY.md')), /My personal taste/);
 });

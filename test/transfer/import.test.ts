@@ -26,12 +26,12 @@ test('with no path it imports what the host does not load, once, and a dry run c
   box.write(join(memoryFolder(box), 'tone.md'), '---\ntype: user\n---\nAnswer in short paragraphs.\n');
 
   assert.match(
-    (await box.clawlike(['import', '--dry-run'])).stdout,
+    await box.ok(['import', '--dry-run']),
     /CLAUDE\.md \(rules\)\n +note +Claude Code loads it.*Would make 5 candidates/s,
   );
   assert.deepEqual(await lessonTexts(box), []);
 
-  await box.clawlike(['import']);
+  await box.ok(['import']);
   const lessons = (await box.json(['lessons'])).map(({ text, status, target, paths }) => [text, status, target, ...paths]);
   assert.deepEqual(lessons.sort(), [
     ['Answer in short paragraphs.', 'candidate', null],
@@ -40,7 +40,7 @@ test('with no path it imports what the host does not load, once, and a dry run c
     ['The queue runs on port 7001.', 'candidate', null],
     ['Write keywords in upper case.', 'candidate', null, '*.sql'],
   ]);
-  assert.match((await box.clawlike(['import'])).stdout, /nothing new to import/);
+  assert.match(await box.ok(['import']), /nothing new to import/);
 });
 
 test('a long file becomes a redacted context file that follows its source until a person edits it', async (t) => {
@@ -48,7 +48,7 @@ test('a long file becomes a redacted context file that follows its source until 
   const token = `ghp_${'a1B2'.repeat(9)}`;
   const copy = '.clawlike/context/imported-agents.md';
   box.write('AGENTS.md', `# Tables\n${rules(60)}- The bot uses ${token}\n`);
-  assert.match((await box.clawlike(['import'])).stdout, /secrets and private text are left out/);
+  assert.match(await box.ok(['import']), /secrets and private text are left out/);
   assert.ok(!box.read(copy).includes(token));
   assert.match(
     contextOf(await box.hook('SessionStart', box.transcript())),
@@ -69,7 +69,7 @@ test('a long rule for some files is pointed to, and copied first if it lies outs
   const box = await memory(t);
   box.write('.cursor/rules/sql.mdc', `---\nglobs: *.sql\n---\n# Schemas\n${rules(30)}`);
   box.write('../go.mdc', `---\nglobs: *.go\n---\n# Packages\n${rules(30, 'p')}`);
-  await box.clawlike(['import', '.cursor', '../go.mdc']);
+  await box.ok(['import', '.cursor', '../go.mdc']);
   assert.deepEqual(await lessonTexts(box), [
     'When working on *.go, read and follow `.clawlike/imported/go.md`: Packages.',
     'When working on *.sql, read and follow `.cursor/rules/sql.mdc`: Schemas.',
@@ -80,11 +80,8 @@ test('a long rule for some files is pointed to, and copied first if it lies outs
 test('it leaves room for other candidates, says what must wait, and takes that up later', async (t) => {
   const box = await memory(t);
   box.write('CLAUDE.local.md', rules(55));
-  assert.match(
-    (await box.clawlike(['import', 'CLAUDE.local.md'])).stdout,
-    /Made 40 candidates and 0 files.*15 statements must wait/s,
-  );
-  await box.clawlike(['reject', 'keep-t0-in']);
+  assert.match(await box.ok(['import', 'CLAUDE.local.md']), /Made 40 candidates and 0 files.*15 statements must wait/s);
+  await box.ok(['reject', 'keep-t0-in']);
   const { stdout } = await box.clawlike(['import', 'CLAUDE.local.md']);
   assert.match(
     stdout,
@@ -111,7 +108,7 @@ test('what export wrote is not imported again', async (t) => {
   const box = await memory(t);
   box.write('AGENTS.md', '- Store money as integer cents.\n');
   box.write('.clawlike/lessons/tags.md', 'Sign every release tag.\n');
-  await box.clawlike(['export']);
+  await box.ok(['export']);
   const { sources } = await box.json(['import']);
   assert.deepEqual(
     sources[0].lessons.map(({ text }) => text),
@@ -135,19 +132,19 @@ test('a file that cannot be read is named, and the others are still imported', a
 test('with a person at the keyboard it shows the preview and goes by the answer', async (t) => {
   const box = await memory(t);
   box.write('AGENTS.md', rules(20));
-  box.write('../keyboard.cjs', 'process.stdin.isTTY = true;');
+  box.useScripts().write('../keyboard.cjs', 'process.stdin.isTTY = true;');
   const env = { NODE_OPTIONS: `--require ${join(box.home, 'keyboard.cjs')}` };
   const isImported = () => existsSync(join(box.repo, '.clawlike/context/imported-agents.md'));
   const { code, stderr } = await box.clawlike(['import'], { env, input: 'n\n' });
   assert.match(stderr, /imported-agents\.md.*Would make.*Go ahead\?.*Nothing was imported/s);
   assert.deepEqual([code, isImported()], [1, false]);
-  await box.clawlike(['import'], { env, input: 'y\n' });
+  await box.ok(['import'], { env, input: 'y\n' });
   assert.ok(isImported());
 });
 
 test("a note from Claude Code's own memory stays personal when it is accepted", async (t) => {
   const box = await memory(t);
   box.write(join(memoryFolder(box), 'project_db.md'), '---\ntype: project\n---\nThe staging login is on the sticky note.\n');
-  await box.clawlike(['import'], { input: 'y\n' });
+  await box.ok(['import'], { input: 'y\n' });
   assert.equal((await box.json(['accept', 'the-staging'])).scope, 'personal');
 });

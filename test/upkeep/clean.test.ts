@@ -20,12 +20,12 @@ test('old sessions go from the files and from search, stay in git, and sync leav
   saveSession(box, 'old', 40);
   saveSession(box, 'resumed', 90, 2);
   assert.equal((await box.json(['search', 'walruses'])).length, 2);
-  assert.match((await box.clawlike(['clean', '--dry-run'])).stdout, /old +to remove\nWould remove 1 session/);
+  assert.match(await box.ok(['clean', '--dry-run']), /old +to remove\nWould remove 1 session/);
   assert.deepEqual([sessionFiles(box), box.git(['for-each-ref', 'refs/clawlike'])], [['old.md', 'resumed.md'], '']);
 
-  assert.match((await box.clawlike(['clean'])).stdout, /Git keeps 1 session on refs\/clawlike\/sessions/);
+  assert.match(await box.ok(['clean']), /Git keeps 1 session on refs\/clawlike\/sessions/);
   assert.match(box.git(['show', 'refs/clawlike/sessions:sessions/ol/old.md']), /About walruses/);
-  await box.clawlike(['sync']);
+  await box.sync();
   assert.deepEqual(sessionFiles(box), ['resumed.md']);
   assert.deepEqual(
     (await box.json(['search', 'walruses'])).map(({ session }) => session),
@@ -55,9 +55,9 @@ test('a session that is cited, running or tracked stays, and the reason is given
 test('the only copy of a session is deleted only when forced', async (t) => {
   const box = await memory(t, '--sessions', 'off');
   saveSession(box, 'old', 40);
-  assert.match((await box.clawlike(['clean'])).stdout, /old +kept: git does not have it \(--force/);
+  assert.match(await box.ok(['clean']), /old +kept: git does not have it \(--force/);
   assert.deepEqual(sessionFiles(box), ['old.md']);
-  assert.match((await box.clawlike(['clean', '--force'])).stdout, /removed for good.*Git has no current copy of 1 session/s);
+  assert.match(await box.ok(['clean', '--force']), /removed for good.*Git has no current copy of 1 session/s);
   assert.deepEqual(sessionFiles(box), []);
 });
 
@@ -67,11 +67,11 @@ test('learn brings a cleaned session back only when forced', async (t) => {
   transcript.user('Tell me about walruses');
   transcript.assistant('They are large.');
   await box.hook('Stop', transcript);
-  await box.clawlike(['sync']);
+  await box.sync();
   assert.equal((await box.json(['clean'])).removed.length, 1);
-  await box.clawlike(['learn']);
+  await box.ok(['learn']);
   assert.deepEqual(sessionFiles(box), []);
-  await box.clawlike(['learn', '--force']);
+  await box.ok(['learn', '--force']);
   assert.deepEqual(sessionFiles(box), [`${transcript.session}.md`]);
 });
 
@@ -90,7 +90,7 @@ test('stale leftovers go, and what is fresh or in use stays', async (t) => {
   for (const path of [...stale, ...inUse, fresh, `${abandoned}/catalog`]) box.write(path, 'x');
   const absolute = (path) => (path.startsWith('/') ? path : join(box.repo, path));
   for (const path of [...stale, ...inUse, abandoned]) utimesSync(absolute(path), ago(40), ago(40));
-  await box.clawlike(['clean']);
+  await box.ok(['clean']);
   assert.deepEqual(
     [...stale, abandoned, ...inUse, fresh].filter((path) => existsSync(absolute(path))),
     [...inUse, fresh],
@@ -118,10 +118,26 @@ test("a teammate's old session goes from this clone only, and sync does not fetc
   mine.git(['init', '-q', '--bare', remote]);
   for (const box of [mine, theirs]) box.git(['remote', 'add', 'origin', remote]);
   saveSession(theirs, 'old', 40);
-  await theirs.clawlike(['sync', '--all']);
-  await mine.clawlike(['sync']);
-  assert.match((await mine.clawlike(['clean'])).stdout, /teammates' branches keep 1 session/);
-  await mine.clawlike(['sync']);
+  await theirs.ok(['sync', '--all']);
+  await mine.sync();
+  assert.match(await mine.ok(['clean']), /teammates' branches keep 1 session/);
+  await mine.sync();
   assert.deepEqual(readdirSync(join(mine.repo, '.clawlike/sessions/team')), []);
   assert.deepEqual(sessionFiles(theirs), ['old.md']);
+});
+
+test('an age that could be minutes or months is refused under either flag', async (t) => {
+  const box = await memory(t);
+  for (const flag of ['--before', '--older-than']) assert.match(await box.fails(2, ['clean', flag, '6M']), /Write 6min or 6mo/);
+});
+
+test('show and the backup say where a cleaned session is', async (t) => {
+  const box = await memory(t);
+  const chat = box.transcript({ session: '1111-old' });
+  await chat.turn('hello there');
+  await chat.end();
+  await box.ok(['clean', '--before', '2099-01-01']);
+  assert.match(await box.fails(1, ['show', '1111']), /git show refs\/clawlike\/sessions:sessions\/11\/1111-old\.md/);
+  const { code, stderr } = await box.clawlike(['export', '--json']);
+  assert.deepEqual([code, stderr.includes('1 cleaned session')], [0, true]);
 });

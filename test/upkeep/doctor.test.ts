@@ -51,7 +51,7 @@ test('a vendored copy that is broken, unwired or switched off is a fault with it
 test('with --no-hook none of the repository’s code runs', async (t) => {
   const box = await memory(t, '--vendor');
   box.write('.claude/clawlike/hooks/subagent-start.sh', 'touch ran\n');
-  await box.clawlike(['doctor', '--no-hook', '--fix']);
+  await box.ok(['doctor', '--no-hook', '--fix']);
   assert.ok(!existsSync(join(box.repo, 'ran')));
   assert.match(said(await box.json(['doctor']), 'hook'), /ended without loading the memory/);
   assert.ok(existsSync(join(box.repo, 'ran')));
@@ -104,7 +104,7 @@ test('a guard that looks narrow is too broad if it catches much of what this pro
 test('--fix restores sessions and renames a singular field, and with --dry-run changes nothing', async (t) => {
   const box = await memory(t, '--vendor');
   const session = box.transcript().user('Hello').assistant('Hi.');
-  await box.clawlike(['learn', session.path]);
+  await box.ok(['learn', session.path]);
   const saved = `.clawlike/sessions/${session.session}.md`;
   const text = box.read(saved);
   rmSync(join(box.repo, saved));
@@ -133,6 +133,7 @@ test('--fix hides sessions from git, and does not bring to life a guard that wou
 test('the provider is called only with --call-model, and a missing or refused key is a fault', async (t) => {
   const box = await memory(t, '--vendor');
   const server = await startModelServer(t, { body: DIALECTS.openai.answer('{"ready":true}') }, { status: 401 });
+  box.expectError('refused (401)');
   Object.assign(box.env, { CLAWLIKE_PROVIDER: 'openai', CLAWLIKE_BASE_URL: server.url });
   assert.match(said(await box.json(['doctor']), 'provider'), /^fault: OPENAI_API_KEY is not set/);
   box.env.OPENAI_API_KEY = 'dummy';

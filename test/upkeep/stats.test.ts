@@ -62,7 +62,7 @@ test('a mistake is counted before and after its lesson, and a stopped attempt is
 
   const recent = await box.json(['stats', '--since', '5d']);
   assert.deepEqual([recent.sessions.total, recent.guards.fired, recent.lessons.learned], [1, 2, 1]);
-  assert.match((await box.clawlike(['stats', '--since', '5d'])).stdout, /pnpm +3 of 5 +1 of 1 +too few to compare/);
+  assert.match(await box.ok(['stats', '--since', '5d']), /pnpm +3 of 5 +1 of 1 +too few to compare/);
 });
 
 test('a fork is counted with its session, and only what it added counts again', async (t) => {
@@ -98,7 +98,7 @@ test('cost is only what a provider reported, and damaged records are passed over
   assert.doesNotMatch(stdout, /NaN|Infinity|\$/);
 
   record(call({ costUsd: 0.0125 }), call());
-  assert.match((await box.clawlike(['stats'])).stdout, /\$0\.0125, as the provider reported for 1 of the 2 calls/);
+  assert.match(await box.ok(['stats']), /\$0\.0125, as the provider reported for 1 of the 2 calls/);
 });
 
 test('weeks start on Monday, and a chart tells nothing from little', () => {

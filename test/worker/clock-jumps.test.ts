@@ -83,7 +83,13 @@ for (const [direction, jump] of Object.entries({ forward: DAY, back: -DAY })) {
 
   test(`a job that was put off, or whose worker never came, is free to run after the clock jumps ${direction}`, async (t) => {
     const { project } = await useProvider(t, 'openai', {});
-    const job = { kind: 'turn', session: 's', transcript: '', folder: '', holder: STARTING, notBefore: Date.now() + RETRY_MS };
+    const job = {
+      kind: 'turn',
+      session: { host: 'claude', id: 's', transcript: '/none' },
+      folder: '',
+      holder: STARTING,
+      notBefore: Date.now() + RETRY_MS,
+    };
     const queued = readJob(project, enqueue(project, job));
     assert.deepEqual([isDue(queued.job), isHeld(project, queued)], [false, true]);
     useClock(t)(jump);
@@ -102,7 +108,7 @@ test('a silent lock from before the last restart is taken over, though its proce
 });
 
 test('a guard that is pulled after the clock was set back takes effect at the next call', async (t) => {
-  const box = await memory(t);
+  const box = (await memory(t)).useScripts();
   box.write('.clawlike/lessons/no-yarn.md', guardFile('yarn', 'No yarn.'));
   const yesterday = new Date(Date.now() - DAY);
   for (const folder of ['.clawlike', '.clawlike/lessons']) utimesSync(join(box.repo, folder), yesterday, yesterday);

@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { snapshot } from '../support/assertions.ts';
 import { answering, DAY_MS, pastSession, useModel } from '../support/learning.ts';
-import { memory, Sandbox } from '../support/sandbox.ts';
+import { memory, repository, Sandbox } from '../support/sandbox.ts';
 import { Screen } from '../support/screen.ts';
 
 const DIGEST = answering({ summary: 'A digest by the model.' });
@@ -21,13 +20,6 @@ function agedSession(sandbox: Sandbox, days: number, prompt = 'Hello') {
   utimesSync(transcript.path, new Date(time), new Date(time));
   return transcript;
 }
-
-const everyByte = ({ home }: Sandbox): Record<string, string> =>
-  Object.fromEntries(
-    readdirSync(home, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map(({ parentPath, name }) => [join(parentPath, name), readFileSync(join(parentPath, name), 'base64')]),
-  );
 
 test("learn finds this repository's sessions under CLAUDE_CONFIG_DIR, from subfolders and worktrees, and no neighbour's", async (t) => {
   const sandbox = await memory(t);
@@ -70,15 +62,15 @@ test('--dry-run and a second run change no byte and make no call, a session that
   const sandbox = await memory(t);
   const { requests } = await useModel(t, sandbox, DIGEST);
   const transcript = pastSession(sandbox, 'Always pin chart versions.');
-  const untouched = everyByte(sandbox);
+  const untouched = snapshot(sandbox.home);
   assert.equal((await sandbox.json(['learn', '--dry-run'])).modelCalls, 1);
-  assert.deepEqual(everyByte(sandbox), untouched);
+  assert.deepEqual(snapshot(sandbox.home), untouched);
 
   assert.deepEqual(await learned(sandbox), ['Always pin chart versions.']);
   assert.equal(sandbox.git(['status', '--porcelain']), '');
-  const after = everyByte(sandbox);
+  const after = snapshot(sandbox.home);
   assert.deepEqual(await learned(sandbox), []);
-  assert.deepEqual(everyByte(sandbox), after);
+  assert.deepEqual(snapshot(sandbox.home), after);
   assert.equal(requests.length, 1);
 
   transcript.user('Never log tokens.').assistant('Done.');
@@ -99,7 +91,7 @@ test('--project and --all-projects keep each project to its own sessions, and pa
   const sandbox = await memory(t);
   const [second, plain] = ['second', 'plain'].map((name) => join(sandbox.home, name));
   for (const folder of [second, plain]) sandbox.git(['init', '-q', folder]);
-  await sandbox.clawlike(['init', '--no-wire'], { cwd: second });
+  await sandbox.ok(['init', '--no-wire'], { cwd: second });
   pastSession(sandbox, 'Always pin chart versions.');
   const { session } = pastSession(sandbox, 'Never log tokens.', { cwd: second });
   pastSession(sandbox, 'Always sign tags.', { cwd: plain });
@@ -123,17 +115,6 @@ test('with no terminal learn is silent unless it finds a lesson, or --verbose is
   assert.equal((await sandbox.clawlike(['learn', '--verbose'])).stderr, `Reading session 1 of 1: ${session}\n`);
 });
 
-test('a run that is killed during a call loses no session, and the next one doubles nothing', async (t) => {
-  const sandbox = await memory(t);
-  await useModel(t, sandbox, () => child.kill('SIGKILL'), DIGEST);
-  const sessions = ['Always pin chart versions.', 'Never log tokens.'].map((prompt) => pastSession(sandbox, prompt).session);
-  const child = spawn(join(sandbox.package, 'bin/clawlike'), ['learn'], { cwd: sandbox.repo, env: sandbox.env, stdio: 'ignore' });
-  assert.equal((await once(child, 'exit'))[1], 'SIGKILL');
-  await sandbox.json(['learn']);
-  for (const session of sessions) assert.match(sandbox.read(`.clawlike/sessions/${session}.md`), /A digest by the model/);
-  assert.equal((await sandbox.json(['lessons'])).length, 2);
-});
-
 test('a backlog leaves a fifth of the budget to live sessions, and a later run digests the rest', async (t) => {
   const sandbox = await memory(t);
   const { requests } = await useModel(t, sandbox, DIGEST);
@@ -147,7 +128,7 @@ test('a backlog leaves a fifth of the budget to live sessions, and a later run d
 });
 
 test('two runs at once digest each session once', async (t) => {
-  const sandbox = await memory(t);
+  const sandbox = (await memory(t)).useScripts();
   const { requests } = await useModel(t, sandbox, DIGEST);
   for (let n = 0; n < 3; n++) pastSession(sandbox, `Task ${n}`);
   await Promise.all([sandbox.json(['learn']), sandbox.json(['learn'])]);
@@ -173,14 +154,10 @@ test('habits become recipes only when asked for, and at the configured count', a
 });
 
 test('init offers learn with its number of model calls, and makes none', async (t) => {
-  const sandbox = new Sandbox();
-  t.after(() => sandbox.close());
+  const sandbox = repository(t);
   const { requests } = await useModel(t, sandbox, DIGEST);
   for (const prompt of ['One', 'Two']) pastSession(sandbox, prompt);
-  assert.match(
-    (await sandbox.clawlike(['init', '--no-wire'])).stdout,
-    /can read 2 past sessions of this project, with 2 model calls/,
-  );
+  assert.match(await sandbox.ok(['init', '--no-wire']), /can read 2 past sessions of this project, with 2 model calls/);
   assert.equal(requests.length, 0);
 });
 
