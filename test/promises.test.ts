@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { listFolder, readOwn } from '../lib/base/files.ts';
+import { listFolder } from '../lib/base/files.ts';
 import { waitUntil } from '../lib/base/wait.ts';
 import { committedSession, filesUnder, guardFile, startWork } from './support/faults.ts';
 import { DIALECTS, startModelServer } from './support/model-server.ts';
@@ -109,22 +110,21 @@ test("4. the model is not asked past the day's budget, or again right after an e
   }
 });
 
-test('4. nothing is left running once the queue is empty', {
-  skip: !existsSync('/proc/self/environ') && 'no /proc',
-}, async (t) => {
+test('4. nothing is left running once the queue is empty', async (t) => {
   const box = await scriptedMemory(t);
-  // This `claude` leaves a child behind. It is told from other processes by a variable that all of them inherit.
-  box.write(
-    join(box.bin, 'claude'),
-    `#!/bin/sh\nsleep 100 >/dev/null 2>&1 &\necho '{"structured_output":{"lessons":[],"summary":"Fine."}}'\n`,
-  );
+  // This `claude` leaves a child behind, and notes its id.
+  const children = join(box.dir, 'children');
+  const answer = '{"structured_output":{"lessons":[],"summary":"Fine."}}';
+  box.write(join(box.bin, 'claude'), `#!/bin/sh\nsleep 100 >/dev/null 2>&1 &\necho $! >>'${children}'\necho '${answer}'\n`);
   chmodSync(join(box.bin, 'claude'), 0o755);
   Object.assign(box.env, { CLAWLIKE_PROVIDER: 'claude', CLAWLIKE_TIMEOUT_SECS: '100', CLAUDE_CODE_SESSION_ATTENDED: '1' });
-  const running = () =>
-    listFolder('/proc').filter((pid) => /^\d+$/.test(pid) && readOwn(`/proc/${pid}/environ`)?.includes(box.home));
   const transcript = box.transcript().user('Please rename the queue.').assistant('Renamed.');
   for (const event of ['Stop', 'SessionEnd']) await box.hook(event, transcript);
-  assert.ok(await waitUntil(() => running().length === 0 && running().length === 0, 60_000, 200), `still running: ${running()}`);
+  await box.workersDone();
+  const ids = box.read(children).trim().split('\n');
+  const running = () =>
+    spawnSync('ps', ['-o', 'stat=', '-p', ids.join()], { encoding: 'utf8' }).stdout.match(/^\s*[^Z\s]/gm) ?? [];
+  assert.ok(await waitUntil(() => running().length === 0, 60_000, 200), `still running, of ${ids}`);
   assert.match(committedSession(box, transcript), /## Summary\nFine\./);
   assert.deepEqual(listFolder(join(box.repo, '.git/clawlike/jobs')), []);
 });
