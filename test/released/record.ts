@@ -2,7 +2,7 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { memory, PACKAGE } from '../support/sandbox.ts';
+import { memory, PACKAGE, Sandbox } from '../support/sandbox.ts';
 import { readHelp } from './help.ts';
 import { makeStore } from './make-store.ts';
 import { RELEASED } from './records.ts';
@@ -50,6 +50,6 @@ test('settings', async (t) => {
 
 test('hooks', () => copyFileSync(join(PACKAGE, 'hooks/hooks.json'), join(RELEASED, 'hooks.json')));
 
-test('json', async (t) => save('json.json', await tour(t), 2));
+test('json', async (t) => save('json.json', await tour(t, new Sandbox()), 2));
 
 test('clone', makeStore);

@@ -3,7 +3,6 @@ import { mkdirSync, renameSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { answering, useModel } from '../support/learning.ts';
 import { startModelServer } from '../support/model-server.ts';
-import { Sandbox } from '../support/sandbox.ts';
 import { exits } from './records.ts';
 import { shapeOf } from './shapes.ts';
 import { ANSWER, BARE_SESSION, deploySession, fakeClaude, fullLesson, pathWithoutClaude } from './tour-props.ts';
@@ -13,9 +12,9 @@ const FAILING_HOST = { REFUSE: 'The host refused.' };
 const PERSONAL = '.git/clawlike/lessons';
 
 /** The shape of each form of output. A form is a command, with the flags that give it another shape. */
-export async function tour(t) {
-  const box = new Sandbox();
+export async function tour(t, box) {
   t.after(() => box.close());
+  for (const provoked of ['was refused (401)', 'push failed', 'written by a newer clawlike']) box.expectError(provoked);
   const outputs = {};
   const see = async (form, args = [], { code = 0, ...options } = {}) => {
     const { stdout } = await exits(box, code, [...form.replace(/ \(.*/, '').split(' '), ...args, '--json'], options);
