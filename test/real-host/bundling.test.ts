@@ -44,8 +44,8 @@ test('fourteen hooks that start at once with no dist/ bundle once, and no rule i
 test('a session that starts after the sources changed runs the new code', async (t) => {
   const host = await unbundled(t);
   await host.clawlike(['--version']);
-  const source = join(host.package, 'lib/hosts/claude/output.ts');
-  host.write(source, host.read(source).replace('additionalContext: text', "additionalContext: text + ' (updated)'"));
+  const source = join(host.package, 'lib/envelope/render-envelope.ts');
+  host.write(source, host.read(source).replace('To keep it true:', 'To keep it true (updated):'));
 
   await host.print('Hello');
 
