@@ -16,7 +16,7 @@ outlives_worktree() {
   enter_worktree
   clawlike remember 'Deploy with helm.'
   turn 'Look at the tides'
-  cd "$REPO"
+  cd "$REPO" || return
   settle
   git worktree remove --force ../feature
   git branch -q -D feature

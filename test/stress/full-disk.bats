@@ -16,6 +16,7 @@ survives_without_room() {
   agent_says 'During.'
   wait_for_workers
   # With nowhere to log, a hook writes to standard error.
+  # shellcheck disable=SC2034 # run_hooks reads it
   printed=$(HOOK_STDERR=/dev/null && $1 && session_start >/dev/null && stop && session_end && { clawlike sync >/dev/null 2>&1 || true; })
   refute_contains "$printed" '"block"'
   assert_contains "$(session_file)" Before
