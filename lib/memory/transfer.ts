@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { clip, count } from '../base/text.ts';
 import { DEFAULT_HOST } from '../hosts/registry.ts';
 import { SETUPS } from '../hosts/setups.ts';
 import { loadKnowledge } from '../learning/submit.ts';
@@ -33,7 +34,17 @@ export async function planImport(memory: Memory, paths: string[]): Promise<Impor
 export function planRestoration(memory: Memory, path: string): Import<RestorePlan> {
   const planned = planRestore(memory.project, readBackup(path));
   const restore = (): Promise<RestorePlan> => applyRestore(memory.project, planned).then(() => planned);
-  return { planned, apply: () => write(memory, { apply: restore, changed: () => true }) };
+  return { planned, apply: () => write(memory, { apply: restore, changed: () => true, notice: restorationNotice }) };
+}
+
+/** Restored lessons come back with their status, so nobody is asked to accept them. */
+function restorationNotice({ files }: RestorePlan): string | undefined {
+  const restored = files.filter(({ type, outcome }) => type !== 'session' && outcome === 'new');
+  if (restored.length === 0) return undefined;
+  const names = clip(restored.map(({ name }) => name).join(', '), 300);
+  const guards = restored.filter(({ stops }) => stops).length;
+  const stopping = guards > 0 ? ` ${count(guards, 'guard')} can now stop tool calls.` : '';
+  return `The agent restored ${count(restored.length, 'file')} from a backup: ${names}.${stopping} Undo a lesson: clawlike forget ID`;
 }
 
 /** Writes the lessons into other agents' files, which are no part of the memory. */
