@@ -38,9 +38,11 @@ teardown() { close_sandbox; }
   editor="touch '$SANDBOX/editing'; until [ -e '$SANDBOX/typed' ]; do sleep 0.1; done; echo Typed >"
   GIT_EDITOR=$editor git commit -q 3>&- &
   eventually test -e "$SANDBOX/editing"
+  # The status is checked once the editor has been let go, or a failure would leave it waiting.
   run clawlike remember 'Deploy with helm.'
   touch "$SANDBOX/typed"
   wait $!
+  assert_equal "$status" 0
   settle
   assert_equal "$(git log -2 --format=%s)" $'Learn: Deploy with helm.\nTyped'
 }
