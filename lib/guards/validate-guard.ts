@@ -32,12 +32,13 @@ export function validateGuard(project: Project, before: Lesson | undefined, afte
 /** Command patterns that read well, and that no command can match. */
 function commandProblems(lesson: Lesson): string[] {
   const tools = toolPatterns(lesson);
-  const seesBash = tools.length === 0 || tools.some((pattern) => matchesTool(pattern, SHELL_TOOL));
+  const seesShell = tools.length === 0 || tools.some((pattern) => matchesTool(pattern, SHELL_TOOL));
   return lesson.commands.flatMap((pattern) => {
     const never = (reason: string): string => `the pattern "${pattern}" never matches: ${reason}`;
-    if (!seesBash) return never("Bash is not among the lesson's tools");
+    if (!seesShell) return never(`${SHELL_TOOL} is not among the lesson's tools`);
     if (regexOf(pattern)) return [];
-    if (/^\w+=/.test(pattern)) return never('it must start with a program (for a variable, use --tool Bash --content NAME=)');
+    if (/^\w+=/.test(pattern))
+      return never(`it must start with a program (for a variable, use --tool ${SHELL_TOOL} --content NAME=)`);
     if (!/\s(?:\|\|?|&&|>>?)\s/.test(pattern.replace(/"[^"]*"|'[^']*'/g, ''))) return [];
     return never("it must be one command (for a pipeline, use a regular expression such as '/^curl .*\\| sh/')");
   });

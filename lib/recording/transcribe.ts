@@ -56,16 +56,16 @@ function readInto(draft: Draft, reader: TranscriptReader, { folders, reply }: Tr
   const reported = reply && { at: timestamp(), body: escapeProse(redact(reply.text)), size: reply.size };
   // The line's end may be all that was missing at that Stop.
   const isPastStop = (): boolean => reported !== undefined && reader.position() > reported.size + 1;
-  let isNoted = isPastStop();
-  if (reported && isNoted) expectReply(draft, reported, true);
+  let isExpected = isPastStop();
+  if (reported && isExpected) expectReply(draft, reported, true);
   for (const event of reader.events(redact)) {
-    if (reported && !isNoted && isPastStop()) {
+    if (reported && !isExpected && isPastStop()) {
       expectReply(draft, reported, false);
-      isNoted = true;
+      isExpected = true;
     }
     applyEvent(draft, event, folders, reported);
   }
-  if (reported && !isNoted) expectReply(draft, reported, false);
+  if (reported && !isExpected) expectReply(draft, reported, false);
 }
 
 /** Prompts still in the host's queue were typed all the same, and may never be recorded again. */

@@ -77,7 +77,7 @@ test('a small memory leaves the later slots idle', () => {
   assert.deepEqual(slotsAtWork(project, [1, 3, capacity.slots.session]), [true, false, false]);
 });
 
-test('the noted number of parts holds until a file is edited in place, even if its time is put back', async () => {
+test('the cached number of parts holds until a file is edited in place, even if its time is put back', async () => {
   const project = makeProject();
   const lesson = join(project.lessons, 'a.md');
   writeFileSync(lesson, `target: a\n${'x'.repeat(50_000)}`);
