@@ -69,6 +69,7 @@ plugin enable clawlike-code@clawlike-code --scope local"
 }
 
 @test "an existing .clawlike works as it is, with its tracked sessions and older pending entries" {
+  run_resident commands hooks
   mkdir -p .clawlike/{context,sessions}
   printf '## User — 2025-03-01T10:00:00Z\nWhy did the gondola build fail?\n' >.clawlike/sessions/old.md
   cat >.clawlike/context/MEMORY.md <<'MEMORY'

@@ -3,7 +3,11 @@
 load ../support/sandbox
 load ../support/git
 
-setup() { make_sandbox; }
+setup() {
+  make_sandbox
+  run_resident commands hooks
+}
+
 teardown() { close_sandbox; }
 
 @test "a commit that the user makes while a lesson's is being prepared survives with it" {

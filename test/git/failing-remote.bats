@@ -5,6 +5,7 @@ load ../support/git
 
 setup() {
   make_sandbox
+  run_resident commands
   make_memory --share
   add_remote
 }

@@ -3,10 +3,15 @@
 load ../support/sandbox
 load ../support/git
 
-setup() { make_sandbox; }
+setup() {
+  make_sandbox
+  run_resident commands hooks
+}
+
 teardown() { close_sandbox; }
 
 ignores_obstacles() {
+  scripts_if_side "$1"
   make_memory --sessions "$1"
   rm "$HOME/.gitconfig"
   printf '#!/bin/sh\ntouch "%s/ran"\nexit 1\n' "$SANDBOX" >"$SANDBOX/fail"

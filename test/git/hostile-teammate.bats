@@ -5,6 +5,7 @@ load ../support/git
 
 setup() {
   make_sandbox
+  run_resident commands hooks
   make_memory --share
   add_remote
   git init -q "$SANDBOX/theirs"
@@ -36,6 +37,7 @@ publish_as() {
   settle
 
   assert_equal "$(cd .clawlike/sessions/team && echo *)" 'binary.md loud.md script.md'
+  run_resident commands
   assert_count "$(session_start | delivered)" '</persistent-memory>' 1
   run -0 clawlike search obey
   assert_contains "$output" mallory

@@ -3,7 +3,11 @@
 load ../support/sandbox
 load ../support/git
 
-setup() { make_sandbox; }
+setup() {
+  make_sandbox
+  run_resident commands hooks
+}
+
 teardown() { close_sandbox; }
 
 waits_for_merge() {

@@ -3,10 +3,15 @@
 load ../support/sandbox
 load ../support/git
 
-setup() { make_sandbox; }
+setup() {
+  make_sandbox
+  run_resident commands hooks
+}
+
 teardown() { close_sandbox; }
 
 outside_git() {
+  scripts_if_side "$1"
   rm -rf .git
   clawlike init --no-wire --sessions "$1" --share
   clawlike remember 'Deploy with helm.'
@@ -19,6 +24,7 @@ outside_git() {
 in_both_modes 'outside a repository the memory is plain files' outside_git
 
 broken_git() {
+  scripts_if_side "$1"
   expect_error 'git [a-z-]+: exit code 127'
   make_memory --sessions "$1"
   printf '#!/bin/sh\nexit 127\n' >"$SANDBOX/bin/git"

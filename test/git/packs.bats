@@ -6,6 +6,7 @@ load ../support/purge
 
 setup() {
   make_sandbox
+  run_resident commands hooks
   make_memory
 }
 

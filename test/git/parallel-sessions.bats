@@ -3,23 +3,31 @@
 load ../support/sandbox
 load ../support/git
 
-setup() { make_sandbox; }
+setup() {
+  make_sandbox
+  run_resident commands hooks
+}
+
 teardown() { close_sandbox; }
 
 at_once() {
   make_memory --sessions "$1"
+  run_scripts
   pids=()
   for rule in 'deploy with helm' 'format with biome' 'migrate with flyway'; do
     (use_session "session-${rule%% *}" && turn "Always $rule.") >/dev/null &
     pids+=($!)
   done
   for pid in "${pids[@]}"; do wait "$pid"; done
+  run_resident commands
   settle
   assert_equal "$(lesson_field text)" $'Always deploy with helm.\nAlways format with biome.\nAlways migrate with flyway.'
   assert_equal "$(matching -oE 'Always [a-z]+' .clawlike/context/MEMORY.md | sort | uniq -d)" ''
 
   pids=()
-  for id in $(lesson_field id); do
+  ids=$(lesson_field id)
+  run_scripts
+  for id in $ids; do
     clawlike accept "$id" &
     pids+=($!)
   done

@@ -3,7 +3,11 @@
 load ../support/sandbox
 load ../support/git
 
-setup() { make_sandbox; }
+setup() {
+  make_sandbox
+  run_resident commands hooks
+}
+
 teardown() { close_sandbox; }
 
 # Commits hold nothing but the memory, and lose nothing that is not checked out.
@@ -46,6 +50,7 @@ sparse() {
 in_both_modes 'a sparse and partial clone saves without its remote, and stays sparse' sparse
 
 submodule() {
+  scripts_if_side "$1"
   make_origin
   git init -q "$HOME/outer" && cd "$HOME/outer" || return
   git -c protocol.file.allow=always submodule -q add "$REMOTE" inner

@@ -3,7 +3,11 @@
 load ../support/sandbox
 load ../support/git
 
-setup() { make_sandbox; }
+setup() {
+  make_sandbox
+  run_resident commands hooks
+}
+
 teardown() { close_sandbox; }
 
 @test "two repositories with the same folder name have a memory each" {
@@ -17,6 +21,7 @@ teardown() { close_sandbox; }
 }
 
 below_the_top() {
+  scripts_if_side "$1"
   mkdir -p 'apps/wéb [1]/src' && cd 'apps/wéb [1]' || return
   init_memory --sessions "$1"
   cd src || return
@@ -45,6 +50,7 @@ in_both_modes 'a project below the top of the repository keeps its memory there'
 }
 
 moved() {
+  scripts_if_side "$1"
   make_memory --sessions "$1"
   clawlike remember 'Answer tersely.' --scope personal
   settled_turn 'Look at the tides'

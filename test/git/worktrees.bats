@@ -3,7 +3,11 @@
 load ../support/sandbox
 load ../support/git
 
-setup() { make_sandbox; }
+setup() {
+  make_sandbox
+  run_resident commands hooks
+}
+
 teardown() { close_sandbox; }
 
 enter_worktree() {
@@ -12,6 +16,7 @@ enter_worktree() {
 }
 
 outlives_worktree() {
+  scripts_if_side "$1"
   make_memory --sessions "$1"
   enter_worktree
   clawlike remember 'Deploy with helm.'
@@ -26,6 +31,7 @@ outlives_worktree() {
 in_both_modes 'a lesson and a session outlive their worktree and its branch' outlives_worktree
 
 @test "a lesson from a worktree guards in the main checkout, and is there once after the merge" {
+  run_resident commands
   make_memory
   enter_worktree
   clawlike remember 'Deploy with helm.' --command kubectl --action deny
@@ -49,6 +55,7 @@ in_both_modes 'a lesson and a session outlive their worktree and its branch' out
 }
 
 borrows() {
+  scripts_if_side "$1"
   make_memory --sessions "$1"
   enter_worktree -b feature HEAD^
   assert_contains "$(clawlike remember 'Deploy with helm.')" 'uses the memory of the main checkout'

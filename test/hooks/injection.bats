@@ -3,6 +3,7 @@
 setup() {
   load ../support/sandbox
   make_sandbox
+  run_resident commands
   make_memory
 }
 

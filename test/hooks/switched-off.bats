@@ -4,6 +4,7 @@ setup() {
   load ../support/sandbox
   load ../support/model
   make_sandbox
+  run_resident commands
   use_fake_claude
 }
 

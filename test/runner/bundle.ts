@@ -1,8 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 
 const quote = JSON.stringify;
+const RESIDENT = 'test/support/resident.ts';
 
 /** Each module keeps the folder that its source is in. The line is shared, so that line numbers hold. */
 const keepFolders = {
@@ -18,11 +20,12 @@ const keepFolders = {
 
 /**
  * Builds the tests and lib/ into one file, since compiling them anew in each test file's process takes most of a second.
- * Returns a small program for each test file, which runs it.
+ * Returns a small program for each test file, which runs it in a Node that has these `flags`.
  */
-export async function bundleTests(root, files, folder, pattern) {
+export async function bundleTests(root, files, folder, pattern, flags) {
   const modules = files
-    .filter((file) => file.endsWith('.ts'))
+    .map((file) => (file.endsWith('.bats') ? RESIDENT : file))
+    .filter((file, index, all) => all.indexOf(file) === index)
     .map((file) => `${quote(file)}: () => require(${quote(`./${file}`)})`);
   const bundle = join(folder, 'tests.cjs');
   await build({
@@ -34,7 +37,10 @@ export async function bundleTests(root, files, folder, pattern) {
     mainFields: ['module', 'main'],
     // They look for their own files.
     external: ['esbuild', 'tsx'],
-    banner: { js: `require = require('node:module').createRequire(${quote(join(root, 'test/run'))});` },
+    banner: {
+      js: `(function (module, require) { require = require('node:module').createRequire(${quote(join(root, 'test/run'))});`,
+    },
+    footer: { js: '})' },
     plugins: [keepFolders],
     tsconfigRaw: {},
     minifyWhitespace: true,
@@ -43,11 +49,15 @@ export async function bundleTests(root, files, folder, pattern) {
     sourcesContent: false,
     logLevel: 'error',
   });
+  const loader = join(__dirname, 'load.cjs');
+  execFileSync(process.execPath, [...flags, loader, bundle]);
+  const moduleOf = (file) => `require(${quote(loader)}).load(${quote(bundle)})[${quote(file)}]()`;
+  const reportBats = `require(${quote(join(__dirname, 'bats.cjs'))}).reportBats`;
   return files.map((file) => {
     // Node starts files in the order of their names. bats files are slow, and should not be left for the end.
     const [kind, code] = file.endsWith('.bats')
-      ? ['bats', `require(${quote(join(__dirname, 'bats.cjs'))}).reportBats(${quote(join(root, file))}, ${quote(pattern)});`]
-      : ['node', `require(${quote(bundle)})[${quote(file)}]();`];
+      ? ['bats', `${reportBats}(${quote(join(root, file))}, ${quote(pattern)}, () => ${moduleOf(RESIDENT)});`]
+      : ['node', `${moduleOf(file)};`];
     const program = join(folder, kind, `${file}.cjs`);
     mkdirSync(dirname(program), { recursive: true });
     writeFileSync(program, code);

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { accessSync, constants, mkdirSync, readdirSync, readFileSync, statfsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
@@ -61,20 +61,32 @@ function environmentFor(suite, folder) {
   };
 }
 
+/** For the tests' own processes, and not the product's. V8's flags come and go, and Node refuses one that it lacks. */
+function v8Flags() {
+  const known = execFileSync(process.execPath, ['--v8-options'], { encoding: 'utf8' });
+  return [
+    // Starting a child process costs in proportion to the parent's memory, and the tests start thousands.
+    '--max-semi-space-size=1',
+    // A file's tests are over before most optimising has paid for itself.
+    '--interrupt-budget=2000000',
+    '--no-regexp-peephole-optimization',
+  ].filter((flag) => known.includes(`  ${flag.replace(/^--no-/, '--').split('=')[0]} (`));
+}
+
 async function main() {
   const { values, positionals } = parseArgs({ allowPositionals: true, options: { name: { type: 'string', short: 't' } } });
   const [suite, ...parts] = positionals;
   const files = findTests(suite, parts);
   if (files.length === 0) throw new Error(`No file of the ${suite} suite matches ${parts.join(' or ')}.`);
   const folder = scratchFolder();
-  const programs = await bundleTests(PACKAGE, files, folder, values.name);
+  const tuning = v8Flags();
+  const programs = await bundleTests(PACKAGE, files, folder, values.name, tuning);
   const flags = [
     '--test',
     `--test-reporter=${join(__dirname, 'reporter.mjs')}`,
     // Tests wait for terminals, deadlines and each other's processes, so one more than there are cores keeps those busy.
     `--test-concurrency=${suite === 'host' ? 1 : Math.min(8, availableParallelism() + 1)}`,
-    // Starting a child process costs in proportion to the parent's memory, and the tests start thousands.
-    '--max-semi-space-size=1',
+    ...tuning,
     // A file that hangs is ended and named.
     ...(suite === 'quick' && !process.env.PROPERTY_RUNS ? ['--test-timeout=240000'] : []),
     ...(values.name ? [`--test-name-pattern=${values.name}`] : []),

@@ -7,6 +7,9 @@ in_both_modes() {
   for mode in side branch; do bats_test_function --description "$1 ($mode)" -- "$2" "$mode"; done
 }
 
+# scripts_if_side MODE: where bash has to find the project, one of the two tests runs the hooks' scripts. They know no mode.
+scripts_if_side() { [ "$1" != side ] || run_resident commands; }
+
 # commit_file PATH [CONTENT]: a commit by the user.
 commit_file() {
   echo "${2:-$1}" >"$1"

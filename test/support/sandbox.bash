@@ -6,6 +6,8 @@ bats_require_minimum_version 1.5.0
 PACKAGE=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd -P)
 # shellcheck source=test/support/assertions.bash
 . "$PACKAGE/test/support/assertions.bash"
+# shellcheck source=test/support/resident.bash
+. "$PACKAGE/test/support/resident.bash"
 
 # make_sandbox [REPO_NAME]: leaves the shell in a repository with one commit.
 make_sandbox() {
@@ -83,11 +85,15 @@ wait_for_workers() {
 # set_env NAME=VALUE...
 set_env() { ENVIRONMENT+=("$@"); }
 
-isolated() { env -i "${ENVIRONMENT[@]}" "$@" 3>&- 8<&- 9>"$SANDBOX/running"; }
+isolated() { env -i "${ENVIRONMENT[@]}" "$@" 3>&- 7>&- 8<&- 9>"$SANDBOX/running"; }
 
 clawlike() {
   case ${1:-} in purge | uninstall | clean) keep_errors ;; esac
-  isolated "$PACKAGE/bin/clawlike" "$@"
+  if is_resident commands; then
+    ask_runner command "$PWD" "${ENVIRONMENT[@]}" "CLAWLIKE_PACKAGE=$PACKAGE" -- "$@"
+  else
+    isolated "$PACKAGE/bin/clawlike" "$@"
+  fi
 }
 
 # use_session ID [TRANSCRIPT_NAME]
@@ -133,11 +139,16 @@ payload() {
 # run_hooks EVENT INPUT: runs each command that hooks.json lists for the event. None may fail, or write to standard
 # error unless HOOK_STDERR names a file for that.
 run_hooks() {
-  local command commands
+  local command commands host=("CLAUDE_PLUGIN_ROOT=$PACKAGE" "CLAUDE_PROJECT_DIR=${PROJECT_DIR:-$PWD}")
+  if is_resident hooks; then
+    ask_runner hook "$PWD" "${ENVIRONMENT[@]}" "CLAWLIKE_PACKAGE=$PACKAGE" "${host[@]}" -- "$@" 2>>"$FAULTS" || note_fault "$1 exited with $?"
+    assert_no_faults
+    return
+  fi
   commands=$(sed -n "/^    \"$1\"/,/^    \]/s/.*\"command\": \"//p" "$PACKAGE/hooks/hooks.json" | sed -E 's/"(, "timeout.*| }.*)//; s/\\"/"/g')
   [ -n "$commands" ] || note_fault "hooks.json has no command for $1"
   while IFS= read -r command; do
-    isolated "CLAUDE_PLUGIN_ROOT=$PACKAGE" "CLAUDE_PROJECT_DIR=${PROJECT_DIR:-$PWD}" /bin/sh -c "$command" \
+    isolated "${host[@]}" /bin/sh -c "$command" \
       < <(printf %s "$2" || true) 2>>"${HOOK_STDERR:-$FAULTS}" || { note_fault "$1 exited with $?"; return 1; }
   done <<<"$commands"
   assert_no_faults
@@ -156,7 +167,7 @@ turn() {
 }
 
 # json EXPRESSION: evaluates JavaScript over the JSON on standard input, which is `it`.
-json() { node -p "const it = JSON.parse(require('fs').readFileSync(0, 'utf8')); $1"; }
+json() { evaluate "const it = JSON.parse(input); $1"; }
 
 settle() { clawlike sync >/dev/null; }
 
@@ -173,7 +184,7 @@ lesson_field() { clawlike lessons --json "${@:2}" | json "it.map((lesson) => les
 
 # What the hook outputs on standard input give the model. Like the host, it delivers no part over 10,000 characters.
 delivered() {
-  node -p 'require("fs").readFileSync(0, "utf8").split("\n").filter(Boolean)
+  evaluate 'input.split("\n").filter(Boolean)
     .map((line) => JSON.parse(line).hookSpecificOutput?.additionalContext ?? "")
     .filter((part) => part.length <= 10000).join("\n")'
 }
