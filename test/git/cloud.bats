@@ -4,11 +4,18 @@ load ../support/sandbox
 load ../support/git
 load ../support/model
 
-setup() {
-  make_sandbox
+vendor_past_gitignore() {
   echo -e 'dist/\nbin/' >.gitignore
   init_memory --vendor
+}
+
+setup() {
+  make_sandbox
+  # The runtime is megabytes, which git would compress anew for each push and clone.
+  git config --global core.compression 0
+  from_template vendor_past_gitignore
   add_remote
+  remote_git config core.compression 0
   remote_accepts_only claude/task
   use_fake_claude
   set_env CLAUDE_CODE_REMOTE=true
@@ -19,9 +26,11 @@ teardown() { close_sandbox; }
 # new_sandbox NAME [CLONE_FLAG...]: a home of its own, and a clone in which only the vendored runtime runs.
 new_sandbox() {
   export HOME=$SANDBOX/$1
-  mkdir "$HOME"
+  # A vendored runtime keeps its compiled code in the home, and would compile it anew in each.
+  mkdir -p "$HOME/.cache/clawlike-code" "$BATS_FILE_TMPDIR/code"
+  ln -s "$BATS_FILE_TMPDIR/code" "$HOME/.cache/clawlike-code"
   set_env "HOME=$HOME"
-  enter_clone Dev "${@:2}"
+  enter_clone Dev -c core.compression=0 "${@:2}"
   export PACKAGE=$PWD/.claude/clawlike
 }
 
