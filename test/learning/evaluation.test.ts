@@ -5,11 +5,15 @@ import { test } from 'node:test';
 import { CASES } from '../eval/cases.ts';
 import { answering, useModel } from '../support/learning.ts';
 import { repository, type Sandbox } from '../support/sandbox.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 const cases = Object.values(CASES).flat();
 const lessons = cases.filter(({ lesson }) => lesson).length;
 
-const evaluate = (sandbox: Sandbox) => sandbox.run('node', ['--import', 'tsx', 'test/eval/run.ts'], { cwd: sandbox.package });
+// tsx keeps what it has compiled in the temporary folder.
+const env = { TMPDIR: scratchFolder() };
+const evaluate = (sandbox: Sandbox) =>
+  sandbox.run('node', ['--import', 'tsx', 'test/eval/run.ts'], { cwd: sandbox.package, env });
 
 test("the evaluation scores the configured model's candidates, outside the user's cache and budget", async (t) => {
   const sandbox = repository(t);
