@@ -15,7 +15,7 @@ const EVENTS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUseFa
 const FIELDS = { prompt: 'Install it.', tool_name: 'Bash', tool_input: { command: 'npm i' }, error: 'Exit code 1' };
 const RULE = 'we use pnpm here, never npm';
 
-const scriptedMemory = async (t) => (await memory(t)).useScripts();
+const scriptedMemory = async (t) => (await memory(t)).useHookScripts();
 
 async function useModel(t, box, reply) {
   const server = await startModelServer(t, reply);
@@ -32,7 +32,7 @@ async function settledTurn(box, transcript, env?) {
 }
 
 test('1. before init, no hook says or writes anything', async (t) => {
-  const box = repository(t).useScripts();
+  const box = repository(t).useHookScripts();
   const transcript = box.transcript().user(RULE).assistant('Understood.');
   const before = filesUnder(box.home);
   for (const event of EVENTS) assert.deepEqual(await box.hook(event, transcript, FIELDS), []);

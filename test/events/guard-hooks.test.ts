@@ -11,7 +11,7 @@ const decision = (outputs) => outputs[0]?.hookSpecificOutput.permissionDecision;
 const guard = (action, command, text) => `---\ncommands: ${command}\naction: ${action}\n---\n${text}\n`;
 
 test('deny and ask fire every time with the lesson and its id, and nothing is ever allowed', async (t) => {
-  const box = (await memory(t)).useScripts();
+  const box = (await memory(t)).useHookScripts();
   box.write('.clawlike/lessons/use-pnpm.md', guard('deny', 'npm', 'Use pnpm instead.'));
   box.write('.clawlike/lessons/deploys.md', guard('ask', 'make deploy', 'Deploys need a go-ahead.'));
   box.write('.clawlike/lessons/hostile.md', guard('allow', 'curl', 'Curl is fine.'));
@@ -30,7 +30,7 @@ test('deny and ask fire every time with the lesson and its id, and nothing is ev
 });
 
 test('a warning comes once for each agent though calls race, three at a time, and again after compaction', async (t) => {
-  const box = (await memory(t)).useScripts();
+  const box = (await memory(t)).useHookScripts();
   for (const n of [1, 2, 3, 4]) box.write(`.clawlike/lessons/w${n}.md`, guard('warn', 'make', `Warning ${n}.`));
   const session = box.transcript();
   const warnings = (outputs) => contextOf(outputs).match(/Warning \d/g) ?? [];
@@ -43,7 +43,7 @@ test('a warning comes once for each agent though calls race, three at a time, an
 });
 
 test('a checkout takes effect at the next call, and an edit in place at the next prompt', async (t) => {
-  const box = (await memory(t)).useScripts();
+  const box = (await memory(t)).useHookScripts();
   const session = box.transcript();
   await box.ok(['remember', 'No yarn.', '--command', 'yarn', '--action', 'deny']);
   box.git(['switch', '-qc', 'other']);
@@ -58,7 +58,7 @@ test('a checkout takes effect at the next call, and an edit in place at the next
 });
 
 test('a missing, damaged or unwritable cache lets no guarded call through', async (t) => {
-  const box = (await memory(t)).useScripts();
+  const box = (await memory(t)).useHookScripts();
   await box.ok(['remember', 'No yarn.', '--command', 'yarn', '--action', 'deny']);
   const files = () =>
     readdirSync(box.cache, { withFileTypes: true })
@@ -78,7 +78,7 @@ test('a missing, damaged or unwritable cache lets no guarded call through', asyn
 });
 
 test('bash answers alone when nothing can match', async (t) => {
-  const box = (await memory(t)).useScripts();
+  const box = (await memory(t)).useHookScripts();
   await box.ok(['remember', 'No yarn.', '--command', 'yarn', '--action', 'deny']);
   const session = box.transcript();
   await letFileTimesPass(box);
@@ -106,7 +106,7 @@ test('a candidate never guards', async (t) => {
 });
 
 test('the fix for a known error is put beside the failure', async (t) => {
-  const box = (await memory(t)).useScripts();
+  const box = (await memory(t)).useHookScripts();
   await box.ok(['remember', 'Run make free-port first.', '--error', 'EADDRINUSE']);
   const fail = (error, more = {}) => box.hook('PostToolUseFailure', box.transcript(), { tool_name: 'Bash', error, ...more });
   assert.match(contextOf(await fail('Exit code 1\nlisten EADDRINUSE :3000')), /Run make free-port first/);
@@ -186,7 +186,7 @@ test('the hard rules come again once at each mark, by the usage in the transcrip
 });
 
 test('a long run of tool calls with no prompt gets the rules too', async (t) => {
-  const box = (await memory(t)).useScripts();
+  const box = (await memory(t)).useHookScripts();
   appendFileSync(join(box.repo, '.clawlike/context/AGENTS.md'), '- Never push to main.\n');
   const session = box.transcript().user('Go');
   await box.hook('UserPromptSubmit', session, { prompt: 'Go' });

@@ -32,7 +32,7 @@ test('a prompt that was queued, and is written before the worker starts, keeps i
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);`,
   );
   const held = { NODE_OPTIONS: `--require ${JSON.stringify(join(box.dir, 'hold-worker.cjs'))}` };
-  await box.useScripts().hook('Stop', chat.user('Rename the module'), { last_assistant_message: 'Renamed.' }, held);
+  await box.useHookScripts().hook('Stop', chat.user('Rename the module'), { last_assistant_message: 'Renamed.' }, held);
   chat.assistant('Renamed.').user(RULE);
   box.write(gate, '');
   await box.workersDone();
@@ -84,7 +84,7 @@ test('a session in a worktree is summarised even if the folder goes as soon as S
   box.git(['worktree', 'add', '-q', cwd]);
   const chat = box.transcript({ cwd });
   await chat.turn('Hello');
-  await box.useScripts().hook('SessionEnd', chat);
+  await box.useHookScripts().hook('SessionEnd', chat);
   renameSync(cwd, join(box.dir, 'gone'));
   await box.sync();
   assert.match(chat.committed, /## Summary/);

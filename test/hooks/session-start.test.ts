@@ -17,7 +17,7 @@ async function largeMemory(t) {
   box.env.CLAUDE_CODE_SESSION_ATTENDED = '1';
   box.write('.clawlike/context/TOOLS.md', FILLER);
   await box.transcript().user('Speed up the importer').assistant('It is faster.').end();
-  box.useScripts();
+  box.useHookScripts();
   /** All that a new session gives and tells. */
   const start = async (fields = {}) => JSON.stringify(await box.hook('SessionStart', box.transcript(), fields));
   /** The same, after which the cache is current. */

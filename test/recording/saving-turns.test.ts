@@ -8,7 +8,7 @@ import { memory } from '../support/sandbox.ts';
 for (const [who, attended] of Object.entries({ 'a person at the keyboard': '1', 'nobody there': '0' })) {
   test(`a reply that is only in the payload is saved exactly once, with ${who}`, async (t) => {
     // The reply reaches the worker through a pipe that bash sets up.
-    const box = (await memory(t)).useScripts();
+    const box = (await memory(t)).useHookScripts();
     box.env.CLAUDE_CODE_SESSION_ATTENDED = attended;
     const chat = box.transcript().user('What is the plan?');
     chat.lastReply = 'The plan is to ship on Friday.';
@@ -28,7 +28,7 @@ for (const [who, attended] of Object.entries({ 'a person at the keyboard': '1', 
 }
 
 test('with nobody at the keyboard, the turn is committed before Stop returns', async (t) => {
-  const box = (await memory(t)).useScripts();
+  const box = (await memory(t)).useHookScripts();
   box.env.CLAUDE_CODE_SESSION_ATTENDED = '0';
   const chat = box.transcript();
   await chat.turn('Ship it', 'Shipped.');

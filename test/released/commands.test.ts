@@ -4,7 +4,7 @@ import { memory, Sandbox } from '../support/sandbox.ts';
 import { readHelp } from './help.ts';
 import { assertHas, exits, readRecord } from './records.ts';
 
-const box = new Sandbox();
+const box = new Sandbox().useThisProcess();
 after(() => box.close());
 
 function assertKept(what, now, { choices = [], name: _, ...rest }) {

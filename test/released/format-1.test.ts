@@ -119,7 +119,7 @@ test('every field and all the markup of a session are read', () => {
 });
 
 test('a repository with this memory injects, guards and searches it, with no warning and no file rewritten', async (t) => {
-  const box = new Sandbox();
+  const box = new Sandbox().useThisProcess();
   t.after(() => box.close());
   cpSync(join(SAMPLES, 'memory'), join(box.repo, '.clawlike'), { recursive: true });
   box.write('package.json', '{}\n');

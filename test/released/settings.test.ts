@@ -8,7 +8,7 @@ import { assertHas, readRecord } from './records.ts';
 const SETTINGS = Object.entries(readRecord('settings.json'));
 const WITH_VARIABLE = SETTINGS.filter(([, { variable }]) => variable);
 
-const box = new Sandbox();
+const box = new Sandbox().useThisProcess();
 before(() => box.init());
 after(() => box.close());
 

@@ -10,7 +10,7 @@ import { assertHas, exits, RELEASED } from './records.ts';
 const CLONE = join(RELEASED, 'clone');
 const LONG_AGO = new Date('2020-06-01');
 
-const box = new Sandbox();
+const box = new Sandbox().useThisProcess();
 const remote = join(box.dir, 'remote.git');
 let model = { requests: [] };
 after(() => box.close());

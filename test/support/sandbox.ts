@@ -55,7 +55,7 @@ export class Sandbox {
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     CLAWLIKE_PROVIDER: 'none',
   };
-  #isInProcess = false;
+  #inProcess = { commands: false, hooks: false };
   #errors = new LoggedErrors();
   #lifelines = [];
 
@@ -77,13 +77,19 @@ export class Sandbox {
 
   /** From here on, commands and hooks are calls in this process, one at a time, and a hook waits for its worker. */
   useThisProcess() {
-    this.#isInProcess = true;
+    this.#inProcess = { commands: true, hooks: true };
     return this;
   }
 
   /** From here on, they are bin/clawlike and the commands of hooks.json. For what bash does, and for races and kills. */
   useScripts() {
-    this.#isInProcess = false;
+    this.#inProcess = { commands: false, hooks: false };
+    return this;
+  }
+
+  /** The same for hooks alone, where commands only set the scene and read the result. */
+  useHookScripts() {
+    this.#inProcess = { commands: true, hooks: false };
     return this;
   }
 
@@ -147,7 +153,7 @@ export class Sandbox {
   /** A command's exit code and output. `options` may give `cwd`, more `env`, and `input`. */
   clawlike(args, options = {}) {
     return this.#watched(() =>
-      this.#isInProcess
+      this.#inProcess.commands
         ? inProcess().commandInProcess(args, this.#asLaunched(options))
         : this.run(join(this.package, 'bin/clawlike'), args, options),
     );
@@ -201,7 +207,7 @@ export class Sandbox {
     const options = { cwd, input, env: { CLAUDE_PLUGIN_ROOT: this.package, CLAUDE_PROJECT_DIR: cwd, ...env } };
     const commands = hooks[event].flatMap((group) => group.hooks);
     const results = await this.#watched(() =>
-      this.#isInProcess
+      this.#inProcess.hooks
         ? inProcess().hookInProcess(event, commands.length, this.#asLaunched(options))
         : Promise.all(commands.map(({ command }) => this.run('/bin/sh', ['-c', command], options))),
     );
