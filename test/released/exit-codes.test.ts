@@ -27,7 +27,9 @@ const CASES = [
 
 const box = new Sandbox();
 before(async () => {
+  // Only the built program has bundles to vendor.
   await box.init('--vendor');
+  box.useThisProcess();
   box.write('.clawlike/lessons/rule.md', '---\ncommands: [npm install]\naction: deny\ncites: [gone.txt]\n---\nUse pnpm.\n');
   box.write('.clawlike/sessions/.gitignore', '*\n');
   box.write('.clawlike/sessions/one.md', '## User\nRetry the webhook.\n');
@@ -37,6 +39,8 @@ after(() => box.close());
 for (const [code, what, args] of CASES) test(`${what} exits with ${code}`, () => exits(box, code, args));
 
 test('with no memory a command exits with 1, and a search by line with 2, as grep does', async () => {
+  // From here on, the code is that of the launcher's process.
+  box.useScripts();
   await exits(box, 1, ['status'], { cwd: box.bin });
   await exits(box, 1, ['search', 'webhook'], { cwd: box.bin });
   await exits(box, 2, ['search', '-F', 'webhook'], { cwd: box.bin });
