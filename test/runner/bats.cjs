@@ -29,12 +29,10 @@ exports.reportBats = async (file, pattern, loadResident) => {
 
 /** A request is a count and that many words, and an answer is a status and two outputs. A NUL ends each. */
 function serve(channel, loadResident) {
-  let resident;
   let words = [''];
   const answer = async ([service, ...args]) => {
     if (service === 'evaluate') return { code: 0, stdout: `${format(runInNewContext(args[0], { input: args[1] }))}\n`, stderr: '' };
-    resident ??= loadResident();
-    return resident[service](...args);
+    return loadResident()[service](...args);
   };
   channel.setEncoding('utf8').on('data', async (data) => {
     words.push(...(words.pop() + data).split('\0'));

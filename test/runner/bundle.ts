@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
 
 const quote = JSON.stringify;
@@ -20,10 +20,11 @@ const keepFolders = {
 
 /**
  * Builds the tests and lib/ into one file, since compiling them anew in each test file's process takes most of a second.
- * Returns a small program for each test file, which runs it in a Node that has these `flags`.
+ * Returns a small program for each batch of test files, which runs them in a Node that has these `flags`.
  */
-export async function bundleTests(root, files, folder, pattern, flags) {
-  const modules = files
+export async function bundleTests(root, batches, folder, pattern, flags) {
+  const modules = batches
+    .flat()
     .map((file) => (file.endsWith('.bats') ? RESIDENT : file))
     .filter((file, index, all) => all.indexOf(file) === index)
     .map((file) => `${quote(file)}: () => require(${quote(`./${file}`)})`);
@@ -51,16 +52,16 @@ export async function bundleTests(root, files, folder, pattern, flags) {
   });
   const loader = join(__dirname, 'load.cjs');
   execFileSync(process.execPath, [...flags, loader, bundle]);
-  const moduleOf = (file) => `require(${quote(loader)}).load(${quote(bundle)})[${quote(file)}]()`;
+  const moduleOf = (file) => `() => require(${quote(loader)}).load(${quote(bundle)})[${quote(file)}]()`;
   const reportBats = `require(${quote(join(__dirname, 'bats.cjs'))}).reportBats`;
-  return files.map((file) => {
-    // Node starts files in the order of their names. bats files are slow, and should not be left for the end.
-    const [kind, code] = file.endsWith('.bats')
-      ? ['bats', `${reportBats}(${quote(join(root, file))}, ${quote(pattern)}, () => ${moduleOf(RESIDENT)});`]
-      : ['node', `${moduleOf(file)};`];
-    const program = join(folder, kind, `${file}.cjs`);
-    mkdirSync(dirname(program), { recursive: true });
-    writeFileSync(program, code);
+  return batches.map((batch, index) => {
+    const steps = batch[0].endsWith('.bats')
+      ? batch.map((file) => `await ${reportBats}(${quote(join(root, file))}, ${quote(pattern)}, ${moduleOf(RESIDENT)});`)
+      : batch.map((file) => `require('node:test').describe(${quote(file)}, ${moduleOf(file)});`);
+    // Node starts files in the order of their names, and names one that hangs or crashes.
+    const names = batch.map((file) => basename(file).split('.')[0]).join('+');
+    const program = join(folder, `${String(index).padStart(3, '0')}-${names.slice(0, 240)}.cjs`);
+    writeFileSync(program, `(async () => {\n${steps.join('\n')}\n})();\n`);
     return program;
   });
 }

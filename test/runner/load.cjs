@@ -1,15 +1,16 @@
 const { readFileSync, writeFileSync } = require('node:fs');
 const { Script } = require('node:vm');
 
-// Every test file's process loads the whole bundle, and parsing it would take longer than most files' tests.
+// Every process loads the whole bundle, and would otherwise parse it anew.
 
 const compile = (bundle, cachedData) => new Script(readFileSync(bundle, 'utf8'), { filename: bundle, cachedData });
 
+const loaded = {};
+
 /** What the bundle exports. */
 exports.load = (bundle) => {
-  const module = {};
-  compile(bundle, readFileSync(`${bundle}.code`)).runInThisContext()(module, require);
-  return module.exports;
+  if (!loaded.exports) compile(bundle, readFileSync(`${bundle}.code`)).runInThisContext()(loaded, require);
+  return loaded.exports;
 };
 
 // V8 takes compiled code only from a process with the same flags, so the runner starts this file with those of the tests.

@@ -5,6 +5,7 @@ import { availableParallelism } from 'node:os';
 import { join, relative, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { scratchFolder } from '../support/scratch.ts';
+import { inBatches } from './batches.ts';
 import { bundleTests } from './bundle.ts';
 
 // Usage: npm test -- [PATH...] [-t PATTERN]      Likewise test:stress and test:host.
@@ -79,15 +80,17 @@ async function main() {
   const files = findTests(suite, parts);
   if (files.length === 0) throw new Error(`No file of the ${suite} suite matches ${parts.join(' or ')}.`);
   const folder = scratchFolder();
+  // Tests wait for terminals, deadlines and each other's processes, so one more than there are cores keeps those busy.
+  const concurrency = suite === 'host' ? 1 : Math.min(8, availableParallelism() + 1);
+  const batches = suite === 'quick' ? inBatches(PACKAGE, files, concurrency) : files.map((file) => [file]);
   const tuning = v8Flags();
-  const programs = await bundleTests(PACKAGE, files, folder, values.name, tuning);
+  const programs = await bundleTests(PACKAGE, batches, folder, values.name, tuning);
   const flags = [
     '--test',
     `--test-reporter=${join(__dirname, 'reporter.mjs')}`,
-    // Tests wait for terminals, deadlines and each other's processes, so one more than there are cores keeps those busy.
-    `--test-concurrency=${suite === 'host' ? 1 : Math.min(8, availableParallelism() + 1)}`,
+    `--test-concurrency=${concurrency}`,
     ...tuning,
-    // A file that hangs is ended and named.
+    // A batch that hangs is ended and named.
     ...(suite === 'quick' && !process.env.PROPERTY_RUNS ? ['--test-timeout=240000'] : []),
     ...(values.name ? [`--test-name-pattern=${values.name}`] : []),
   ];
