@@ -1,7 +1,7 @@
 import { relative, resolve } from 'node:path';
 import { messageOf } from '../base/errors.ts';
 import { isInside, signature, stat } from '../base/files.ts';
-import { findChange } from '../git/file-history.ts';
+import { type FileChange, findChanges, type Question } from '../git/file-history.ts';
 import { readCache, writeCache } from '../project/cache.ts';
 import { logError } from '../project/log.ts';
 import type { Project } from '../project/project.ts';
@@ -12,8 +12,16 @@ export type Staleness = Record<string, string>;
 
 type Verdicts = Record<string, { stamp: string; change: string }>;
 
-/** Asking git takes some 20 ms for each file. A hook asks until its time is up, and the worker finishes the rest. */
+interface Citation {
+  lesson: Lesson;
+  file: string;
+  key: string;
+  stamp: string;
+}
+
+/** A hook asks git about a few files at a time until its time is up, and the worker finishes the rest. */
 export const HOOK_TIME_MS = 300;
+const FILES_AT_A_TIME = 20;
 
 export function citedFiles(project: Project, { cites }: Lesson): string[] {
   const paths = cites
@@ -32,20 +40,24 @@ export async function findStale(
   if (citing.length === 0) return {};
   const end = performance.now() + timeMs;
   const verdicts = readCache<Verdicts>(project, 'stale') ?? {};
-  const stale: Staleness = {};
-  let changed = false;
-  for (const lesson of citing) {
-    for (const file of citedFiles(project, lesson)) {
-      const [key, stamp] = [`${lesson.id} ${file}`, `${signature(lesson.path)} ${signature(file)}`];
-      if (verdicts[key]?.stamp !== stamp && performance.now() < end) {
-        verdicts[key] = { stamp, change: await describeChange(project, lesson, file) };
-        changed = true;
-      }
-      const change = verdicts[key]?.stamp === stamp ? verdicts[key].change : '';
-      if (change) stale[lesson.id] ??= `${relative(project.workFolder, file)} ${change}`;
-    }
+  const citations = citing.flatMap((lesson) => citedFiles(project, lesson).map((file) => citationOf(lesson, file)));
+  const unknown = citations.filter(({ key, stamp }) => verdicts[key]?.stamp !== stamp);
+  const step = Number.isFinite(timeMs) ? FILES_AT_A_TIME : unknown.length;
+  let asked = 0;
+  for (; asked < unknown.length && performance.now() < end; asked += step) {
+    const batch = unknown.slice(asked, asked + step);
+    const questions = batch.map((citation) => questionOf(project, citation));
+    const changes = project.repository ? await findChanges(project.repository, questions) : [];
+    for (const [index, citation] of batch.entries())
+      verdicts[citation.key] = { stamp: citation.stamp, change: describeChange(citation, changes[index]) };
   }
-  if (changed) writeCache(project, 'stale', verdicts);
+  if (asked > 0) writeCache(project, 'stale', verdicts);
+
+  const stale: Staleness = {};
+  for (const { lesson, file, key, stamp } of citations) {
+    const change = verdicts[key]?.stamp === stamp ? verdicts[key].change : '';
+    if (change) stale[lesson.id] ??= `${relative(project.workFolder, file)} ${change}`;
+  }
   return stale;
 }
 
@@ -58,14 +70,22 @@ export function findStaleInHook(project: Project, found: { lesson: Lesson }[]): 
   });
 }
 
-async function describeChange(project: Project, lesson: Lesson, file: string): Promise<string> {
-  const written = Date.parse(lesson.reviewed ?? lesson.created ?? '') || (stat(lesson.path)?.mtimeMs ?? 0);
+/** A lesson in force may have no file in this checkout, and then only its times show that it was confirmed. */
+function citationOf(lesson: Lesson, file: string): Citation {
+  const stamp = [signature(lesson.path), lesson.reviewed ?? lesson.created, signature(file)].join(' ');
+  return { lesson, file, key: `${lesson.id} ${file}`, stamp };
+}
+
+function questionOf(project: Project, { lesson, file }: Citation): Question {
   const since = {
     file: lesson.scope === 'team' && !project.borrowed ? lesson.path : undefined,
-    time: written,
+    time: Date.parse(lesson.reviewed ?? lesson.created ?? '') || (stat(lesson.path)?.mtimeMs ?? 0),
     inclusive: lesson.reviewed !== undefined,
   };
-  const change = project.repository && (await findChange(project.repository, file, since));
+  return { file, since };
+}
+
+function describeChange({ lesson, file }: Citation, change: FileChange | undefined): string {
   if (change?.kind === 'renamed') return `was renamed to ${change.to}`;
   if (change) return change.kind === 'deleted' ? 'was deleted' : 'was largely rewritten';
   // A global lesson may cite a file that only other projects have.

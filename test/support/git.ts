@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 
 /** A bare repository, which becomes `origin` and gets the current branch. Returns its path. */
@@ -27,3 +28,15 @@ export function commitFile(box, path, content = `${path}\n`) {
 export const gitStatus = (box, cwd = box.repo) => box.git(['status', '--porcelain', '--untracked-files=all'], cwd);
 export const lastSubject = (box, cwd = box.repo) => box.git(['log', '-1', '--format=%s'], cwd);
 export const branchesOf = (box, remote) => box.git(['for-each-ref', '--format=%(refname:short)'], remote).split('\n');
+
+/** What `act` returns, and how many git processes it starts. */
+export async function countGitRuns(box, act) {
+  const [spy, log] = [join(box.bin, 'git'), join(box.dir, 'git-runs')];
+  box.write(log, '');
+  box.write(spy, `#!/bin/sh\necho >>'${log}'\nPATH=\${PATH#*:} exec git "$@"\n`, { mode: 0o755 });
+  try {
+    return { result: await act(), count: box.read(log).length };
+  } finally {
+    rmSync(spy);
+  }
+}
