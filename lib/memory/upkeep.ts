@@ -8,7 +8,7 @@ import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { commitSessionsOnBranch } from '../recording/commit-on-branch.ts';
 import type { Reconciliation } from '../recording/restore.ts';
-import { reconcileSessions, shareAllSessions } from '../recording/restore.ts';
+import { reconcileSessions } from '../recording/restore.ts';
 import { findSession } from '../sessions/find.ts';
 import { listFlagged } from '../sessions/flags.ts';
 import { sessionMode } from '../sessions/mode.ts';
@@ -50,11 +50,7 @@ async function sync(memory: Memory, all: boolean): Promise<Synced> {
   await acceptAutomatically(project, settings, 'foreground');
   const lessons = await settleWaiting(project, settings);
   const waiting = (sessionMode(project, settings) === 'branch' ? await commitSessionsOnBranch(project) : undefined) ?? lessons;
-  const { restored, committed } = await reconcileSessions(project, settings);
-  if (all) {
-    shareAllSessions(project);
-    committed.push(...(await reconcileSessions(project, settings)).committed);
-  }
+  const { restored, committed } = await reconcileSessions(project, settings, all);
   const exchanged = await exchange(project, settings);
   const hasNoRemote = settings.share && project.repository !== undefined && !(await openRemote(project.repository, settings));
   return {

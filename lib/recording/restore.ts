@@ -9,8 +9,8 @@ import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { clearFlag, hasFlag, removedSessions, setFlag } from '../sessions/flags.ts';
 import { belongsElsewhere } from '../sessions/home.ts';
-import { listSessionFiles, writeToFolder } from '../sessions/store.ts';
-import { commitSession, refsFor, sessionLock } from './save.ts';
+import { listSessionFiles, type SessionFile, writeToFolder } from '../sessions/store.ts';
+import { commitBacklog, refsFor, sessionLock } from './save.ts';
 
 const BATCH = 100;
 
@@ -20,7 +20,11 @@ export interface Reconciliation {
 }
 
 /** Makes the folder and the side ref agree: restores files that are missing, and commits those the ref lacks. */
-export async function reconcileSessions(project: Project, settings: Settings): Promise<Reconciliation> {
+export async function reconcileSessions(
+  project: Project,
+  settings: Settings,
+  shareAll: boolean = false,
+): Promise<Reconciliation> {
   const result: Reconciliation = { restored: [], committed: [] };
   const { repository } = project;
   if (!repository) return result;
@@ -29,7 +33,8 @@ export async function reconcileSessions(project: Project, settings: Settings): P
     ...(await listTracked(repository.mainTop, project.sessions)),
     ...(await listTracked(repository.top, join(project.workFolder, '.clawlike/sessions'))),
   ]);
-  const files = listSessionFiles(project).filter(({ teammates }) => !teammates);
+  const listOwn = (): SessionFile[] => listSessionFiles(project).filter(({ teammates }) => !teammates);
+  const files = listOwn();
 
   const present = new Set([...files.map(({ id }) => id), ...removedSessions(project)]);
   const missing = [...recorded].filter(
@@ -51,17 +56,18 @@ export async function reconcileSessions(project: Project, settings: Settings): P
     }
   }
 
+  if (shareAll) shareAllSessions(project);
   const onRef = new Map([
     [SIDE_REF, recorded],
     [SHARED_REF, await listRefSessions(repository, SHARED_REF)],
   ]);
-  for (const { id, path } of files) {
+  for (const { id, path } of shareAll ? listOwn() : files) {
     const refs = refsFor(project, settings, id);
     const own = /^\w[\w.-]*$/.test(id) && !tracked.has(path) && realPath(path) === path && stat(path)?.isFile();
     if (!own || refs.every((ref) => isBlobOf(onRef.get(ref)?.get(id), readFileSync(path)))) continue;
-    await commitSession(project, settings, id);
     result.committed.push(id);
   }
+  await commitBacklog(project, settings, result.committed);
   return result;
 }
 
@@ -69,8 +75,7 @@ async function listTracked(top: string, folder: string): Promise<string[]> {
   return (await git(top, ['ls-files', '-z', '--', folder])).split('\0').map((path) => `${top}/${path}`);
 }
 
-/** Marks every session of this clone for sharing. `reconcileSessions` then commits them for it. */
-export function shareAllSessions(project: Project): void {
+function shareAllSessions(project: Project): void {
   for (const { id, teammates } of listSessionFiles(project)) {
     if (teammates) continue;
     clearFlag(project, 'unshared', id);

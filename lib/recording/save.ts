@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { decodeText } from '../base/encoding.ts';
 import { failure, messageOf } from '../base/errors.ts';
 import { assertNoSymlink, signature, stat, writeAtomic } from '../base/files.ts';
-import { withLock } from '../base/lock.ts';
+import { type Release, tryLock, withLock } from '../base/lock.ts';
+import { MEGABYTE } from '../base/units.ts';
 import { resolveObjects } from '../git/objects.ts';
 import { commitSessions, readSideSession, SHARED_REF, SIDE_REF } from '../git/side-ref.ts';
 import { readCache, writeCache } from '../project/cache.ts';
@@ -24,6 +25,9 @@ import {
   trackedPath,
   writeToFolder,
 } from '../sessions/store.ts';
+
+/** What one commit of a backlog holds in memory. */
+const MAX_COMMIT_BYTES = 64 * MEGABYTE;
 
 /** Reads, changes and writes one session under its lock. */
 export function updateSession(
@@ -50,16 +54,44 @@ export function updateSession(
 
 /** Commits the session, as its file now stands, to the refs that it belongs on. The branch is `commitSessionsOnBranch`' to change. */
 export async function commitSession(project: Project, settings: Settings, id: string): Promise<void> {
-  const { repository } = project;
-  const refs = refsFor(project, settings, id);
-  if (!repository || refs.length === 0) return;
-  await withLock(sessionLock(project, id), async () => {
+  if (!project.repository || refsFor(project, settings, id).length === 0) return;
+  await withLock(sessionLock(project, id), () => commitLocked(project, settings, [id]));
+}
+
+/** The same for many sessions, in one commit on each ref. One that is being written just now follows in a commit of its own. */
+export async function commitBacklog(project: Project, settings: Settings, ids: string[]): Promise<void> {
+  const busy: string[] = [];
+  const waiting = ids.toReversed();
+  while (waiting.length > 0) {
+    const held = new Map<string, Release>();
+    try {
+      for (let bytes = 0; bytes < MAX_COMMIT_BYTES && waiting.length > 0; ) {
+        const id = waiting.pop() as string;
+        // Waiting for one session's lock while holding others could deadlock.
+        const release = tryLock(sessionLock(project, id));
+        if (release) held.set(id, release);
+        else busy.push(id);
+        bytes += stat(findOwnFile(project, id)?.path ?? '')?.size ?? 0;
+      }
+      await commitLocked(project, settings, [...held.keys()]);
+    } finally {
+      for (const release of held.values()) release();
+    }
+  }
+  for (const id of busy) await commitSession(project, settings, id);
+}
+
+async function commitLocked(project: Project, settings: Settings, ids: string[]): Promise<void> {
+  const sessions = ids.flatMap((id) => {
     const file = findOwnFile(project, id);
-    if (!file) return;
+    if (!file) return [];
     assertNoSymlink(file.path);
-    const content = new Map([[id, readFileSync(file.path)]]);
-    for (const ref of refs) await commitSessions(repository, ref, content);
+    return { id, content: readFileSync(file.path), refs: refsFor(project, settings, id) };
   });
+  for (const ref of [SIDE_REF, SHARED_REF]) {
+    const contents = new Map(sessions.filter(({ refs }) => refs.includes(ref)).map(({ id, content }) => [id, content]));
+    if (project.repository && contents.size > 0) await commitSessions(project.repository, ref, contents);
+  }
 }
 
 export function refsFor(project: Project, settings: Settings, id: string): string[] {

@@ -28,6 +28,8 @@ interface Run extends Drained {
   /** Upkeep is owed, even if there is no job. */
   thorough: boolean;
   onJob?: (job: Job) => void;
+  /** The caller will commit this project's sessions, all at once. */
+  leavesCommits?: boolean;
 }
 
 const workerLock = (project: Project): string => storePath(project, 'locks', 'worker');
@@ -50,9 +52,9 @@ export function drainQueue(workspace: Workspace, thorough: boolean): Promise<voi
 }
 
 /** Runs or waits for every job, including those that were put off. */
-export async function finishQueue(workspace: Workspace, onJob?: (job: Job) => void): Promise<Drained> {
+export async function finishQueue(workspace: Workspace, how: Pick<Run, 'onJob' | 'leavesCommits'> = {}): Promise<Drained> {
   const { project } = workspace;
-  const run = { ...newRun(true, true), onJob };
+  const run = { ...newRun(true, true), ...how };
   for (;;) {
     await drain(workspace, run);
     if (!run.thorough && !isWorkerRunning(project) && listJobs(project).every(({ name }) => run.tried.has(name))) return run;
@@ -105,7 +107,7 @@ async function runBatch(home: Workspace, all: QueuedJob[], run: Run): Promise<vo
   let next: Job | undefined;
   const failures = job.attempts ?? 0;
   try {
-    const owed = await runJob(workspace, loadSettings(project), job);
+    const owed = await runJob(workspace, loadSettings(project), job, !run.leavesCommits || project.sessions !== own.sessions);
     run.done += batch.length;
     // Waiting for the budget or a back-off is no failed attempt.
     const attempts = failures + (owed?.kind === 'budget' || owed?.kind === 'backoff' ? 0 : 1);

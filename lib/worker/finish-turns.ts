@@ -10,17 +10,22 @@ import { enqueue, listJobs } from './queue.ts';
 import type { Workspace } from './workspace.ts';
 import { findInStore } from './workspace.ts';
 
-/** Finishes the queue, and then the turns that never reached it because their Stop was killed or did not come. */
+/**
+ * Finishes the queue, and then the turns that never reached it because their Stop was killed or did not come.
+ * A backlog of several sessions is saved to their files, and left for `reconcileSessions` to commit together.
+ */
 export async function finishAllTurns(workspace: Workspace): Promise<Drained> {
   const { project } = workspace;
-  const first = await finishQueue(workspace);
+  const finish = (): Promise<Drained> =>
+    finishQueue(workspace, { leavesCommits: new Set(listJobs(project).map(({ job }) => job.session.id)).size > 1 });
+  const first = await finish();
   const queued = new Set(listJobs(project).map(({ job }) => job.session.id));
   const open = stat(offSwitch(project)) ? [] : listOpen(project);
   const behind = open.filter((one) => !queued.has(one.session.id) && isBehind(workspace, one));
   if (behind.length === 0) return first;
 
   for (const { session, folder } of behind) enqueue(project, { kind: 'turn', session, folder });
-  const second = await finishQueue(workspace);
+  const second = await finish();
   return { ...second, done: first.done + second.done };
 }
 

@@ -31,7 +31,8 @@ export async function learnFromHistory(
     clearFlag(project, 'cleaned', id);
     enqueue(project, { kind: 'past', session: { host, id, transcript }, folder: project.workFolder, force: force || undefined });
   }
-  const drained = listJobs(project).length > 0 ? await finishQueue(workspace, onJob) : { done: 0, failures: [], deferred: [] };
+  const drained =
+    listJobs(project).length > 0 ? await finishQueue(workspace, { onJob }) : { done: 0, failures: [], deferred: [] };
   if (settings['learn.habits']) await learnHabits(project, settings);
   await acceptAutomatically(project, settings, 'foreground');
   const lessons = loadLessons(project).filter(({ id }) => !before.has(id));

@@ -46,13 +46,14 @@ export async function runJob(
   { project, transcripts }: Workspace,
   settings: Settings,
   job: Job,
+  commits: boolean,
 ): Promise<ModelFailure | undefined> {
   const { id } = job.session;
   const revision = transcripts.revision(job.session);
   const saved = await saveTurn(project, transcripts, job.session);
   const file = saved || hasFlag(project, 'purged', id) ? undefined : findSessionFile(project, id);
   const session = saved?.session ?? (file && !file.teammates ? readSession(file) : undefined);
-  const owed = session && (await learnFromSession(project, settings, job, session));
+  const owed = session && (await learnFromSession(project, settings, job, session, commits));
   if (job.kind === 'end' || job.kind === 'past') markLearned(project, id, revision);
   if (job.kind === 'end') {
     markClosed(project, id);
@@ -66,14 +67,15 @@ async function learnFromSession(
   settings: Settings,
   { kind, force }: Job,
   session: Session,
+  commits: boolean,
 ): Promise<ModelFailure | undefined> {
   // A broken git must not stop learning. The commit at the end fails the job, so that it is tried again.
-  if (kind !== 'past')
+  if (commits && kind !== 'past')
     await commitSession(project, settings, session.id).catch((error) => logError(project, 'git', messageOf(error)));
   await learnFromTurns(project, settings, session, kind === 'turn' || kind === 'past' ? kind : 'last');
   const dailyCalls = kind === 'past' ? Math.ceil(settings.dailyCalls * BACKLOG_SHARE) : settings.dailyCalls;
   const owed = kind === 'turn' ? undefined : await summarise(project, { ...settings, dailyCalls }, session, force ?? false);
-  await commitSession(project, settings, session.id);
+  if (commits) await commitSession(project, settings, session.id);
   return owed?.kind === 'budget' && dailyCalls < settings.dailyCalls
     ? { ...owed, message: `past sessions may use ${dailyCalls} of today's ${settings.dailyCalls} model calls` }
     : owed;
