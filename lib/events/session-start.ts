@@ -28,7 +28,8 @@ export const onSessionStart: Handler<'session-start'> = async ({ session, start,
   });
   await attempt(() => {
     const hasJobs = queueCatchUp(context, { session, pid });
-    if (hasJobs || settings.share || recap?.isCurrent === false || listCopiesHere(project).length > 0)
+    const talks = settings.share || settings['team.readSessions'] === 'background';
+    if (hasJobs || talks || recap?.isCurrent === false || listCopiesHere(project).length > 0)
       context.startWorker(prepareHandOff(project));
   });
 

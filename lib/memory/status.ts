@@ -8,8 +8,8 @@ import { explainSettings } from '../project/settings.ts';
 import { listSessionFiles } from '../sessions/store.ts';
 import { contextFindings, envelopeFindings, lessonFindings, takeInventory } from '../upkeep/doctor/inventory.ts';
 import { switchFindings } from '../upkeep/doctor/tools.ts';
-import type { GitReport, SharingReport } from '../upkeep/git-report.ts';
-import { gatherGit, gatherSharing } from '../upkeep/git-report.ts';
+import type { GitReport, SharingReport, TeamReport } from '../upkeep/git-report.ts';
+import { gatherGit, gatherSharing, gatherTeam } from '../upkeep/git-report.ts';
 import { isWorkerRunning } from '../worker/drain.ts';
 import { listJobs } from '../worker/queue.ts';
 import type { Memory } from './open.ts';
@@ -27,6 +27,7 @@ export interface StatusReport {
   queue: { jobs: number; workerRunning: boolean };
   git: GitReport | null;
   sharing: SharingReport | null;
+  team: TeamReport | null;
   activity: LogEntry[];
   errors: LogEntry[];
   warnings: string[];
@@ -64,6 +65,7 @@ export async function gatherStatus({ project, delivery }: Memory): Promise<Statu
     queue: { jobs: listJobs(project).length, workerRunning: isWorkerRunning(project) },
     git: gitReport ?? null,
     sharing: (gitReport && (await gatherSharing(project, settings))) ?? null,
+    team: (gitReport && (await gatherTeam(project, settings))) ?? null,
     activity: log.filter(({ level }) => level === 'info').slice(-RECENT),
     errors: log.filter(({ level }) => level === 'error').slice(-RECENT),
     warnings,

@@ -17,7 +17,6 @@ import { listSessionFiles } from '../sessions/store.ts';
 import { pushFromSandbox } from '../sharing/cloud-push.ts';
 import type { Exchange } from '../sharing/exchange.ts';
 import { exchangeNow, openRemote } from '../sharing/exchange.ts';
-import { owesRewrite } from '../sharing/share-state.ts';
 import type { Cleaning } from '../upkeep/clean.ts';
 import { applyCleaning, planCleaning } from '../upkeep/clean.ts';
 import { sweepHalfWritten } from '../upkeep/half-written.ts';
@@ -98,9 +97,7 @@ export async function locateSession({ project }: Memory, typed: string): Promise
 }
 
 async function exchange(project: Project, settings: Settings): Promise<Exchange> {
-  // A purge has to reach the remote even if sharing has been turned off since.
-  if (!settings.share && !owesRewrite(project)) return { pushed: false, received: 0, failures: [] };
-  const failure = project.inCloud ? await pushFromSandbox(project, settings, true) : undefined;
-  const result = await exchangeNow(project, settings);
+  const failure = project.inCloud && settings.share ? await pushFromSandbox(project, settings, true) : undefined;
+  const result = await exchangeNow(project, settings, 'sync');
   return { ...result, failures: [failure ?? [], result.failures].flat() };
 }

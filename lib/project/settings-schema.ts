@@ -114,8 +114,13 @@ export const SETTINGS = {
   },
   share: {
     ...flag(false),
-    about: 'Whether your sessions are pushed, and your teammates’ fetched',
+    about: 'Whether your sessions are pushed',
     variable: 'CLAWLIKE_SHARE',
+    personal: true,
+  },
+  'team.readSessions': {
+    ...oneOf('auto', 'background', 'off'),
+    about: 'Whether teammates’ sessions are read; auto fetches in the background only while you share',
     personal: true,
   },
   'git.remote': {

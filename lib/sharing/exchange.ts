@@ -1,5 +1,3 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { activeBackoff, recordFailure, recordSuccess } from '../base/backoff.ts';
 import { createOnce, remove, stat } from '../base/files.ts';
 import { tryLock, withLock } from '../base/lock.ts';
@@ -7,14 +5,17 @@ import type { Repository } from '../base/repository.ts';
 import { fold } from '../base/tokens.ts';
 import { gitAuthor } from '../git/git.ts';
 import { resolveObjects } from '../git/objects.ts';
-import { fetchRefs, findRemote, pushCommit, type Remote, type RemoteFailure } from '../git/remote.ts';
+import { findRemote, pushCommit, type Remote, type RemoteFailure } from '../git/remote.ts';
 import { clearDeadRefLock, SHARED_REF } from '../git/side-ref.ts';
 import { logError } from '../project/log.ts';
 import { leaveNoticeOnce } from '../project/notices.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { storePath } from '../project/store.ts';
-import { PEERS_PREFIX, REMOTE_PREFIX, readShareState, shareLock, updateShareState } from './share-state.ts';
+import { teamFolder } from '../sessions/store.ts';
+import { adoptTracked, dropPeers, fetchPeers, hasSessionBranches, isPartialClone } from './peers.ts';
+import { readingOf } from './reading.ts';
+import { owesRewrite, REMOTE_PREFIX, readShareState, shareLock, updateShareState } from './share-state.ts';
 import { importTeamSessions } from './team.ts';
 
 export interface Exchange {
@@ -22,6 +23,8 @@ export interface Exchange {
   /** How many of the teammates' sessions are new or changed. */
   received: number;
   failures: string[];
+  /** Why nothing was fetched for somebody who does not share. That is no failure: they may never have asked for it. */
+  notFetched?: string;
 }
 
 export type Direction = 'push' | 'fetch';
@@ -30,14 +33,20 @@ const FETCH_EVERY_MS = 120_000;
 /** A remote that says no will say it again. */
 const REFUSED_SECS = 86_400;
 
-/** Pushes this clone's shared sessions and reads the others', now, whatever the back-off says. */
-export function exchangeNow(project: Project, settings: Settings): Promise<Exchange> {
-  return withLock(shareLock(project), () => exchange(project, settings, true), 4 * settings['git.timeoutSecs'] * 1000);
+/** Who asks. All but the worker go to the remote whatever the back-off says, and a purge only to replace this clone's branch. */
+type Occasion = 'sync' | 'purge' | 'background';
+
+/** Pushes this clone's shared sessions and reads the others', each as far as the settings allow. */
+export function exchangeNow(project: Project, settings: Settings, occasion: 'sync' | 'purge'): Promise<Exchange> {
+  return withLock(shareLock(project), () => exchange(project, settings, occasion), 4 * settings['git.timeoutSecs'] * 1000);
 }
 
 /** The same for the worker, which respects the back-off, and leaves it to a process that is already at it. */
 export async function exchangeInBackground(project: Project, settings: Settings): Promise<void> {
-  if (!settings.share || !project.repository) return;
+  const { repository } = project;
+  if (!repository) return;
+  const talks = settings.share || readingOf(settings) === 'background';
+  if (!talks && !stat(teamFolder(project)) && !(await hasSessionBranches(repository))) return;
   const wanted = storePath(project, 'share-wanted');
   createOnce(wanted);
   while (stat(wanted)) {
@@ -45,7 +54,7 @@ export async function exchangeInBackground(project: Project, settings: Settings)
     if (!release) return;
     try {
       remove(wanted);
-      await exchange(project, settings, false);
+      await exchange(project, settings, 'background');
     } finally {
       release();
     }
@@ -72,26 +81,44 @@ export function recordRemoteFailure(project: Project, direction: Direction, { ki
   return reason;
 }
 
-async function exchange(project: Project, settings: Settings, now: boolean): Promise<Exchange> {
+async function exchange(project: Project, settings: Settings, occasion: Occasion): Promise<Exchange> {
   const result: Exchange = { pushed: false, received: 0, failures: [] };
-  const remote = project.repository && (await openRemote(project.repository, settings));
-  if (!remote) return result;
+  const { repository } = project;
+  if (!repository) return result;
+  const remote = await openRemote(repository, settings);
+  const now = occasion !== 'background';
   const isDue = (direction: Direction): boolean => now || !activeBackoff(project.store, direction);
-  const failed = (direction: Direction, failure: RemoteFailure): number =>
-    result.failures.push(recordRemoteFailure(project, direction, failure));
 
-  const push = !project.inCloud && isDue('push') ? await pushShared(project, remote) : false;
+  // A purge has to reach the remote even if sharing has been turned off since.
+  const pushes = !project.inCloud && (settings.share || (now && owesRewrite(project)));
+  const push = remote && pushes && isDue('push') ? await pushShared(project, remote) : false;
   if (typeof push === 'boolean') result.pushed = push;
-  else failed('push', push);
+  else result.failures.push(recordRemoteFailure(project, 'push', push));
+  if (occasion === 'purge') return result;
 
-  const isOffline = typeof push !== 'boolean' && push.kind === 'unreachable';
-  const isRecent = Math.abs(Date.now() - (readShareState(project).fetchedAt ?? 0)) < FETCH_EVERY_MS;
-  if (settings.share && !isOffline && isDue('fetch') && (now || !isRecent)) {
-    const fetched = await fetchPeers(project, remote);
-    if (fetched) failed('fetch', fetched);
-    else result.received = await importTeamSessions(project, remote.repository);
+  const reading = readingOf(settings);
+  if (reading === 'off') await dropPeers(repository);
+  else if (remote) {
+    const isOffline = typeof push !== 'boolean' && push.kind === 'unreachable';
+    const isRecent = Math.abs(Date.now() - (readShareState(project).fetchedAt ?? 0)) < FETCH_EVERY_MS;
+    const fetches = !isOffline && (now || (reading === 'background' && isDue('fetch') && !isRecent));
+    const isFetched = fetches && (await fetchInto(result, project, settings, remote));
+    if (!isFetched && (await isPartialClone(repository))) return result;
+    if (!isFetched) await adoptTracked(project, remote);
+  } else return result;
+  return { ...result, received: await importTeamSessions(project, repository, now) };
+}
+
+/** Says whether the fetch succeeded, and notes in `result` why not. */
+async function fetchInto(result: Exchange, project: Project, settings: Settings, remote: Remote): Promise<boolean> {
+  const failure = await fetchPeers(project, remote);
+  if (!failure) recordSuccess(project.store, 'fetch');
+  else if (settings.share) result.failures.push(recordRemoteFailure(project, 'fetch', failure));
+  else {
+    result.notFetched = failure.message;
+    if (readingOf(settings) === 'background') recordFailure(project.store, 'fetch', `fetch failed: ${failure.message}`);
   }
-  return result;
+  return !failure;
 }
 
 /** No other clone writes this branch, so there is nothing to merge and no race. */
@@ -115,19 +142,6 @@ async function pushShared(project: Project, remote: Remote): Promise<boolean | R
   updateShareState(project, { pushed: `${remote.name} ${tip}`, pushedAt: Date.now(), rewritten: undefined });
   recordSuccess(project.store, 'push');
   return true;
-}
-
-async function fetchPeers(project: Project, remote: Remote): Promise<RemoteFailure | undefined> {
-  const folder = join(remote.repository.commonDir, PEERS_PREFIX);
-  for (const name of stat(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : []) {
-    if (name.endsWith('.lock')) await clearDeadRefLock(remote.repository, PEERS_PREFIX + name.slice(0, -'.lock'.length));
-  }
-  const own = `^${REMOTE_PREFIX}${await cloneName(project)}`;
-  const result = await fetchRefs(remote, [`+${REMOTE_PREFIX}*:${PEERS_PREFIX}*`, own]);
-  if (!result.ok) return result;
-  updateShareState(project, { fetchedAt: Date.now() });
-  recordSuccess(project.store, 'fetch');
-  return undefined;
 }
 
 async function cloneName(project: Project): Promise<string> {

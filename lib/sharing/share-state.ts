@@ -11,6 +11,10 @@ export interface ShareState {
   attempted?: boolean;
   pushedAt?: number;
   fetchedAt?: number;
+  /** The remote-tracking branch of each other clone, as it was when it was last looked at. */
+  tracked?: Record<string, string>;
+  /** For each project's folder, a fingerprint of the commits that its team folder mirrors. */
+  mirrored?: Record<string, string | undefined>;
   /** A purge has rewritten the history, so the next push must replace the remote's. */
   rewritten?: boolean;
   /** Why the working branch of a cloud sandbox was last not pushed. */

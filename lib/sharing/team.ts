@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { decodeText } from '../base/encoding.ts';
 import { messageOf } from '../base/errors.ts';
-import { assertNoSymlink, listFolder, readState, remove, writeAtomic, writeState } from '../base/files.ts';
+import { assertNoSymlink, listFolder, readState, remove, stat, writeAtomic, writeState } from '../base/files.ts';
 import type { Repository } from '../base/repository.ts';
 import { clip, count, fingerprint, oneLine } from '../base/text.ts';
 import { MEGABYTE } from '../base/units.ts';
@@ -17,7 +17,8 @@ import { removedSessions } from '../sessions/flags.ts';
 import { placeOf } from '../sessions/home.ts';
 import { parseSession, renderSession } from '../sessions/session-file.ts';
 import { listSessionFiles, prepareFolder, teamFolder } from '../sessions/store.ts';
-import { PEERS_PREFIX } from './share-state.ts';
+import { listTips } from './peers.ts';
+import { PEERS_PREFIX, readShareState, updateShareState } from './share-state.ts';
 
 const MAX_BYTES = 16 * MEGABYTE;
 const MAX_SESSIONS = 20_000;
@@ -30,8 +31,19 @@ interface Offer {
 
 type Offers = Map<string, Offer>;
 
+/** Returns how many sessions are new or changed. Unless `always`, it does nothing while no clone's branch has moved. */
+export async function importTeamSessions(project: Project, repository: Repository, always: boolean): Promise<number> {
+  const tips = await listTips(repository, PEERS_PREFIX);
+  const [place, stamp] = [`./${placeOf(project)}`, Object.keys(tips).length > 0 ? fingerprint(JSON.stringify(tips)) : undefined];
+  const { mirrored = {} } = readShareState(project);
+  if (mirrored[place] === stamp && !(always && (stamp || stat(teamFolder(project))))) return 0;
+  const received = await mirror(project, repository);
+  updateShareState(project, { mirrored: { ...mirrored, [place]: stamp } });
+  return received;
+}
+
 /** Makes the team folder mirror what the other clones share, so that what one of them purges goes from here too. */
-export async function importTeamSessions(project: Project, repository: Repository): Promise<number> {
+async function mirror(project: Project, repository: Repository): Promise<number> {
   const folder = teamFolder(project);
   const stateFile = storePath(project, 'imported', `${fingerprint(placeOf(project))}.json`);
   const imported: Offers = new Map(readState<[string, Offer][]>(stateFile));

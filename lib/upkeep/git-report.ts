@@ -11,6 +11,7 @@ import { listFlagged } from '../sessions/flags.ts';
 import { sessionMode } from '../sessions/mode.ts';
 import { listSessionFiles } from '../sessions/store.ts';
 import { openRemote } from '../sharing/exchange.ts';
+import { type Reading, readingOf } from '../sharing/reading.ts';
 import { readShareState } from '../sharing/share-state.ts';
 
 export interface GitReport {
@@ -33,6 +34,16 @@ export interface SharingReport {
   teammatesSessions: number;
   /** Why pushing or fetching is paused or held back. */
   trouble: string[];
+}
+
+export interface TeamReport {
+  reading: Reading;
+  remote: string | null;
+  sessions: number;
+  /** By clawlike. The user's own fetches are not dated. */
+  lastFetch: string | null;
+  /** Why fetching in the background is paused. */
+  paused: string | null;
 }
 
 export async function gatherGit(project: Project, settings: Settings): Promise<GitReport | undefined> {
@@ -79,5 +90,19 @@ export async function gatherSharing(project: Project, settings: Settings): Promi
       ...pauses.map(({ reason, until }) => `${reason} (backing off until ${timestamp(until)})`),
       ...(heldBack ? [`not pushed: ${heldBack}`] : []),
     ],
+  };
+}
+
+export async function gatherTeam(project: Project, settings: Settings): Promise<TeamReport | undefined> {
+  if (!project.repository) return undefined;
+  const reading = readingOf(settings);
+  const { fetchedAt } = readShareState(project);
+  const pause = reading === 'background' ? activeBackoff(project.store, 'fetch') : undefined;
+  return {
+    reading,
+    remote: (await openRemote(project.repository, settings))?.name ?? null,
+    sessions: listSessionFiles(project).filter(({ teammates }) => teammates).length,
+    lastFetch: fetchedAt ? timestamp(fetchedAt) : null,
+    paused: pause ? `${pause.reason} (backing off until ${timestamp(pause.until)})` : null,
   };
 }

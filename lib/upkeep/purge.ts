@@ -38,7 +38,7 @@ export async function purgeSession(project: Project, settings: Settings, id: str
   await forgetSessions(project, [id]);
 
   const mustReplace = owesRewrite(project);
-  if (mustReplace) await exchangeNow(project, settings);
+  if (mustReplace) await exchangeNow(project, settings, 'purge');
   return { ...erasure, lessons, remote: !mustReplace ? 'untouched' : owesRewrite(project) ? 'waiting' : 'replaced' };
 }
 

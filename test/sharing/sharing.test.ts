@@ -16,7 +16,7 @@ async function withRemote(t) {
   };
 }
 
-test("nothing is pushed or fetched until a person opts in, whatever the repository's settings say", async (t) => {
+test("nothing is pushed until a person opts in, whatever the repository's settings say", async (t) => {
   const { box, remote, chat } = await withRemote(t);
   box.write('.clawlike/config.json', '{"share":true}');
   await chat.settledTurn('Look at the tides');

@@ -78,7 +78,9 @@ function describeStorage({ project, settings, model }: Initialised): string[] {
     ...(settings.share && inGit
       ? [
           'Sharing is on: new sessions are pushed to a clawlike-sessions/ branch, which everyone with the remote can read.',
-          `Your teammates' arrive with your next session, or now with "clawlike sync".`,
+          ...(settings['team.readSessions'] === 'off'
+            ? []
+            : [`Your teammates' arrive with your next session, or now with "clawlike sync".`]),
         ]
       : []),
     model

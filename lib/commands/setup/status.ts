@@ -4,7 +4,7 @@ import { SIDE_REF } from '../../git/side-ref.ts';
 import { StatusJson } from '../../memory/json/setup.ts';
 import { gatherStatus, type StatusReport } from '../../memory/status.ts';
 import type { LogEntry } from '../../project/log.ts';
-import type { GitReport } from '../../upkeep/git-report.ts';
+import type { GitReport, TeamReport } from '../../upkeep/git-report.ts';
 import { memoryHere } from '../context.ts';
 import { jsonOption, type OutputOptions, printResult } from '../print.ts';
 import { table } from '../table.ts';
@@ -46,6 +46,7 @@ function render(report: StatusReport): string[] {
         ['Budget', `${report.budget.used} of ${count(report.budget.limit, 'call')} used today`],
         ['Git', describeGit(report.git)],
         ['Sharing', describeSharing(report)],
+        ...(report.team?.remote ? [['Teammates', describeTeam(report.team, report.sharing?.trouble)]] : []),
       ],
       '  ',
     ),
@@ -95,8 +96,19 @@ function describeSharing({ sharing }: StatusReport): string {
   const facts = [
     `on, with ${sharing.remote}${sharing.branch ? ` as ${sharing.branch}` : ''}`,
     sharing.unpushed ? 'sessions are waiting to be pushed' : sharing.lastPush && `last pushed ${sharing.lastPush}`,
-    `${count(sharing.teammatesSessions, 'session')} from teammates`,
     ...sharing.trouble,
+  ];
+  return facts.filter(Boolean).join('; ');
+}
+
+function describeTeam({ reading, remote, sessions, lastFetch, paused }: TeamReport, told: string[] = []): string {
+  if (reading === 'off')
+    return `their sessions are not read (team.readSessions: off)${sessions > 0 ? `; "clawlike sync" removes the ${sessions} here` : ''}`;
+  const facts = [
+    `${count(sessions, 'session')} from teammates`,
+    `fetched from ${remote} ${reading === 'background' ? 'in the background' : 'by "clawlike sync" or your own "git fetch"'}`,
+    reading === 'background' && lastFetch && `last at ${lastFetch}`,
+    paused && !told.includes(paused) && paused,
   ];
   return facts.filter(Boolean).join('; ');
 }

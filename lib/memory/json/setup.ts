@@ -52,6 +52,15 @@ export const StatusJson = z.object({
       trouble: texts,
     }),
   ),
+  team: orNull(
+    z.object({
+      reading: z.enum(['background', 'on-fetch', 'off']),
+      remote: orNull(text),
+      sessions: amount,
+      lastFetch: orNull(text),
+      paused: orNull(text),
+    }),
+  ),
   activity: logged,
   errors: logged,
   warnings: texts,

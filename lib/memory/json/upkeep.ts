@@ -10,6 +10,7 @@ export const SyncJson = z.object({
   waiting: orNull(text),
   pushed: flag,
   received: amount,
+  notFetched: orNull(text),
 });
 
 const old = { session: text, ended: text, bytes: amount };
