@@ -1,8 +1,9 @@
 import { clip, oneLine, unique } from '../base/text.ts';
 import { fold } from '../base/tokens.ts';
 import { type ContextFile, findTarget, isFileName, visibleLines } from '../context/files.ts';
-import { type Kind, type Lesson, type LessonContent, type LessonSource, lessonId, TRIGGER_LISTS } from '../lessons/lesson.ts';
+import { type Kind, type Lesson, type LessonContent, type LessonSource, TRIGGER_LISTS } from '../lessons/lesson.ts';
 import { redact } from '../redact/redact.ts';
+import { idAmong } from './flags.ts';
 import { failedGate } from './gates.ts';
 import { contradicts, DUPLICATE, type Meaning, meaningOf, opposes, repeats, similarity } from './meaning.ts';
 
@@ -58,7 +59,7 @@ export function curate(proposals: LessonContent[], { lessons, files, endOf }: Kn
     const gate = failedGate(lesson);
     if (gate) return refuse(gate);
 
-    const [id, meaning] = [lessonId(lesson.text), meaningOf(lesson.text)];
+    const [id, meaning] = [idAmong(lesson.text, known), meaningOf(lesson.text)];
     // One statement read twice, by the model and by built-in extraction, can come out in other words.
     const isSame = (other: Known, index: number, threshold: number): boolean =>
       other.id === id ||

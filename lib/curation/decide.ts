@@ -10,6 +10,7 @@ import { lessonPath } from '../lessons/store.ts';
 import type { Project } from '../project/project.ts';
 import { applyDecision, current, type Decision, lessonsLock, type Request } from './apply-decision.ts';
 import { contradictedBy, DEFAULT_TARGET } from './curator.ts';
+import { idAmong } from './flags.ts';
 import { type Receipt, restore } from './undo.ts';
 
 /** What a person or the agent asks to be different about a lesson. An empty `target` removes it. */
@@ -29,10 +30,10 @@ function inheritedTarget(project: Project, lessons: Lesson[], supersedes: string
 
 export function remember(request: Request, text: string, changes: Changes): Promise<Decision> {
   return applyDecision(request, (lessons) => {
-    const id = lessonId(text);
+    const id = idAmong(text, lessons);
     const same = lessons.find((lesson) => lesson.id === id || lesson.text === text);
     // The id stays with a lesson that was edited, so its first words can be taken again.
-    const taken = same?.status === 'active' && lessonId(same.text) !== id;
+    const taken = same?.status === 'active' && lessonId(same.text) !== lessonId(text);
     const before = same && !taken ? current(request.project, same) : undefined;
     const { source, ...rest } = changes;
     const base =

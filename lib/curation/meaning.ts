@@ -1,5 +1,6 @@
 import { unique } from '../base/text.ts';
 import { isStopWord, stemOf, words } from '../base/tokens.ts';
+import { flagsOf, SHORT_FLAG } from './flags.ts';
 import { areRivals, isKnownTool } from './rivals.ts';
 
 /** The terms that a text is for, and those it is against: "use tabs" and "don't use tabs" share every word. */
@@ -72,7 +73,16 @@ function toolsChosenIn(clause: string): string[] {
 /** Jaccard similarity, in which a term matches only on the same side. */
 export function similarity(one: Meaning, other: Meaning): number {
   const common = shared(one, other);
-  return common === 0 ? 0 : common / (size(one) + size(other) - common);
+  return common === 0 || swapsCase(one.for, other.for) || swapsCase(one.against, other.against)
+    ? 0
+    : common / (size(one) + size(other) - common);
+}
+
+/** However much else two texts share, one about `-d` does not repeat one about `-D`. */
+function swapsCase(one: Set<string>, other: Set<string>): boolean {
+  const lacking = (side: Set<string>, opposite: Set<string>): string[] =>
+    [...side].filter((term) => term.startsWith('-') && !opposite.has(term)).map((flag) => flag.toLowerCase());
+  return lacking(one, other).some((flag) => lacking(other, one).includes(flag));
 }
 
 /** Whether `known` already says all that `proposed` says. */
@@ -117,10 +127,11 @@ function replacesChoice(newer: ToolChoice, older: ToolChoice): boolean {
 }
 
 function termsOf(text: string): string[] {
-  return words(text)
+  return words(text.replace(SHORT_FLAG, ' '))
     .filter((word) => !isStopWord(word))
     .map((word) => (isKnownTool(word) ? word : stemOf(word)))
-    .filter((term) => !FILLER.has(term));
+    .filter((term) => !FILLER.has(term))
+    .concat(flagsOf(text));
 }
 
 const size = (meaning: Meaning): number => meaning.for.size + meaning.against.size;
