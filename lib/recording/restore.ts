@@ -8,7 +8,7 @@ import { listRefSessions, SHARED_REF, SIDE_REF } from '../git/side-ref.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { clearFlag, hasFlag, removedSessions, setFlag } from '../sessions/flags.ts';
-import { belongsElsewhere } from '../sessions/home.ts';
+import { belongsElsewhere, recordHome } from '../sessions/home.ts';
 import { listSessionFiles, type SessionFile, writeToFolder } from '../sessions/store.ts';
 import { commitBacklog, refsFor, sessionLock } from './save.ts';
 
@@ -65,6 +65,8 @@ export async function reconcileSessions(
     const refs = refsFor(project, settings, id);
     const own = /^\w[\w.-]*$/.test(id) && !tracked.has(path) && realPath(path) === path && stat(path)?.isFile();
     if (!own || refs.every((ref) => isBlobOf(onRef.get(ref)?.get(id), readFileSync(path)))) continue;
+    // A file that was copied or restored here has not been through a turn, which is what says where a session belongs.
+    if (!recorded.has(id)) recordHome(project, id);
     result.committed.push(id);
   }
   await commitBacklog(project, settings, result.committed);

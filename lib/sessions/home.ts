@@ -1,9 +1,9 @@
 import { join, relative } from 'node:path';
 import { stat } from '../base/files.ts';
 import type { Project } from '../project/project.ts';
-import { readFlag, setFlag } from './flags.ts';
+import { type Flag, listFlagged, readFlag, setFlag } from './flags.ts';
 
-// A repository can hold several projects. They share one side ref, and each has a sessions folder of its own.
+// A repository can hold several projects. They share one side ref and one store, and each has a sessions folder of its own.
 
 /** The project's folder from the top of the worktree; `''` for most. */
 export const placeOf = ({ repository, workFolder }: Project): string => (repository ? relative(repository.top, workFolder) : '');
@@ -18,4 +18,8 @@ export const homeOf = (project: Project, id: string): string => readFlag(project
 export function belongsElsewhere(project: Project, id: string): boolean {
   const home = homeOf(project, id);
   return home !== placeOf(project) && stat(join(project.repository?.top ?? '', home, '.clawlike/context')) !== undefined;
+}
+
+export function listFlaggedHere(project: Project, flag: Flag): string[] {
+  return listFlagged(project, flag).filter((id) => !belongsElsewhere(project, id));
 }

@@ -8,6 +8,7 @@ import { logError } from '../project/log.ts';
 import type { Project } from '../project/project.ts';
 import { storePath } from '../project/store.ts';
 import { hasFlag, listFlagged } from './flags.ts';
+import { belongsElsewhere } from './home.ts';
 import { parseSession, type Session } from './session-file.ts';
 
 export interface SessionFile {
@@ -35,8 +36,10 @@ export function listSessionFiles(project: Project): SessionFile[] {
   const taken = new Set(listFlagged(project, 'purged'));
   for (const folder of sessionFolders(project)) {
     const origin = folder === teamFolder(project) && { teammates: true };
+    const isShared = folder === draftsFolder(project);
     for (const name of listFolder(folder, '.md')) {
       const id = name.slice(0, -'.md'.length);
+      if (isShared && belongsElsewhere(project, id)) continue;
       if (!taken.has(id)) files.push({ id, path: `${folder}/${name}`, ...origin });
       taken.add(id);
     }

@@ -2,13 +2,14 @@ import { activeBackoff } from '../base/backoff.ts';
 import { timestamp } from '../base/text.ts';
 import { git } from '../git/git.ts';
 import { resolveObjects } from '../git/objects.ts';
-import { listRefSessions, SHARED_REF, SIDE_REF } from '../git/side-ref.ts';
+import { SHARED_REF } from '../git/side-ref.ts';
 import { readBranchState } from '../git/state.ts';
 import { countWaiting } from '../git/waiting-commits.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
-import { listFlagged } from '../sessions/flags.ts';
+import { listFlaggedHere } from '../sessions/home.ts';
 import { sessionMode } from '../sessions/mode.ts';
+import { listRecorded } from '../sessions/recorded.ts';
 import { listSessionFiles } from '../sessions/store.ts';
 import { openRemote } from '../sharing/exchange.ts';
 import { type Reading, readingOf } from '../sharing/reading.ts';
@@ -64,9 +65,9 @@ export async function gatherGit(project: Project, settings: Settings): Promise<G
     obstacle: obstacle ?? null,
     sessions: sessionMode(project, settings),
     lessons: settings['git.lessons'],
-    sessionsOnRef: (await listRefSessions(repository, SIDE_REF)).size,
+    sessionsOnRef: (await listRecorded(project)).size,
     owedCommits:
-      countWaiting(project) + (sessionMode(project, settings) === 'branch' ? listFlagged(project, 'unpublished').length : 0),
+      countWaiting(project) + (sessionMode(project, settings) === 'branch' ? listFlaggedHere(project, 'unpublished').length : 0),
     uncommitted: changes
       .split('\0')
       .filter(Boolean)

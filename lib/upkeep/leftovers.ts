@@ -6,6 +6,7 @@ import { DAY } from '../base/units.ts';
 import { cachePath } from '../project/cache.ts';
 import type { Project } from '../project/project.ts';
 import { locateState } from '../project/state-files.ts';
+import { belongsElsewhere } from '../sessions/home.ts';
 
 export interface Leftover {
   path: string;
@@ -16,7 +17,8 @@ export interface Leftover {
 export function findLeftovers(project: Project, sessions: Set<string>, before: number): Leftover[] {
   const orphans = locateState(project).flatMap(({ path, perSession, goes }) => {
     if (perSession === undefined || goes !== 'with-session') return [];
-    const isOrphan = (name: string): boolean => !sessions.has(basename(name, perSession)) && !HALF_WRITTEN.test(name);
+    const isInUse = (id: string): boolean => sessions.has(id) || belongsElsewhere(project, id);
+    const isOrphan = (name: string): boolean => !isInUse(basename(name, perSession)) && !HALF_WRITTEN.test(name);
     return entries(path).flatMap(({ name }) => (isOrphan(name) ? join(path, name) : []));
   });
   // A session that has only just started has traces and no file yet.

@@ -7,14 +7,16 @@ import { count, printable, timestamp } from '../../base/text.ts';
 import { readTextFile } from '../../base/text-file.ts';
 import { MEGABYTE } from '../../base/units.ts';
 import { readBlobs } from '../../git/objects.ts';
-import { listRefSessions, SIDE_REF } from '../../git/side-ref.ts';
+import { SIDE_REF } from '../../git/side-ref.ts';
 import { parseLesson } from '../../lessons/lesson.ts';
 import { readRatings } from '../../lessons/scores.ts';
 import { listLessonFiles } from '../../lessons/store.ts';
 import { displayPath } from '../../project/display-path.ts';
 import type { Project } from '../../project/project.ts';
 import { redact } from '../../redact/redact.ts';
-import { listFlagged, removedSessions } from '../../sessions/flags.ts';
+import { removedSessions } from '../../sessions/flags.ts';
+import { listFlaggedHere } from '../../sessions/home.ts';
+import { listRecorded } from '../../sessions/recorded.ts';
 import { listSessionFiles, readSessionText } from '../../sessions/store.ts';
 import { referenceFolder } from '../import/copies.ts';
 import { BACKUP_FORMAT, BACKUP_TYPE, BackedUpFile, BackedUpLesson, BackedUpRating, BackedUpSession } from './format.ts';
@@ -31,7 +33,7 @@ interface Item {
 /** The backup as JSON, one entry at a time, so that memory stays bounded. `tell` hears of all that is left out or redacted. */
 export async function* backupText(project: Project, withSessions: boolean, tell: Tell): AsyncGenerator<string> {
   const entries = (items: Item[], schema: z.ZodMiniType): AsyncGenerator<object> => readEntries(project, items, schema, tell);
-  const cleaned = withSessions ? listFlagged(project, 'cleaned').length : 0;
+  const cleaned = withSessions ? listFlaggedHere(project, 'cleaned').length : 0;
   if (cleaned > 0) tell(`The backup leaves out ${count(cleaned, 'cleaned session')}. Those in git are on ${SIDE_REF}.`);
   const lists = {
     lessons: entries(lessonItems(project), BackedUpLesson),
@@ -102,7 +104,7 @@ async function sessionItems(project: Project): Promise<Item[]> {
   const items = files.map((file): Item => ({ path: file.path, names: { id: file.id }, read: () => readSessionText(file) }));
   if (!repository) return items;
   const accountedFor = new Set([...files.map(({ id }) => id), ...removedSessions(project)]);
-  for (const [id, blob] of await listRefSessions(repository, SIDE_REF)) {
+  for (const [id, blob] of await listRecorded(project)) {
     const read = async (): Promise<string> => decodeText((await readBlobs(repository.top, [blob]))[0] ?? Buffer.alloc(0));
     if (!accountedFor.has(id)) items.push({ path: join(project.sessions, `${id}.md`), names: { id }, read });
   }

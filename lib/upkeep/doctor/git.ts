@@ -3,12 +3,13 @@ import { findProgram } from '../../base/child.ts';
 import { listFolder, stat } from '../../base/files.ts';
 import { count } from '../../base/text.ts';
 import { findIgnored } from '../../git/git.ts';
-import { listRefSessions, SIDE_REF } from '../../git/side-ref.ts';
+import { SIDE_REF } from '../../git/side-ref.ts';
 import { displayPath } from '../../project/display-path.ts';
 import type { Project } from '../../project/project.ts';
 import type { Settings } from '../../project/settings-schema.ts';
 import { reconcileSessions } from '../../recording/restore.ts';
 import { removedSessions } from '../../sessions/flags.ts';
+import { listRecorded } from '../../sessions/recorded.ts';
 import { listSessionFiles, prepareFolder } from '../../sessions/store.ts';
 import { gatherGit, gatherSharing } from '../git-report.ts';
 import { type Checked, type Finding, fault, found, warning } from './finding.ts';
@@ -51,7 +52,7 @@ function exposedSessions(project: Project): Finding | undefined {
 }
 
 async function missingSessions(project: Project, settings: Settings): Promise<Finding | undefined> {
-  const recorded = project.repository ? await listRefSessions(project.repository, SIDE_REF) : new Map<string, string>();
+  const recorded = await listRecorded(project);
   const accounted = new Set([...listSessionFiles(project).map(({ id }) => id), ...removedSessions(project)]);
   const missing = [...recorded.keys()].filter((id) => !accounted.has(id)).length;
   if (missing === 0) return undefined;

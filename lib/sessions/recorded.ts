@@ -1,0 +1,9 @@
+import { listRefSessions, SIDE_REF } from '../git/side-ref.ts';
+import type { Project } from '../project/project.ts';
+import { belongsElsewhere } from './home.ts';
+
+/** The blob of each of this project's sessions on the side ref. */
+export async function listRecorded(project: Project): Promise<Map<string, string>> {
+  const recorded = project.repository ? await listRefSessions(project.repository, SIDE_REF) : [];
+  return new Map([...recorded].filter(([id]) => !belongsElsewhere(project, id)));
+}
