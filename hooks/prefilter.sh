@@ -36,6 +36,21 @@ may_match() {
   [ $? -ne 1 ]
 }
 
+# may_weaken LIST: the person is asked before a mute, and before a change to a guard that has stopped this session.
+may_weaken() {
+  [[ $payload == *clawlike* ]] || return 1
+  local own='clawlike(-code|\.cjs)?(@[[:alnum:].]*)?([^[:alnum:]/]|\\[nt])+' near='\.clawlike|clawlike(-code)?/lessons' fired
+  if [ "$1" = bash ]; then
+    [[ $payload == *mute* && $payload =~ ${own}mute ]] && return
+    near+="|$own(edit|forget|reject|remember|accept|uninstall)"
+  else
+    case $value in Edit | Write | MultiEdit | NotebookEdit) ;; *) return 1 ;; esac
+  fi
+  [[ $payload =~ $near ]] && payload_field session_id && [ -f "${store:?}/injected/$value.jsonl" ] || return 1
+  IFS= read -r -d '' fired <"$store/injected/$value.jsonl"
+  [[ $fired == *'"how":"deny"'* || $fired == *'"how":"ask"'* ]]
+}
+
 # A long run of tool calls has no prompt at which to refresh the rules. Node dates a file for when to look again.
 refresh_is_due() {
   local mark

@@ -40,6 +40,15 @@ export function periodOf(text: string, now: number): Period | undefined {
   return period && !Number.isNaN(new Date(period.start).getTime()) ? period : undefined;
 }
 
+/** The milliseconds of `90m`, `1.5 hours` or `1h30m`. */
+export function parseDuration(text: string): number | undefined {
+  const phrase = text.trim().toLowerCase();
+  const parts = [...phrase.matchAll(/(\d+(?:\.\d+)?) ?([a-z]+) ?/gy)];
+  const lengths = parts.map(([, amount, unit = '']) => Number(amount) * Number(UNITS.find(([names]) => names.test(unit))?.[1]));
+  const total = lengths.reduce((sum, length) => sum + length, 0);
+  return phrase !== '' && parts.map(([part]) => part).join('') === phrase && !Number.isNaN(total) ? total : undefined;
+}
+
 /** `2026-03-14`, in the user's time zone. */
 export function localDate(time: number): string {
   return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);

@@ -24,6 +24,8 @@ const GROUPS: Record<string, Record<string, Load>> = {
     reject: () => import('./teach/reject.ts'),
     edit: () => import('./teach/edit.ts'),
     forget: () => import('./teach/forget.ts'),
+    mute: () => import('./teach/mute.ts'),
+    unmute: () => import('./teach/unmute.ts'),
     rate: () => import('./teach/rate.ts'),
     review: () => import('./teach/review.ts'),
   },

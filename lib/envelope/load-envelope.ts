@@ -11,6 +11,7 @@ import { displayPath } from '../project/display-path.ts';
 import type { Project } from '../project/project.ts';
 import { areCurrent, settingsPaths } from '../project/settings.ts';
 import type { Settings } from '../project/settings-schema.ts';
+import { listMutes, type Mute, mutesFolder } from '../recall/mutes.ts';
 import { versionOf } from '../recall/shown.ts';
 import { cacheParts, watch, watched, watchMemory } from './cached-parts.ts';
 import type { Audience, Delivery } from './delivery.ts';
@@ -39,7 +40,12 @@ export async function loadEnvelope(
   audience: Audience,
   timeMs: number = HOOK_TIME_MS,
 ): Promise<LoadedEnvelope> {
-  const [asOf, memory, settingsFiles] = [scanTime(), watchMemory(project), watch(settingsPaths(project))];
+  const [asOf, memory, settingsFiles] = [
+    scanTime(),
+    watchMemory(project),
+    watch([...settingsPaths(project), mutesFolder(project)]),
+  ];
+  const muted = listMutes(project).filter(({ span }) => span === 'timed' || span === 'indefinite');
   const maxTokens = settings['envelope.maxTokens'];
   const folder = displayPath(project, project.context);
   const contextStamps = listContextNames(project).map((name) => name + signature(join(project.context, name)));
@@ -52,6 +58,7 @@ export async function loadEnvelope(
     reserved,
     folder,
     ...contextStamps,
+    ...muted.map(({ lesson }) => lesson),
   ].join();
 
   const name = `envelope-${audience}` as const;
@@ -59,19 +66,25 @@ export async function loadEnvelope(
   const isCurrent = cached?.stamp === stamp && cached.cited.every(([path, known]) => signature(path) === known);
   const loaded = isCurrent
     ? cached
-    : await render(project, { folder, maxTokens, audience, reserved, capacity: delivery }, timeMs);
+    : await render(project, { folder, maxTokens, audience, reserved, capacity: delivery }, timeMs, muted);
   if (!isCurrent && loaded.complete) writeCache(project, name, { ...loaded, stamp } satisfies Cached);
   const { envelope, versions, cited, complete } = loaded;
   const sources = [...settingsFiles, ...unique(cited.map(([path, known]) => watched(path, known !== '')))];
   cacheParts(project, delivery, audience, envelope, {
     memory,
-    sources: complete && areCurrent(project, settings) ? sources : undefined,
+    // bash cannot tell when a timed mute ends.
+    sources: complete && areCurrent(project, settings) && !muted.some(({ until }) => until) ? sources : undefined,
     asOf,
   });
   return { ...envelope, versions };
 }
 
-async function render(project: Project, shape: Omit<EnvelopeInput, 'context' | 'lessons'>, timeMs: number): Promise<Rendered> {
+async function render(
+  project: Project,
+  shape: Omit<EnvelopeInput, 'context' | 'lessons'>,
+  timeMs: number,
+  muted: Mute[],
+): Promise<Rendered> {
   const context = loadContext(project);
   const lessons = withPending(project, loadLessons(project), context.files);
   const targeted = lessons.filter(({ target }) => target !== undefined);
@@ -81,7 +94,11 @@ async function render(project: Project, shape: Omit<EnvelopeInput, 'context' | '
   const started = performance.now();
   const stale = await findStale(project, targeted, timeMs);
   const complete = performance.now() - started < timeMs;
-  const envelope = renderEnvelope({ ...shape, context, lessons, stale });
+  const whole = renderEnvelope({ ...shape, context, lessons, stale });
+  const heard = lessons.filter(({ id }) => !muted.some(({ lesson }) => lesson === id));
+  // The number of slots has to hold when a mute has ended too.
+  const envelope =
+    muted.length > 0 ? { ...renderEnvelope({ ...shape, context, lessons: heard, stale }), mostParts: whole.mostParts } : whole;
   const delivered = new Set(envelope.ids);
   return { cited, complete, envelope, versions: targeted.filter(({ id }) => delivered.has(id)).map(versionOf) };
 }

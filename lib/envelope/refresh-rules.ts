@@ -9,6 +9,7 @@ import { displayPath } from '../project/display-path.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { lessonBullet, recalledMemory } from '../recall/for-model.ts';
+import { type Mute, mutesIn } from '../recall/mutes.ts';
 import { claimShowing } from '../recall/shown.ts';
 import type { Transcripts } from '../recording/transcripts.ts';
 import { redact } from '../redact/redact.ts';
@@ -43,20 +44,20 @@ export async function refreshRules(
   const size = settings['refresh.windowTokens'] || (window ?? readCache<number>(project, `windows/${session}`) ?? assumed);
   const percent = (100 * tokens) / size;
   const passed = marks.filter((mark) => percent >= mark && claimShowing(project, session, `refresh ${mark}`));
-  const lines = passed.length > 0 ? await hardRules(project) : [];
+  const lines = passed.length > 0 ? await hardRules(project, mutesIn(project, session)) : [];
   return lines.length > 0
     ? recalledMemory(`The context is ${Math.round(percent)}% full, so here are the project's hard rules again:`, lines)
     : undefined;
 }
 
-async function hardRules(project: Project): Promise<string[]> {
+async function hardRules(project: Project, muted: Map<string, Mute>): Promise<string[]> {
   const file = loadContext(project).files.find(({ name }) => name === RULES);
   const isHard = ({ status, kind, target, action }: Lesson): boolean =>
     status === 'active' &&
     (action !== 'warn' || (target !== undefined && (kind === 'rule' || findTarget([RULES], target) !== undefined)));
   // A guard enforces itself, so a rule that has none needs the room more.
   const rules = loadLessons(project)
-    .filter(isHard)
+    .filter((lesson) => isHard(lesson) && !muted.has(lesson.id))
     .sort((a, b) => Number(!a.target) - Number(!b.target))
     .slice(0, 200);
   const stale = await findStale(project, rules, HOOK_TIME_MS);

@@ -2,6 +2,7 @@ import { refreshRules } from '../envelope/refresh-rules.ts';
 import type { HostEvent } from '../hosts/host.ts';
 import { recalledMemory } from '../recall/for-model.ts';
 import { loadIndex } from '../recall/load-index.ts';
+import { dropSpent } from '../recall/mutes.ts';
 import { recallForPrompt } from '../recall/recall-for-prompt.ts';
 import { claimShowing, contextTest, showingKey } from '../recall/shown.ts';
 import type { EventContext, Handler } from './handle.ts';
@@ -9,6 +10,7 @@ import { joinTexts } from './handle.ts';
 
 export const onPrompt: Handler<'prompt'> = async (event, context) => {
   const { project, settings, transcripts, attempt, injected } = context;
+  await attempt(() => dropSpent(project, event.session.id));
   const recalled = await attempt(() => recall(event, context));
   const rules = await attempt(() => refreshRules(project, settings, transcripts, event));
   return { context: joinTexts(recalled, rules && injected('refresh', [], rules)) };
@@ -22,7 +24,7 @@ async function recall(
   const index = loadIndex(project, 'full');
   if (text === '' || text.startsWith('/clawlike-code:')) return undefined;
 
-  const prompt = { text, cwd: cwd ?? project.workFolder, isInContext: contextTest(project, session.id) };
+  const prompt = { text, cwd: cwd ?? project.workFolder, session: session.id, isInContext: contextTest(project, session.id) };
   const found = await recallForPrompt(project, settings, index, prompt);
   const fresh = found.filter(({ lesson }) => claimShowing(project, session.id, showingKey('recall', lesson)));
   if (fresh.length === 0) return undefined;

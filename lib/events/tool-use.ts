@@ -2,26 +2,42 @@ import { refreshRules } from '../envelope/refresh-rules.ts';
 import type { GuardMatch } from '../guards/find-guards.ts';
 import { findGuards } from '../guards/find-guards.ts';
 import { readCall } from '../guards/match.ts';
+import { findOwnCommands } from '../guards/own-commands.ts';
+import type { HostEvent } from '../hosts/host.ts';
 import type { Action } from '../lessons/lesson.ts';
 import type { Staleness } from '../lessons/stale.ts';
 import { findStaleInHook } from '../lessons/stale.ts';
 import { AT_A_TIME, askReason, denialReason, warningText } from '../recall/for-model.ts';
 import { loadIndex } from '../recall/load-index.ts';
+import { dropSpent, mutesIn, useUp, writeMute } from '../recall/mutes.ts';
 import { claimShowing, showingKey } from '../recall/shown.ts';
-import type { Handler } from './handle.ts';
+import type { EventContext, Handler } from './handle.ts';
 import { joinTexts } from './handle.ts';
+import type { Act, Weakening } from './weakening.ts';
 
 type Render = (matches: GuardMatch[], stale: Staleness) => string;
 
-export const onToolUse: Handler<'tool-use'> = async (event, { project, settings, transcripts, attempt, injected }) => {
-  const { session, agent, cwd = project.workFolder } = event;
-  const calls = event.uses.map((use) => readCall(use, use.cwd ?? cwd, [project.workFolder, project.root]));
-  const matches = findGuards(loadIndex(project, 'quick'), ...calls);
+/** hooks/prefilter.sh lets the same through. */
+const LESSON_FOLDER = /\.clawlike|clawlike(?:-code)?\/lessons/;
+
+export const onToolUse: Handler<'tool-use'> = async (event, context) => {
+  const { project, settings, transcripts, attempt, injected } = context;
+  const { session, agent } = event;
+  const acts = event.uses.map((use): Act => {
+    const cwd = use.cwd ?? event.cwd ?? project.workFolder;
+    const call = readCall(use, cwd, [project.workFolder, project.root]);
+    return { use, call, cwd, commands: findOwnCommands(call) };
+  });
+  const weakening = await attempt(() => weakeningBy(acts, event, context));
+  const found = findGuards(loadIndex(project, 'quick'), ...acts.map(({ call }) => call));
+  const matches = (await attempt(() => applyMutes(found, weakening, event, context))) ?? found;
   const withAction = (action: Action): GuardMatch[] => matches.filter(({ lesson }) => lesson.action === action);
   const say = async (action: Action, shown: GuardMatch[], render: Render): Promise<string | undefined> =>
     shown.length > 0 ? injected(action, shown, render(shown, await findStaleInHook(project, shown))) : undefined;
 
-  const denial = await say('deny', withAction('deny').slice(0, AT_A_TIME), denialReason);
+  const denial = await say('deny', withAction('deny').slice(0, AT_A_TIME), (shown, stale) =>
+    denialReason(shown, stale, withAction('deny')),
+  );
   if (denial) return { stop: { action: 'deny', reason: denial } };
 
   // A warning past the first few is not used up, and comes with the next call that matches it.
@@ -32,9 +48,51 @@ export const onToolUse: Handler<'tool-use'> = async (event, { project, settings,
   }
   const warning = await say('warn', warnings, warningText);
   const question = await say('ask', withAction('ask').slice(0, AT_A_TIME), askReason);
-  // The reason for an `ask` is shown to the user alone, so the model gets it as context.
-  if (question) return { stop: { action: 'ask', reason: question }, context: joinTexts(question, warning) };
+  const reason = joinTexts(weakening?.question, question);
+  // The reason for an `ask` is shown to the user alone, so the model gets a lesson's as context.
+  if (reason) return { stop: { action: 'ask', reason }, context: joinTexts(question, warning) };
 
   const rules = agent ? undefined : await attempt(() => refreshRules(project, settings, transcripts, event));
   return { context: joinTexts(warning, rules && injected('refresh', [], rules)) };
 };
+
+function weakeningBy(acts: Act[], { session }: HostEvent, { project }: EventContext): Weakening | undefined {
+  const comesNear = ({ use, cwd, commands }: Act): boolean =>
+    commands.length > 0 || LESSON_FOLDER.test([use.command, cwd, ...use.paths].join('\n'));
+  if (!acts.some(comesNear)) return undefined;
+  const { findWeakening }: typeof import('./weakening.ts') = require('./weakening.ts');
+  return findWeakening(project, session.id, acts);
+}
+
+/** The guards that still fire. A mute for one call is used up only if none of them refuses this one. */
+function applyMutes(
+  found: GuardMatch[],
+  weakening: Weakening | undefined,
+  { session }: HostEvent,
+  { project, abilities, injected }: EventContext,
+): GuardMatch[] {
+  const { lifted = [], spent = [], question } = weakening ?? {};
+  if (lifted.length > 0) dropSpent(project, session.id);
+  if (found.length === 0) return found;
+  const mutes = mutesIn(project, session.id);
+  for (;;) {
+    const unlifted = found.filter(({ lesson }) => !lifted.includes(lesson.id));
+    const firing = unlifted.filter(({ lesson }) => !mutes.has(lesson.id));
+    const does = (action: Action): boolean => firing.some(({ lesson }) => lesson.action === action);
+    if (firing.length === found.length || does('deny') || (!abilities.asks && (question || does('ask')))) return firing;
+
+    const once = unlifted.flatMap(({ lesson }) => mutes.get(lesson.id) ?? []).filter(({ span }) => span === 'once');
+    const lost = useUp(project, once);
+    if (lost) {
+      mutes.delete(lost.lesson);
+      continue;
+    }
+    for (const lesson of spent) writeMute(project, { lesson, span: 'once', session: session.id, spent: true });
+    injected(
+      'muted',
+      found.filter((match) => !firing.includes(match)),
+      '',
+    );
+    return firing;
+  }
+}

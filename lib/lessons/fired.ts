@@ -24,7 +24,7 @@ export interface Fired {
 /** One time that a hook gave the model something. */
 export interface Injection {
   at: string;
-  how: How | 'envelope' | 'refresh' | 'recap';
+  how: How | 'envelope' | 'refresh' | 'recap' | 'muted';
   lessons: string[];
   tokens: number;
 }

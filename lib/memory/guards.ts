@@ -7,18 +7,21 @@ import type { Lesson } from '../lessons/lesson.ts';
 import { findStale } from '../lessons/stale.ts';
 import { lessonBullet } from '../recall/for-model.ts';
 import { loadIndex } from '../recall/load-index.ts';
+import { type Mute, mutesIn } from '../recall/mutes.ts';
 import { canonicalTool, useOfSubject } from '../sessions/tool-use.ts';
 import type { Memory } from './open.ts';
 
 export interface CheckedGuard extends GuardMatch {
   stale: string | undefined;
+  /** What keeps it from firing. */
+  muted: Mute | undefined;
   /** As the model gets it. */
   line: string;
 }
 
 /** The guards that would fire on a call. Its subject is a line of shell, or for another tool a path. */
 export async function checkCall(
-  { project, cwd }: Memory,
+  { project, cwd, actor }: Memory,
   call: { tool: string; subject: string; content?: string },
 ): Promise<CheckedGuard[]> {
   const use = useOfSubject(canonicalTool(call.tool), call.subject);
@@ -28,7 +31,13 @@ export async function checkCall(
     project,
     matches.map(({ lesson }) => lesson),
   );
-  return matches.map((match) => ({ ...match, stale: stale[match.lesson.id], line: lessonBullet(match.lesson, stale) }));
+  const mutes = mutesIn(project, actor.session?.id);
+  return matches.map((match) => ({
+    ...match,
+    muted: mutes.get(match.lesson.id),
+    stale: stale[match.lesson.id],
+    line: lessonBullet(match.lesson, stale),
+  }));
 }
 
 /** Replays lessons over the latest sessions, which are read once, when the first is tried. */

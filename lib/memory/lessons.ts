@@ -5,6 +5,7 @@ import type { Score } from '../lessons/scores.ts';
 import { loadScores, NO_SCORE, roundScore } from '../lessons/scores.ts';
 import { findStale } from '../lessons/stale.ts';
 import { loadIndex } from '../recall/load-index.ts';
+import { listMutes, type Mute, readMuteCounts } from '../recall/mutes.ts';
 import type { RecalledLine } from '../recall/recall-for-prompt.ts';
 import { recallForPrompt } from '../recall/recall-for-prompt.ts';
 import type { Memory } from './open.ts';
@@ -12,6 +13,9 @@ import type { Memory } from './open.ts';
 export interface ListedLesson extends Lesson, Score {
   /** Why it may be stale. */
   stale: string | undefined;
+  /** Its mutes that are in force, in whichever session. */
+  mutes: Mute[];
+  timesMuted: number;
 }
 
 /** Every lesson, of every status. */
@@ -19,7 +23,14 @@ export async function listLessons({ project }: Memory): Promise<ListedLesson[]> 
   const lessons = loadAllLessons(project);
   const stale = new Map(Object.entries(await findStale(project, lessons)));
   const scores = loadScores(project);
-  return lessons.map((lesson) => ({ ...lesson, ...roundScore(scores.get(lesson.id) ?? NO_SCORE), stale: stale.get(lesson.id) }));
+  const [mutes, counts] = [listMutes(project), readMuteCounts(project)];
+  return lessons.map((lesson) => ({
+    ...lesson,
+    ...roundScore(scores.get(lesson.id) ?? NO_SCORE),
+    stale: stale.get(lesson.id),
+    mutes: mutes.filter((mute) => mute.lesson === lesson.id),
+    timesMuted: counts.get(lesson.id) ?? 0,
+  }));
 }
 
 /** The same without asking git or the sessions about them. */
@@ -34,6 +45,13 @@ export function listTargets({ project }: Memory): { name: string; contract: stri
 }
 
 /** What a prompt would bring up in a session that has been given nothing. */
-export function recallLessons({ project, settings, cwd }: Memory, text: string): Promise<RecalledLine[]> {
-  return recallForPrompt(project, settings, loadIndex(project, 'full'), { text, cwd, isInContext: () => false });
+export function recallLessons({ project, settings, cwd, actor }: Memory, text: string): Promise<RecalledLine[]> {
+  return recallForPrompt(project, settings, loadIndex(project, 'full'), {
+    text,
+    cwd,
+    session: actor.session?.id,
+    isInContext: () => false,
+  });
 }
+
+export { describeMute } from '../recall/mutes.ts';

@@ -5,6 +5,7 @@ import { modelBackoff, modelName } from '../model/ask.ts';
 import { callsToday } from '../model/budget.ts';
 import { type LogEntry, readLog } from '../project/log.ts';
 import { explainSettings } from '../project/settings.ts';
+import { listMutes, type Mute } from '../recall/mutes.ts';
 import { listSessionFiles } from '../sessions/store.ts';
 import { contextFindings, envelopeFindings, lessonFindings, takeInventory } from '../upkeep/doctor/inventory.ts';
 import { switchFindings } from '../upkeep/doctor/tools.ts';
@@ -21,6 +22,7 @@ export interface StatusReport {
   envelope: { tokens: number; maxTokens: number; parts: number };
   lessons: { active: number; candidates: number };
   candidates: Pick<Lesson, 'id' | 'text' | 'target'>[];
+  muted: (Mute & Pick<Lesson, 'id' | 'text'>)[];
   sessions: number;
   model: { provider: string; model: string | null; pausedUntil: string | null; pausedBecause: string | null };
   budget: { used: number; limit: number };
@@ -54,6 +56,9 @@ export async function gatherStatus({ project, delivery }: Memory): Promise<Statu
     envelope: { tokens: envelope.tokens, maxTokens: settings['envelope.maxTokens'], parts: envelope.parts.length },
     lessons: { active: active.length, candidates: candidates.length },
     candidates: candidates.map(({ id, text, target }) => ({ id, text, target })),
+    muted: listMutes(project).flatMap((mute) =>
+      active.flatMap(({ id, text }) => (id === mute.lesson ? { ...mute, id, text } : [])),
+    ),
     sessions: listSessionFiles(project).length,
     model: {
       provider: settings.provider,

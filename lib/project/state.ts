@@ -39,6 +39,8 @@ export const STATE = {
     'ratings.json': { owner: 'lessons', holds: "the user's ratings" },
     injected: ofSession('lessons', 'what hooks gave the model', '.jsonl'),
     shown: ofSession('recall', "what a session's context holds already"),
+    mutes: { owner: 'recall', holds: 'the lessons that are muted, and for how long', words: true },
+    'mute-counts.json': { owner: 'memory', holds: 'how often each lesson has been muted', words: true },
     owed: { owner: 'git', holds: 'commits that wait for a quiet branch', words: true },
     staging: { owner: 'git', holds: 'copies of the index while a commit is made' },
     'packed.json': { owner: 'git', holds: 'how far the side refs are packed' },

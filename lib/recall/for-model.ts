@@ -8,27 +8,40 @@ import { inertText } from '../markdown/prose.ts';
 /** How many lessons a tool call is given at a time. */
 export const AT_A_TIME = 3;
 const MAX_TEXT = 1_200;
+const MAX_NAMED = 10;
 
-export function lessonBullet(lesson: Lesson, stale: Staleness, length: number = MAX_TEXT): string {
+export const lessonBullet = (lesson: Lesson, stale: Staleness, length?: number): string =>
+  `- ${lessonSentence(lesson, stale, length)}`;
+
+export function lessonSentence(lesson: Lesson, stale: Staleness, length: number = MAX_TEXT): string {
   const notes = [
     `lesson ${oneLine(lesson.id)}`,
     lesson.status === 'candidate' && 'unconfirmed',
     Object.hasOwn(stale, lesson.id) && `possibly stale: ${oneLine(stale[lesson.id] ?? '')}`,
     lesson.text.length > length && `cut short; the rest is in ${lesson.path}`,
   ];
-  return inertText(`- ${clip(lesson.text, length)} (${notes.filter(Boolean).join('; ')})`);
+  return inertText(`${clip(lesson.text, length)} (${notes.filter(Boolean).join('; ')})`);
 }
 
 export function recalledMemory(lead: string, lines: string[]): string {
   return `<recalled-memory>\n${lead}\n${lines.join('\n')}\n</recalled-memory>`;
 }
 
-export function denialReason(hits: GuardMatch[], stale: Staleness): string {
+/** Hosts fold a denial to its first line, so that holds the lesson. `all` are the guards that deny the call, shown or not. */
+export function denialReason(hits: GuardMatch[], stale: Staleness, all: GuardMatch[]): string {
+  const [first, ...others] = hits.map(({ lesson }) => lesson);
+  if (!first) return STOPPED;
+  const ids = all.slice(0, MAX_NAMED).map(({ lesson }) => shellWord(oneLine(lesson.id)));
+  // The flag replaces the whole list.
+  const exceptions = [...first.unless, 'PATTERN'].map((pattern) => `--unless ${shellWord(oneLine(pattern))}`).join(' ');
   return [
-    `${STOPPED} This call matches ${triggersOf(hits)}:`,
-    ...hits.map(({ lesson }) => lessonBullet(lesson, stale)),
-    'Instead, do what the lesson says, and do not retry this call in another spelling.',
-    `If the lesson does not fit here, ask the user, who can switch it off with: clawlike edit ${shellWord(hits[0]?.lesson.id ?? '')} --status disabled`,
+    `${STOPPED} ${lessonSentence(first, stale)}`,
+    ...others.map((lesson) => lessonBullet(lesson, stale)),
+    `This call matches ${triggersOf(hits)}. Do what the lesson says instead, and do not retry it in another spelling.`,
+    'If the user wants this call all the same, run one of these, which they are asked to confirm:',
+    inertText(`- allow it once: clawlike mute ${ids.join(' ')} --for once (a command can follow, after &&)`),
+    inertText(`- narrow the guard: clawlike edit ${ids[0]} ${clip(exceptions, MAX_TEXT)}`),
+    inertText(`- make it ask: clawlike edit ${ids[0]} --action ask`),
   ].join('\n');
 }
 

@@ -5,6 +5,7 @@ import { findStaleInHook } from '../lessons/stale.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { lessonBullet } from './for-model.ts';
+import { mutesIn } from './mutes.ts';
 import { type Recalled, rankLessons } from './rank-lessons.ts';
 import { readWeights } from './weights.ts';
 
@@ -17,6 +18,7 @@ export interface RecalledLine extends Recalled {
 export interface Prompt {
   text: string;
   cwd: string;
+  session: string | undefined;
   isInContext: (lesson: Lesson) => boolean;
 }
 
@@ -30,7 +32,10 @@ export async function recallForPrompt(
   if (index.header.count === 0) return [];
   const locate = (path: string): string => projectPath(path, prompt.cwd, [project.workFolder, project.root]);
   const ranked = rankLessons(index, prompt.text, { locate, weigh: readWeights(project) });
-  const best = ranked.filter(({ lesson }) => !prompt.isInContext(lesson)).slice(0, settings['recall.maxLessons']);
+  const muted = mutesIn(project, prompt.session);
+  const best = ranked
+    .filter(({ lesson }) => !muted.has(lesson.id) && !prompt.isInContext(lesson))
+    .slice(0, settings['recall.maxLessons']);
   const stale = await findStaleInHook(project, best);
   const budget = settings['recall.maxCharacters'];
   let left = budget;

@@ -23,9 +23,11 @@ export function withFired(project: Project, session: Session): Session {
     }
   }
   const stored = new Map(firedIn(session.fields).map((entry) => [`${entry.how} ${entry.lesson}`, entry]));
+  // A call that the person has allowed neither keeps to a guard nor goes against it.
+  const muted = new Set(injections.flatMap(({ how, lessons }) => (how === 'muted' ? lessons : [])));
   let calls: PastCall[] | undefined;
   for (const [key, entry] of fired) {
-    if (entry.how === 'recall' || entry.how === 'error') continue;
+    if (entry.how === 'recall' || entry.how === 'error' || muted.has(entry.lesson)) continue;
     const lesson = SCOPES.map((scope) =>
       readLesson(project, { id: entry.lesson, scope, path: lessonPath(project, scope, entry.lesson) }),
     ).find(({ text }) => text !== '');

@@ -7,6 +7,7 @@ import type { ModelFailure } from '../model/provider.ts';
 import { logError } from '../project/log.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
+import { removeMutes } from '../recall/mutes.ts';
 import { forgetShown } from '../recall/shown.ts';
 import { markClosed } from '../recording/open-sessions.ts';
 import { commitSession } from '../recording/save.ts';
@@ -58,6 +59,7 @@ export async function runJob(
   if (job.kind === 'end') {
     markClosed(project, id);
     forgetShown(project, id);
+    removeMutes(project, ({ session }) => session === id);
   }
   return owed;
 }

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { shellWord } from '../../base/text.ts';
 import { checkCall } from '../../memory/guards.ts';
 import { CheckJson } from '../../memory/json/lessons.ts';
+import { describeMute } from '../../memory/lessons.ts';
 import { SHELL_TOOL } from '../../sessions/tool-use.ts';
 import { memoryHere } from '../context.ts';
 import { jsonOption, type OutputOptions, printResult } from '../print.ts';
@@ -28,10 +29,13 @@ export const command = (): Command =>
     .action(async (words: string[], options: Options) => {
       const subject = words.length === 1 ? words.join('') : words.map(shellWord).join(' ');
       const matches = await checkCall(memoryHere(), { tool: options.tool, subject, content: options.content });
-      const json = matches.map(({ lesson, trigger, stale }) => ({ ...lesson, trigger, stale }));
+      const json = matches.filter(({ muted }) => !muted).map(({ lesson, trigger, stale }) => ({ ...lesson, trigger, stale }));
       printResult(options, CheckJson, json, () =>
         matches.length === 0
           ? ['No guard fires.']
-          : matches.flatMap(({ lesson, trigger, line }) => [`${lesson.action}: it matches \`${trigger}\``, line]),
+          : matches.flatMap(({ lesson, trigger, line, muted }) => [
+              `${muted ? `muted ${describeMute(muted)}` : lesson.action}: it matches \`${trigger}\``,
+              line,
+            ]),
       );
     });

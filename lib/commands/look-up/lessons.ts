@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import { isGuard, KINDS, type Kind, lessonLine, SCOPES, type Scope, STATUSES, type Status } from '../../lessons/lesson.ts';
 import { LessonsJson } from '../../memory/json/lessons.ts';
-import { listLessons } from '../../memory/lessons.ts';
+import { describeMute, listLessons } from '../../memory/lessons.ts';
 import { displayPath } from '../../project/display-path.ts';
 import { memoryHere } from '../context.ts';
 import { jsonOption, type OutputOptions, printResult, warn } from '../print.ts';
@@ -43,6 +43,7 @@ export const command = (): Command =>
         const reach = [target, isGuard(lesson) && lesson.action].filter(Boolean).join(', ');
         const notes = [
           status === 'candidate' && supersedes.length > 0 && `contradicts ${supersedes.join(', ')}`,
+          ...lesson.mutes.map((mute) => `muted ${describeMute(mute)}`),
           stale && `possibly stale: ${stale}`,
           maturity !== 'candidate' && maturity,
         ];

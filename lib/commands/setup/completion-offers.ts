@@ -51,6 +51,7 @@ export function joinAtEquals(words: string[]): string[] {
 function optionValues(option: Option, lookup: Lookup): Offer[] {
   if (option.argChoices) return option.argChoices.map((choice) => [choice]);
   if (option.long === '--session') return lookup('sessions');
+  if (option.long === '--for') return [['once'], ['session'], ['1h']];
   if (option.long === '--target') return lookup('targets');
   return option.flags.endsWith('<id>') ? lookup('lessons') : [];
 }
@@ -60,7 +61,8 @@ function argumentValues(command: Command, earlier: string[], lookup: Lookup): Of
     if (earlier.length === 0) return [['list'], ['get'], ['set'], ['unset'], ...lookup('settings')];
     return earlier.length === 1 && ['get', 'set', 'unset'].includes(earlier[0] ?? '') ? lookup('settings') : [];
   }
-  const argument: Argument | undefined = command.registeredArguments[earlier.length];
+  const last = command.registeredArguments.at(-1);
+  const argument: Argument | undefined = command.registeredArguments[earlier.length] ?? (last?.variadic ? last : undefined);
   if (argument?.argChoices) return argument.argChoices.map((choice) => [choice]);
   if (argument?.name() === 'session') return lookup('sessions');
   return argument?.name() === 'id' || argument?.name() === 'subject' ? lookup('lessons') : [];

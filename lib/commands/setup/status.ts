@@ -1,7 +1,8 @@
 import { Command } from 'commander';
-import { clip, count } from '../../base/text.ts';
+import { clip, count, oneLine } from '../../base/text.ts';
 import { SIDE_REF } from '../../git/side-ref.ts';
 import { StatusJson } from '../../memory/json/setup.ts';
+import { describeMute } from '../../memory/lessons.ts';
 import { gatherStatus, type StatusReport } from '../../memory/status.ts';
 import type { LogEntry } from '../../project/log.ts';
 import type { GitReport, TeamReport } from '../../upkeep/git-report.ts';
@@ -57,6 +58,10 @@ function render(report: StatusReport): string[] {
     ...section(
       'Candidates (clawlike accept ID, or reject ID)',
       report.candidates.map(({ id, text }) => [id, clip(text, 160)]),
+    ),
+    ...section(
+      'Muted (clawlike unmute ID)',
+      report.muted.map((mute) => [mute.id, describeMute(mute), clip(oneLine(mute.text), 100)]),
     ),
     ...section('Recent classifier activity', logRows(report.activity)),
     ...section(

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { ACTIONS, KINDS, SCOPES, STATUSES } from '../../lessons/lesson.ts';
+import { SPANS } from '../../recall/mutes.ts';
 import { amount, flag, orNull, text, texts } from './parts.ts';
 
 const scope = z.enum(SCOPES);
@@ -38,7 +39,12 @@ const score = {
 };
 const scored = z.extend(LessonJson, { ...score, stale: orNull(text) });
 
-export const LessonsJson = z.array(scored);
+export const mute = z.object({ span: z.enum(SPANS), until: orNull(text), session: orNull(text) });
+
+export const LessonsJson = z.array(z.extend(scored, { mutes: z.array(mute), timesMuted: amount }));
+export const MuteJson = z.array(
+  z.object({ id: text, text, changed: flag, muted: orNull(mute), usedUp: flag, timesMuted: amount }),
+);
 export const RatingJson = z.object({ id: text, ...score });
 export const ReviewJson = z.array(
   z.extend(scored, { needs: z.optional(z.enum(['candidate', 'contradiction', 'stale'])), contradicts: texts }),

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { mute } from './lessons.ts';
 import { amount, flag, orNull, text, texts } from './parts.ts';
 
 const wiring = orNull(
@@ -27,6 +28,7 @@ export const StatusJson = z.object({
   envelope: z.object({ tokens: amount, maxTokens: amount, parts: amount }),
   lessons: z.object({ active: amount, candidates: amount }),
   candidates: z.array(z.object({ id: text, text, target: z.optional(text) })),
+  muted: z.array(z.extend(mute, { id: text, text })),
   sessions: amount,
   model: z.object({ provider: text, model: orNull(text), pausedUntil: orNull(text), pausedBecause: orNull(text) }),
   budget: z.object({ used: amount, limit: amount }),
