@@ -35,6 +35,28 @@ test('once the rule is accepted, npm does not run even where Bash is allowed, an
   assert.match(host.toolResults[0], /We use pnpm here, never npm\./);
 });
 
+test('a mute and the denied command take one confirmation, even where Bash is allowed, and the next try is denied', async (t) => {
+  const host = await hostWithLesson(t, 'Ship through CI.', '--command', 'deploy', '--action', 'deny');
+  const deployed = addProgram(host, 'deploy');
+  host.api.script.push(bash('deploy'), bash('clawlike mute ship --for once && deploy'), bash('deploy'), 'That is all.');
+
+  const terminal = await host.interactive(ALLOW_BASH);
+  await terminal.type('Just run it this time');
+  await terminal.shows('Do you want to proceed?');
+  assert.match(terminal.screen, /asks to mute this lesson for you, for one call: Ship through CI/);
+  assert.equal(deployed(), false);
+  // The dialog ignores keys for a moment after it opens.
+  await terminal.until('the command', () => deployed() || terminal.press('Enter'));
+  await terminal.answered('That is all.');
+
+  assert.match(terminal.screen, /clawlike: Muted for this call alone/);
+  assert.deepEqual(
+    host.toolResults.map((result) => result.includes('Stopped by project memory')),
+    [true, false, true],
+  );
+  await terminal.exit();
+});
+
 test('a guarded file is not written, even where edits are accepted', async (t) => {
   const lesson = 'Never edit generated code: change the schema.';
   const host = await hostWithLesson(t, lesson, '--path', 'generated/**', '--action', 'deny');

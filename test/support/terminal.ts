@@ -34,6 +34,10 @@ export class Terminal {
     this.#tmux('send-keys', 'Enter');
   }
 
+  press(key) {
+    this.#tmux('send-keys', key);
+  }
+
   /** Waits until the reply is on screen and the turn's hooks have finished. */
   answered(reply) {
     return this.until(`the turn to end with "${reply}"`, () => {
