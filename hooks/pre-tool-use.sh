@@ -8,6 +8,6 @@
 if payload_field tool_name && [[ ${payload:0:4096} != *'"tool_input"'*'"tool_name"'* ]]; then
   list=other
   [ "$value" = Bash ] && list=bash
-  may_match "$list" "$value" || may_weaken "$list" || refresh_is_due || exit 0
+  may_match "$list" "$value" || may_weaken "$list" "$value" || refresh_is_due || exit 0
 fi
 run pre-tool-use

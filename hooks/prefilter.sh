@@ -36,7 +36,7 @@ may_match() {
   [ $? -ne 1 ]
 }
 
-# may_weaken LIST: the person is asked before a mute, and before a change to a guard that has stopped this session.
+# may_weaken LIST TOOL: the person is asked before a mute, and before a change to a guard that has stopped this session.
 may_weaken() {
   [[ $payload == *clawlike* ]] || return 1
   local own='clawlike(-code|\.cjs)?(@[[:alnum:].]*)?([^[:alnum:]/]|\\[nt])+' near='\.clawlike|clawlike(-code)?/lessons' fired
@@ -44,9 +44,9 @@ may_weaken() {
     [[ $payload == *mute* && $payload =~ ${own}mute ]] && return
     near+="|$own(edit|forget|reject|remember|accept|uninstall)"
   else
-    case $value in Edit | Write | MultiEdit | NotebookEdit) ;; *) return 1 ;; esac
+    case $2 in Edit | Write | MultiEdit | NotebookEdit) ;; *) return 1 ;; esac
   fi
-  [[ $payload =~ $near ]] && payload_field session_id && [ -f "${store:?}/injected/$value.jsonl" ] || return 1
+  [[ $payload =~ $near ]] && payload_field session_id && [ -f "${store:?}/injected/${value:-}.jsonl" ] || return 1
   IFS= read -r -d '' fired <"$store/injected/$value.jsonl"
   [[ $fired == *'"how":"deny"'* || $fired == *'"how":"ask"'* ]]
 }
