@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { assertLacks } from '../support/assertions.ts';
@@ -42,9 +42,10 @@ for (const mode of ['side', 'branch']) {
 
 test("clean in web/ leaves what is kept about api/'s sessions", async (t) => {
   const { box, web, chat } = await twoProjects(t);
-  box.letPass(400 * 86_400);
+  const trace = join(box.repo, `.git/clawlike/injected/${chat.session}.jsonl`);
+  utimesSync(trace, new Date('2020-01-01'), new Date('2020-01-01'));
   await box.ok(['clean'], web);
-  assert.ok(existsSync(join(box.repo, `.git/clawlike/injected/${chat.session}.jsonl`)));
+  assert.ok(existsSync(trace));
 });
 
 test('a session file that was copied into api/ belongs there once it is recorded', async (t) => {
