@@ -11,7 +11,7 @@ import { fingerprint, unique } from './base/text.ts';
 const root = resolve(__dirname, '..');
 const folder = resolve(process.argv[2] ?? join(root, 'dist'));
 
-/** Libraries, the console and Stop's rarer work get a file each, which a program reads only when it comes to need one. */
+/** Libraries, the console and the hooks' rarer work get a file each, which a program reads only when it comes to need one. */
 const LIBRARIES: Record<string, { imported: string; from: string }> = {
   'lib-console': { imported: '../console/run.ts', from: './lib/commands/console/run.ts' },
   'lib-dotenv': { imported: 'dotenv', from: 'dotenv' },
@@ -24,6 +24,7 @@ const LIBRARIES: Record<string, { imported: string; from: string }> = {
   'lib-turn-end': { imported: '../events/turn-end-work.ts', from: './lib/events/turn-end-work.ts' },
   'lib-unbash': { imported: 'unbash', from: 'unbash' },
   'lib-undici': { imported: 'undici', from: 'undici' },
+  'lib-weakening': { imported: './weakening.ts', from: './lib/events/weakening.ts' },
   'lib-windows-1252': { imported: 'windows-1252', from: 'windows-1252' },
 };
 
