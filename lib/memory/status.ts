@@ -5,11 +5,12 @@ import { modelBackoff, modelName } from '../model/ask.ts';
 import { callsToday } from '../model/budget.ts';
 import { type LogEntry, readLog } from '../project/log.ts';
 import { explainSettings } from '../project/settings.ts';
+import { listMutes, type Mute } from '../recall/mutes.ts';
 import { listSessionFiles } from '../sessions/store.ts';
 import { contextFindings, envelopeFindings, lessonFindings, takeInventory } from '../upkeep/doctor/inventory.ts';
 import { switchFindings } from '../upkeep/doctor/tools.ts';
-import type { GitReport, SharingReport } from '../upkeep/git-report.ts';
-import { gatherGit, gatherSharing } from '../upkeep/git-report.ts';
+import type { GitReport, SharingReport, TeamReport } from '../upkeep/git-report.ts';
+import { gatherGit, gatherSharing, gatherTeam } from '../upkeep/git-report.ts';
 import { isWorkerRunning } from '../worker/drain.ts';
 import { listJobs } from '../worker/queue.ts';
 import type { Memory } from './open.ts';
@@ -21,12 +22,14 @@ export interface StatusReport {
   envelope: { tokens: number; maxTokens: number; parts: number };
   lessons: { active: number; candidates: number };
   candidates: Pick<Lesson, 'id' | 'text' | 'target'>[];
+  muted: (Mute & Pick<Lesson, 'id' | 'text'>)[];
   sessions: number;
   model: { provider: string; model: string | null; pausedUntil: string | null; pausedBecause: string | null };
   budget: { used: number; limit: number };
   queue: { jobs: number; workerRunning: boolean };
   git: GitReport | null;
   sharing: SharingReport | null;
+  team: TeamReport | null;
   activity: LogEntry[];
   errors: LogEntry[];
   warnings: string[];
@@ -53,6 +56,9 @@ export async function gatherStatus({ project, delivery }: Memory): Promise<Statu
     envelope: { tokens: envelope.tokens, maxTokens: settings['envelope.maxTokens'], parts: envelope.parts.length },
     lessons: { active: active.length, candidates: candidates.length },
     candidates: candidates.map(({ id, text, target }) => ({ id, text, target })),
+    muted: listMutes(project).flatMap((mute) =>
+      active.flatMap(({ id, text }) => (id === mute.lesson ? { ...mute, id, text } : [])),
+    ),
     sessions: listSessionFiles(project).length,
     model: {
       provider: settings.provider,
@@ -64,6 +70,7 @@ export async function gatherStatus({ project, delivery }: Memory): Promise<Statu
     queue: { jobs: listJobs(project).length, workerRunning: isWorkerRunning(project) },
     git: gitReport ?? null,
     sharing: (gitReport && (await gatherSharing(project, settings))) ?? null,
+    team: (gitReport && (await gatherTeam(project, settings))) ?? null,
     activity: log.filter(({ level }) => level === 'info').slice(-RECENT),
     errors: log.filter(({ level }) => level === 'error').slice(-RECENT),
     warnings,

@@ -8,7 +8,7 @@ import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { commitSessionsOnBranch } from '../recording/commit-on-branch.ts';
 import type { Reconciliation } from '../recording/restore.ts';
-import { reconcileSessions, shareAllSessions } from '../recording/restore.ts';
+import { reconcileSessions } from '../recording/restore.ts';
 import { findSession } from '../sessions/find.ts';
 import { listFlagged } from '../sessions/flags.ts';
 import { sessionMode } from '../sessions/mode.ts';
@@ -17,7 +17,6 @@ import { listSessionFiles } from '../sessions/store.ts';
 import { pushFromSandbox } from '../sharing/cloud-push.ts';
 import type { Exchange } from '../sharing/exchange.ts';
 import { exchangeNow, openRemote } from '../sharing/exchange.ts';
-import { owesRewrite } from '../sharing/share-state.ts';
 import type { Cleaning } from '../upkeep/clean.ts';
 import { applyCleaning, planCleaning } from '../upkeep/clean.ts';
 import { sweepHalfWritten } from '../upkeep/half-written.ts';
@@ -50,11 +49,7 @@ async function sync(memory: Memory, all: boolean): Promise<Synced> {
   await acceptAutomatically(project, settings, 'foreground');
   const lessons = await settleWaiting(project, settings);
   const waiting = (sessionMode(project, settings) === 'branch' ? await commitSessionsOnBranch(project) : undefined) ?? lessons;
-  const { restored, committed } = await reconcileSessions(project, settings);
-  if (all) {
-    shareAllSessions(project);
-    committed.push(...(await reconcileSessions(project, settings)).committed);
-  }
+  const { restored, committed } = await reconcileSessions(project, settings, all);
   const exchanged = await exchange(project, settings);
   const hasNoRemote = settings.share && project.repository !== undefined && !(await openRemote(project.repository, settings));
   return {
@@ -102,9 +97,7 @@ export async function locateSession({ project }: Memory, typed: string): Promise
 }
 
 async function exchange(project: Project, settings: Settings): Promise<Exchange> {
-  // A purge has to reach the remote even if sharing has been turned off since.
-  if (!settings.share && !owesRewrite(project)) return { pushed: false, received: 0, failures: [] };
-  const failure = project.inCloud ? await pushFromSandbox(project, settings, true) : undefined;
-  const result = await exchangeNow(project, settings);
+  const failure = project.inCloud && settings.share ? await pushFromSandbox(project, settings, true) : undefined;
+  const result = await exchangeNow(project, settings, 'sync');
   return { ...result, failures: [failure ?? [], result.failures].flat() };
 }

@@ -2,15 +2,17 @@ import { activeBackoff } from '../base/backoff.ts';
 import { timestamp } from '../base/text.ts';
 import { git } from '../git/git.ts';
 import { resolveObjects } from '../git/objects.ts';
-import { listRefSessions, SHARED_REF, SIDE_REF } from '../git/side-ref.ts';
+import { SHARED_REF } from '../git/side-ref.ts';
 import { readBranchState } from '../git/state.ts';
 import { countWaiting } from '../git/waiting-commits.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
-import { listFlagged } from '../sessions/flags.ts';
+import { listFlaggedHere } from '../sessions/home.ts';
 import { sessionMode } from '../sessions/mode.ts';
+import { listRecorded } from '../sessions/recorded.ts';
 import { listSessionFiles } from '../sessions/store.ts';
 import { openRemote } from '../sharing/exchange.ts';
+import { type Reading, readingOf } from '../sharing/reading.ts';
 import { readShareState } from '../sharing/share-state.ts';
 
 export interface GitReport {
@@ -35,6 +37,16 @@ export interface SharingReport {
   trouble: string[];
 }
 
+export interface TeamReport {
+  reading: Reading;
+  remote: string | null;
+  sessions: number;
+  /** By clawlike. The user's own fetches are not dated. */
+  lastFetch: string | null;
+  /** Why fetching in the background is paused. */
+  paused: string | null;
+}
+
 export async function gatherGit(project: Project, settings: Settings): Promise<GitReport | undefined> {
   const { repository } = project;
   if (!repository) return undefined;
@@ -53,9 +65,9 @@ export async function gatherGit(project: Project, settings: Settings): Promise<G
     obstacle: obstacle ?? null,
     sessions: sessionMode(project, settings),
     lessons: settings['git.lessons'],
-    sessionsOnRef: (await listRefSessions(repository, SIDE_REF)).size,
+    sessionsOnRef: (await listRecorded(project)).size,
     owedCommits:
-      countWaiting(project) + (sessionMode(project, settings) === 'branch' ? listFlagged(project, 'unpublished').length : 0),
+      countWaiting(project) + (sessionMode(project, settings) === 'branch' ? listFlaggedHere(project, 'unpublished').length : 0),
     uncommitted: changes
       .split('\0')
       .filter(Boolean)
@@ -79,5 +91,19 @@ export async function gatherSharing(project: Project, settings: Settings): Promi
       ...pauses.map(({ reason, until }) => `${reason} (backing off until ${timestamp(until)})`),
       ...(heldBack ? [`not pushed: ${heldBack}`] : []),
     ],
+  };
+}
+
+export async function gatherTeam(project: Project, settings: Settings): Promise<TeamReport | undefined> {
+  if (!project.repository) return undefined;
+  const reading = readingOf(settings);
+  const { fetchedAt } = readShareState(project);
+  const pause = reading === 'background' ? activeBackoff(project.store, 'fetch') : undefined;
+  return {
+    reading,
+    remote: (await openRemote(project.repository, settings))?.name ?? null,
+    sessions: listSessionFiles(project).filter(({ teammates }) => teammates).length,
+    lastFetch: fetchedAt ? timestamp(fetchedAt) : null,
+    paused: pause ? `${pause.reason} (backing off until ${timestamp(pause.until)})` : null,
   };
 }

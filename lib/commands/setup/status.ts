@@ -1,10 +1,11 @@
 import { Command } from 'commander';
-import { clip, count } from '../../base/text.ts';
+import { clip, count, oneLine } from '../../base/text.ts';
 import { SIDE_REF } from '../../git/side-ref.ts';
 import { StatusJson } from '../../memory/json/setup.ts';
+import { describeMute } from '../../memory/lessons.ts';
 import { gatherStatus, type StatusReport } from '../../memory/status.ts';
 import type { LogEntry } from '../../project/log.ts';
-import type { GitReport } from '../../upkeep/git-report.ts';
+import type { GitReport, TeamReport } from '../../upkeep/git-report.ts';
 import { memoryHere } from '../context.ts';
 import { jsonOption, type OutputOptions, printResult } from '../print.ts';
 import { table } from '../table.ts';
@@ -46,6 +47,7 @@ function render(report: StatusReport): string[] {
         ['Budget', `${report.budget.used} of ${count(report.budget.limit, 'call')} used today`],
         ['Git', describeGit(report.git)],
         ['Sharing', describeSharing(report)],
+        ...(report.team?.remote ? [['Teammates', describeTeam(report.team, report.sharing?.trouble)]] : []),
       ],
       '  ',
     ),
@@ -56,6 +58,10 @@ function render(report: StatusReport): string[] {
     ...section(
       'Candidates (clawlike accept ID, or reject ID)',
       report.candidates.map(({ id, text }) => [id, clip(text, 160)]),
+    ),
+    ...section(
+      'Muted (clawlike unmute ID)',
+      report.muted.map((mute) => [mute.id, describeMute(mute), clip(oneLine(mute.text), 100)]),
     ),
     ...section('Recent classifier activity', logRows(report.activity)),
     ...section(
@@ -95,8 +101,19 @@ function describeSharing({ sharing }: StatusReport): string {
   const facts = [
     `on, with ${sharing.remote}${sharing.branch ? ` as ${sharing.branch}` : ''}`,
     sharing.unpushed ? 'sessions are waiting to be pushed' : sharing.lastPush && `last pushed ${sharing.lastPush}`,
-    `${count(sharing.teammatesSessions, 'session')} from teammates`,
     ...sharing.trouble,
+  ];
+  return facts.filter(Boolean).join('; ');
+}
+
+function describeTeam({ reading, remote, sessions, lastFetch, paused }: TeamReport, told: string[] = []): string {
+  if (reading === 'off')
+    return `their sessions are not read (team.readSessions: off)${sessions > 0 ? `; "clawlike sync" removes the ${sessions} here` : ''}`;
+  const facts = [
+    `${count(sessions, 'session')} from teammates`,
+    `fetched from ${remote} ${reading === 'background' ? 'in the background' : 'by "clawlike sync" or your own "git fetch"'}`,
+    reading === 'background' && lastFetch && `last at ${lastFetch}`,
+    paused && !told.includes(paused) && paused,
   ];
   return facts.filter(Boolean).join('; ');
 }
