@@ -43,8 +43,8 @@ find_project "$value" || exit 0
 # shellcheck source=hooks/homes.sh
 . "$package/hooks/homes.sh"
 cache=$cache_home/projects$root/@
-# shellcheck disable=SC2034 # read by the scripts that source this one
-lesson_folders=("$store/lessons" "$store/carried" "$root/.clawlike/lessons" "$config_home/lessons")
+# shellcheck disable=SC2034 # read by prefilter.sh
+lesson_folders=("$store/lessons" "$root/.clawlike/lessons" "$config_home/lessons")
 
 run() {
   # shellcheck source=hooks/run.sh

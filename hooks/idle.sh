@@ -10,8 +10,10 @@ stay_idle() {
 
 if cd -P . 2>/dev/null && [ "${CLAUDE_PROJECT_DIR:-}" -ef . ]; then
   folder=$PWD
-  # A file named .git marks a worktree, which may use the main checkout's memory.
-  while [ -n "$folder" ] && [ ! -e "$folder/.clawlike" ] && [ ! -f "$folder/.git" ]; do folder=${folder%/*}; done
+  # A file named .git marks a worktree, which may use the main checkout's memory. An old branch may use another's.
+  while [ -n "$folder" ] && [ ! -e "$folder/.clawlike" ] && [ ! -f "$folder/.git" ] && [ ! -e "$folder/.git/clawlike" ]; do
+    folder=${folder%/*}
+  done
   [ -n "$folder" ] || stay_idle
 
   # The number of parts, and then what it rests on (see lib/envelope/cached-parts.ts). The slot after the last part is left to slots.sh.

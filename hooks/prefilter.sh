@@ -8,7 +8,14 @@ may_match() {
   for folder in "${lesson_folders[@]:?}" "${root:?}/.clawlike"; do
     [ "$list" -nt "$folder" ] || return 0
   done
-  read -r mark reach tools <"$list"
+  # shellcheck disable=SC2094 # it is only read
+  {
+    read -r mark reach tools
+    # Git's own files, which tell of a fetch or of a decision in another worktree.
+    while IFS= read -r folder && [[ $folder == '#@'* ]]; do
+      [ "$list" -nt "${folder#??}" ] || return 0
+    done
+  } <"$list"
   [ "$mark" = '#clawlike' ] || return 0
   # A damaged list has a NUL, at which this read succeeds, or lacks its closing line.
   IFS= read -r -d '' whole <"$list" && return 0

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Finds the project with shell builtins alone, by the same rule as lib/project/project.ts.
+# Finds the project with shell builtins alone, by the same rule as lib/context/find-project.ts.
 
 # Sets $here (the real path), and $top and $common (the worktree and its common git folder; empty outside git).
 find_repository() {
@@ -30,6 +30,19 @@ find_memory() {
   [ -n "$root" ]
 }
 
+# The same for a folder that has a memory on another branch. See lib/project/places.ts.
+find_place() {
+  local place
+  [ -n "$common" ] && [ -d "$common/clawlike" ] || return
+  root=$here
+  # A store from before there were places names none, so Node has to look.
+  [ -d "$common/clawlike/places" ] || return 0
+  while place=${root#"$top"} && place=${place#/} && [ ! -f "$common/clawlike/places/@${place//\//%}/place.json" ]; do
+    [ "$root" != "$top" ] || return
+    root=${root%/*}
+  done
+}
+
 # Sets $root, $store and $borrowed for a session that is now in $1, or fails if it has no memory.
 find_project() {
   local home=${CLAUDE_PROJECT_DIR:-$1} home_common home_path
@@ -41,8 +54,8 @@ find_project() {
     if [ "$common" != "$home_common" ] || [[ -z $common && $here != "$home_path"/* ]]; then find_repository "$home"; fi
   fi
   if ! find_memory "$here" "$top"; then
-    [[ $common == */.git && $common != "$top/.git" ]] || return
-    find_memory "${common%/.git}${here#"$top"}" "${common%/.git}" || return
+    { [[ $common == */.git && $common != "$top/.git" ]] && find_memory "${common%/.git}${here#"$top"}" "${common%/.git}"; } ||
+      find_place || return
     # shellcheck disable=SC2034 # read by slots.sh
     borrowed=1
   fi

@@ -10,12 +10,10 @@ slot=${1:-1}
 # shellcheck disable=SC2034 # read by run.sh
 freshness=fresh
 
-slot_has_work session "$slot" || exit 0
-if [ "$slot" != 1 ]; then
-  read_cached_part session "$slot" && printf '%s\n' "$output" && exit 0
-elif [ -n "${CLAUDE_ENV_FILE:-}" ] && [[ $package == */.claude/clawlike ]]; then
+[ "$slot" = 1 ] || later_slot session "$slot" session-start
+if [ -n "${CLAUDE_ENV_FILE:-}" ] && [[ $package == */.claude/clawlike ]]; then
   # Only a plugin's bin/ is put on the agent's PATH, so a vendored copy adds its own.
   # shellcheck disable=SC2016 # $PATH is for the shell that reads the file
   printf 'export PATH=%q:"$PATH"\n' "$package/bin" >>"$CLAUDE_ENV_FILE"
 fi
-run session-start "$slot"
+run session-start 1

@@ -11,6 +11,7 @@ grounds_hold() {
       +*) [ "${link:-${line#+}}" -ef "${line#+}" ] && present+=("${line#+}") && link='' ;;
       -*) [ ! -e "${line#-}" ] ;;
       '>'*) [ -e "${line#>}" ] && [ ! "$1" -nt "${line#>}" ] ;;
+      '<'*) [ "$1" -nt "${line#<}" ] ;;
       =*) [ "${package:?}" -ef "${line#=}" ] ;;
       end)
         # `mv` and `cp -p` keep a file's own time, so its change time is checked. A find that fails has vouched for nothing.
@@ -23,36 +24,42 @@ grounds_hold() {
   return 1
 }
 
-# slot_has_work AUDIENCE NUMBER
-slot_has_work() {
-  local count=${cache:?}/envelope-$1.slots context=${root:?}/.clawlike/context used='' bytes
-  [ "$2" -eq 1 ] && return
-  [ -f "$count" ] && read -r used <"$count"
-  if [[ $used =~ ^[0-9]{1,3}$ ]]; then
-    [ "$2" -le "$used" ] && return
-    # shellcheck disable=SC2094 # it is only read
-    { read -r _ && grounds_hold "$count"; } <"$count" && return 1
+# later_slot AUDIENCE NUMBER PROGRAM: prints that slot's part, if it has one, and exits.
+later_slot() {
+  local count=${cache:?}/envelope-$1.slots lock=$cache/building.$1${borrowed:-} used='' is_new='' waited=0
+  # A part's grounds include those of the count.
+  read_cached_part "$1" "$2" '' && printf '%s\n' "$output" && exit 0
+  if ! read_count "$count" ''; then
+    # The memory has changed. One slot renders it, and the others wait for that rather than each starting Node.
+    [ -d "$cache" ] || mkdir -p "$cache" 2>/dev/null
+    if [ ! -d "$lock" ] && mkdir "$lock" 2>/dev/null; then
+      : >"$count"
+      (run "$3" "$2")
+      rmdir "$lock" 2>/dev/null
+      exit 0
+    fi
+    while [ -d "$lock" ] && [ $((waited += 1)) -le 100 ]; do sleep 0.03; done
+    # Its holder was killed, or is so slow that waiting gains nothing.
+    [ "$waited" -le 100 ] || { rmdir "$lock" 2>/dev/null; run "$3" "$2"; }
+    [ "$waited" -gt 0 ] && is_new=1
+    read_count "$count" "$is_new" || run "$3" "$2"
+    read_cached_part "$1" "$2" "$is_new" && printf '%s\n' "$output" && exit 0
   fi
-
-  # The memory has changed, so go by its size, with room for markup, half-filled parts and the recap.
-  bytes=$(export LC_ALL=C && memory_text "$context" 2>/dev/null | wc -c)
-  [ $((($2 - 1) * 9000)) -lt $((3 * bytes + 13000)) ]
+  [ "$2" -gt "$used" ] && exit 0
+  run "$3" "$2"
 }
 
-# read_cached_part AUDIENCE NUMBER: sets $output. Fails unless the part was made from this memory with these settings.
+# read_count FILE IS_NEW: sets $used to the number of parts, unless the memory has changed since.
+read_count() {
+  # shellcheck disable=SC2094 # it is only read
+  [ -f "$1" ] && { read -r used && [[ $used =~ ^[0-9]{1,3}$ ]] && { [ -n "$2" ] || grounds_hold "$1"; }; } <"$1"
+}
+
+# read_cached_part AUDIENCE NUMBER IS_NEW: sets $output. Fails unless the part was made from this memory with these settings.
 read_cached_part() {
   local made_for part=$cache/envelope-$1.$2
   [ -f "$part" ] && [ -z "${borrowed:-}" ] || return
   # shellcheck disable=SC2094 # it is only read
-  { read -r made_for && IFS= read -r output && grounds_hold "$part"; } <"$part" || return
+  { read -r made_for && IFS= read -r output && { [ -n "$3" ] || grounds_hold "$part"; }; } <"$part" || return
   [ "$made_for" = "${#output}:${CLAWLIKE_MAX_TOKENS:-}" ]
-}
-
-# Prints about as many bytes as the envelope can hold for this memory.
-memory_text() {
-  # A name stands in the envelope twice. The marks grow when they are escaped, or their value is redacted.
-  find -L "$1" -maxdepth 1 -type f -size -9000k -print -print -exec cat {} + | sed 's/["<>=]/......../g'
-  # Only a lesson with a target is loaded. The dots match UTF-16.
-  find -L "${lesson_folders[@]:?}" -maxdepth 1 -type f -size -1100k -exec grep -ailE 't.?a.?r.?g.?e.?t' {} + |
-    tr '\n' '\0' | xargs -0 sh -c 'echo "$@"; cat -- "$@" </dev/null' sh
 }

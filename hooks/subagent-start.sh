@@ -5,7 +5,5 @@
 # shellcheck source=hooks/slots.sh
 . "$package/hooks/slots.sh"
 
-slot_has_work subagent "${1:-1}" || exit 0
-read_cached_part subagent "${1:-1}" && printf '%s\n' "$output" && exit 0
-
-run subagent-start "${1:-1}"
+[ "${1:-1}" = 1 ] || later_slot subagent "$1" subagent-start
+run subagent-start 1

@@ -53,7 +53,7 @@ async function correctTheAgent() {
   show('agent', 'Understood.');
 
   const proposal = contextOf(await hook('Stop', transcript));
-  showProof('agent sees', proposal, `Lesson: ${LESSON}`, /^(clawlike noticed|Lesson:|It would)/);
+  showProof('agent sees', proposal, `Lesson: ${LESSON}`, /^Lesson:/);
   const [command, id] = /clawlike accept (\S+)/.exec(proposal);
   show('agent runs', command);
   const output = await clawlike('accept', id);

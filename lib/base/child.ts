@@ -20,7 +20,7 @@ export interface ChildResult {
 const MAX_OUTPUT = 8 * MEGABYTE;
 
 // The watchdog ends the process group even if the process that set the deadline has been killed.
-const WITH_WATCHDOG = '(sleep "$0"; kill -9 0) </dev/null >/dev/null 2>&1 & exec "$@"';
+const WITH_WATCHDOG = '(sleep "$0" && kill -9 0) </dev/null >/dev/null 2>&1 & exec "$@"';
 
 /** Runs a program with no terminal to prompt on. Neither it nor anything it forks outlives the deadline. */
 export function runChild(program: string, args: string[], options: ChildOptions): Promise<ChildResult> {

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { decodeText, encodeLike } from './encoding.ts';
 import { failure } from './errors.ts';
-import { assertNoSymlink, isInside, realPath, stat, writeAtomic } from './files.ts';
+import { assertNoSymlink, isInside, realPath, remove, stat, writeAtomic } from './files.ts';
 import { findRepository } from './repository.ts';
 import { MEGABYTE } from './units.ts';
 
@@ -25,11 +25,24 @@ export function readTextFile(path: string, limit: number, within?: string): stri
 /** Applies `edit` to a file's text. The encoding, the line ends and every untouched line keep their bytes. */
 export function editTextFile(path: string, edit: (text: string) => string): boolean {
   assertNoSymlink(path);
-  const bytes = stat(path) ? readFileSync(path) : Buffer.alloc(0);
+  const before = readBytes(path) ?? Buffer.alloc(0);
+  const after = editedBytes(before, edit);
+  if (after !== before) writeBytes(path, after);
+  return after !== before;
+}
+
+export function editedBytes(bytes: Buffer, edit: (text: string) => string): Buffer {
   const before = decodeText(bytes);
   const after = edit(before);
-  if (after !== before) writeAtomic(path, encodeLike(bytes, after), { drafts: draftsFor(path) });
-  return after !== before;
+  return after === before ? bytes : encodeLike(bytes, after);
+}
+
+export const readBytes = (path: string): Buffer | undefined => (stat(path)?.isFile() ? readFileSync(path) : undefined);
+
+/** With no bytes, it removes the file. */
+export function writeBytes(path: string, bytes: Buffer | undefined): void {
+  if (bytes) writeAtomic(path, bytes, { drafts: draftsFor(path) });
+  else remove(path);
 }
 
 /** A draft left among the memory's tracked files would be picked up by the user's next `git add -A`. */

@@ -27,6 +27,7 @@ const GROUPS: Record<string, Record<string, Load>> = {
     mute: () => import('./teach/mute.ts'),
     unmute: () => import('./teach/unmute.ts'),
     rate: () => import('./teach/rate.ts'),
+    publish: () => import('./teach/publish.ts'),
     review: () => import('./teach/review.ts'),
   },
   'Learn:': {

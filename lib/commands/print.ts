@@ -9,7 +9,7 @@ export interface OutputOptions {
 export const jsonOption = (): Option => new Option('--json', 'print the result as JSON');
 export const dryRunOption = (): Option => new Option('--dry-run', 'say what would change, and change nothing');
 
-type Line = string | false | undefined;
+export type Line = string | false | undefined;
 
 /** With `--json`, prints what the schema declares of `data`, and otherwise the lines. */
 export function printResult<Schema extends z.ZodMiniType>(

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { failure, messageOf } from '../base/errors.ts';
 import { listFolder, readOwn, stat } from '../base/files.ts';
 import { packageRoot } from '../base/package.ts';
@@ -73,6 +73,29 @@ export function loadContext(project: Project): Context {
   }
   return context;
 }
+
+/** The memories above a nested one, as far as their context files go. */
+export const memoriesAbove = (project: Project): Project[] =>
+  project.above.map((root) => ({ ...project, root, context: join(root, '.clawlike/context') }));
+
+/** What the memories above say, the outermost first, under names such as `../AGENTS.md`. */
+export function loadInherited(project: Project): ContextFile[] {
+  return memoriesAbove(project)
+    .reverse()
+    .flatMap((above) =>
+      loadContext(above)
+        .files.map((file) => ({
+          ...file,
+          name: join(relative(project.root, above.root), file.name),
+          body: visibleLines(file).join('\n'),
+        }))
+        .filter(({ body }) => body !== ''),
+    );
+}
+
+/** The paths of the context files that a session gets, whether or not they can be loaded. */
+export const listContextPaths = (project: Project): string[] =>
+  [project, ...memoriesAbove(project)].flatMap((one) => listContextNames(one).map((name) => join(one.context, name)));
 
 /** The body as the model gets it. A file with nothing but one-word headings has none. */
 export function visibleLines(file: ContextFile): string[] {

@@ -1,21 +1,19 @@
-import { assertNoSymlink, isInside, remove } from '../base/files.ts';
+import { assertNoSymlink, remove } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
-import { editTextFile } from '../base/text-file.ts';
+import { editedBytes, readBytes } from '../base/text-file.ts';
 import { loadContext, MEMORY } from '../context/files.ts';
 import { addBullet, readPending, removePending } from '../context/pending.ts';
 import { gitAuthor } from '../git/git.ts';
-import { type CommitOutcome, commitChange } from '../git/waiting-commits.ts';
 import type { Backtest } from '../guards/backtest.ts';
 import { validateGuard } from '../guards/validate-guard.ts';
-import { markKnown } from '../lessons/arrivals.ts';
 import { isPendingOnly, loadAllLessons } from '../lessons/find.ts';
-import { type Lesson, lessonId, lessonLine, newLesson, renderLesson, SCOPES } from '../lessons/lesson.ts';
-import { assertRewritable, lessonPath, readLesson, writeLesson } from '../lessons/store.ts';
-import { copyForWorktrees } from '../lessons/worktree-copies.ts';
+import { lessonPath, lessonsLock } from '../lessons/folders.ts';
+import { type Lesson, lessonId, lessonLine, renderLesson, SCOPES } from '../lessons/lesson.ts';
+import { assertRewritable, readLesson, rereadLesson } from '../lessons/store.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
-import { storePath } from '../project/store.ts';
 import { commitMessage, type Verb } from './commit-message.ts';
+import { type Change, type Recorded, recordChange, type Snapshot } from './record.ts';
 import { type Receipt, snapshot } from './undo.ts';
 
 export interface Request {
@@ -26,7 +24,7 @@ export interface Request {
   force?: boolean;
 }
 
-export interface Decision {
+export interface Decision extends Recorded {
   verb: Verb;
   lesson: Lesson;
   /** It was already so, and nothing was written. */
@@ -36,7 +34,6 @@ export interface Decision {
   superseded: Lesson[];
   /** Set when a guard becomes active or changes. */
   backtest?: Backtest;
-  commit: CommitOutcome;
   /** Set when something was written. */
   receipt?: Receipt;
 }
@@ -47,8 +44,6 @@ export interface Plan {
   after: Lesson;
   inline?: boolean;
 }
-
-export const lessonsLock = (project: Project): string => storePath(project, 'locks', 'lessons');
 
 /** A plan, with all that follows from it. */
 interface Effects extends Required<Omit<Plan, 'before'>> {
@@ -73,13 +68,22 @@ export function applyDecision(request: Request, makePlan: (lessons: Lesson[]) =>
     const unchanged =
       incidental.length + superseded.length === 0 && before?.path === after.path && renderLesson(before) === renderLesson(after);
     const backtest = inline ? undefined : validateGuard(project, before, after, request.force ?? false);
-    const decision: Decision = { verb, lesson: after, unchanged, inline, superseded, backtest, commit: { state: 'none' } };
+    const decision: Decision = {
+      verb,
+      lesson: after,
+      unchanged,
+      inline,
+      superseded,
+      backtest,
+      commit: { state: 'none' },
+      waits: false,
+    };
 
     for (const lesson of [after, ...leftBehind, ...archived]) assertRewritable(lesson.path, lesson);
     incidental.forEach(assertNoSymlink);
     // A decision that was cut short may have left the candidate behind.
-    if (unchanged && !dryRun && after.scope !== 'personal') removeOutdatedRecord(project, after.id);
-    return unchanged || dryRun ? decision : { ...decision, ...(await commitEffects(request, effects)) };
+    if (unchanged && !dryRun) outdatedRecord(project, after).forEach(remove);
+    return unchanged || dryRun ? decision : { ...decision, ...(await recordEffects(project, effects)) };
   });
 }
 
@@ -105,47 +109,53 @@ function effectsOf(project: Project, { verb, before, after: planned, inline = fa
   return { verb, after, inline, superseded, archived, leftBehind, incidental };
 }
 
-async function commitEffects({ project, settings }: Request, effects: Effects): Promise<Pick<Decision, 'commit' | 'receipt'>> {
-  const { verb, after, archived, leftBehind, incidental } = effects;
-  const written = [after, ...leftBehind, ...archived];
-  const isInBranch = ({ path }: Lesson): boolean => !isInside(project.store, path);
-  const paths = written.filter((lesson) => lesson.scope === 'team' && isInBranch(lesson)).map(({ path }) => path);
-  // A personal lesson's words stay out of the team's history, even when its pending line has to be taken out of it.
-  const isPublic = paths.length > 0 || (verb === 'Reject' && after.kind !== 'preference');
-  const published = isPublic ? after : newLesson({ text: 'a personal lesson' });
-  const decidedBy = paths.length + incidental.length > 0 && project.repository ? await gitAuthor(project.root) : undefined;
-  markKnown(project, after.scope === 'team' ? [after.id] : []);
-  const change = { paths, incidental, message: commitMessage(verb, isPublic ? after.id : '', published, decidedBy) };
-  const earlier = snapshot([...written.map(({ path }) => path), ...incidental, lessonPath(project, 'personal', after.id)]);
-  const commit = await commitChange(project, settings, change, () => writeEffects(project, effects));
-  const ids = idsOf([after, ...archived.filter(isInBranch)]);
-  for (const id of ids) copyForWorktrees(project, id);
-  const isInGit = commit.state === 'committed' || (commit.state === 'left' && commit.retried);
-  return { commit, receipt: { before: earlier, after: snapshot(earlier.keys()), ids, change: isInGit ? change : undefined } };
+async function recordEffects(project: Project, effects: Effects): Promise<Recorded & Pick<Decision, 'receipt'>> {
+  const { verb, after, superseded, leftBehind, incidental } = effects;
+  const files = filesAfter(project, effects);
+  const settled = (bytes: Buffer): Buffer =>
+    editedBytes(bytes, (text) => removePending(text, idsOf([after, ...superseded]), lessonId));
+  const pending: Snapshot = new Map(incidental.map((path) => [path, settled(files.get(path) ?? bytesAt(path))]));
+  for (const [path, bytes] of pending) if (files.has(path)) files.set(path, bytes);
+
+  const isShared = [after, ...leftBehind].some(({ scope }) => scope === 'team');
+  const decidedBy = isShared && project.repository ? await gitAuthor(project.root) : undefined;
+  const change: Change = {
+    files,
+    pending: pending.size > 0 ? { files: pending, of: { verb: verb === 'Reject' ? verb : 'Settle', id: after.id } } : undefined,
+    message: isShared ? commitMessage(verb, after.id, after, decidedBy) : '',
+  };
+  const before = snapshot(project, [...files.keys(), ...pending.keys()]);
+  const recorded = await recordChange(project, change);
+  const noCommit = recorded.commit.state === 'left' && !recorded.commit.retried;
+  return { ...recorded, receipt: { before, after: snapshot(project, before.keys()), change: { ...change, noCommit } } };
 }
 
-/** The new home is written first, so that a crash leaves a lesson twice rather than nowhere. */
-function writeEffects(project: Project, { after, inline, superseded, archived, leftBehind, incidental }: Effects): void {
-  if (inline) editTextFile(after.path, (text) => addBullet(text, lessonLine(after)));
-  else writeLesson(after.path, after);
-  for (const old of archived) {
-    const was = old.scope === 'personal' && old.status === 'active' ? 'personal' : undefined;
-    writeLesson(old.path, { ...current(project, old), status: 'archived', was });
-  }
-  for (const path of incidental) editTextFile(path, (text) => removePending(text, idsOf([after, ...superseded]), lessonId));
-  for (const old of leftBehind) remove(old.path);
-  if (after.scope !== 'personal') removeOutdatedRecord(project, after.id);
+function filesAfter(project: Project, { after, inline, archived, leftBehind }: Effects): Snapshot {
+  const rewritten = (lesson: Lesson): [string, Buffer] => [
+    lesson.path,
+    editedBytes(bytesAt(lesson.path), () => renderLesson(lesson)),
+  ];
+  const archive = (old: Lesson): Lesson => ({
+    ...current(project, old),
+    status: 'archived',
+    was: old.scope === 'personal' && old.status === 'active' ? 'personal' : undefined,
+  });
+  return new Map<string, Buffer | undefined>([
+    inline ? [after.path, editedBytes(bytesAt(after.path), (text) => addBullet(text, lessonLine(after)))] : rewritten(after),
+    ...archived.map(archive).map(rewritten),
+    ...[...leftBehind.map(({ path }) => path), ...outdatedRecord(project, after)].map((path) => [path, undefined] as const),
+  ]);
 }
 
+const bytesAt = (path: string): Buffer => readBytes(path) ?? Buffer.alloc(0);
 const idsOf = (lessons: Lesson[]): string[] => lessons.map(({ id }) => id);
 
-/** Read from the file, because the cached form has passed through JSON, which would turn a date into a string. */
-export function current(project: Project, lesson: Lesson): Lesson {
-  return isPendingOnly(project, lesson) ? lesson : readLesson(project, lesson);
-}
+export const current = (project: Project, lesson: Lesson): Lesson =>
+  isPendingOnly(project, lesson) ? lesson : rereadLesson(project, lesson);
 
-function removeOutdatedRecord(project: Project, id: string): void {
+/** The personal candidate or rejection of a lesson that now has a wider scope. */
+function outdatedRecord(project: Project, { id, scope }: Lesson): string[] {
   const path = lessonPath(project, 'personal', id);
   const { status } = readLesson(project, { id, scope: 'personal', path });
-  if (status === 'candidate' || status === 'rejected') remove(path);
+  return scope !== 'personal' && (status === 'candidate' || status === 'rejected') ? [path] : [];
 }

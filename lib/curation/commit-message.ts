@@ -1,5 +1,6 @@
 import { clip, oneLine } from '../base/text.ts';
-import type { LessonContent } from '../lessons/lesson.ts';
+import { KEY_LINE } from '../lessons/journal/format.ts';
+import type { Lesson, LessonContent } from '../lessons/lesson.ts';
 
 export type Verb = 'Propose' | 'Learn' | 'Edit' | 'Reject' | 'Forget';
 
@@ -23,9 +24,21 @@ export function commitMessage(verb: Verb, id: string, lesson: LessonContent, dec
   return `${paragraphs.filter(Boolean).join('\n\n')}\n`;
 }
 
+/** For a change to the pending lines alone. Nobody has agreed to publish a quote, or anything of a personal lesson. */
+export function pendingMessage(verb: 'Propose' | 'Reject' | 'Settle', lesson: Lesson, decidedBy?: string): string {
+  if (verb === 'Settle' || lesson.kind === 'preference' || lesson.text === '') return 'Update the pending lessons\n';
+  return commitMessage(verb, lesson.id, withoutQuote(lesson), decidedBy);
+}
+
+export const withoutQuote = <T extends LessonContent>(lesson: T): T => ({
+  ...lesson,
+  source: { ...lesson.source, quote: undefined },
+});
+
 /** On one line, a text cannot forge a trailer. Forges also act on "[skip ci]" and "fixes #1". */
-function inert(text: string): string {
+export function inert(text: string): string {
   return oneLine(text)
+    .replace(KEY_LINE, 'Decision $1')
     .replace(/\[((?:skip|no)[ -](?:ci|actions)|(?:ci|actions)[ -]skip)\]/gi, '($1)')
     .replace(/\b((?:clos|fix|resolv)\w{0,3}:? [\w./-]*#)(?=\d)/gi, '$1 ');
 }

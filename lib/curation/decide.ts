@@ -3,12 +3,13 @@ import { failure, usageError } from '../base/errors.ts';
 import { withLock } from '../base/lock.ts';
 import { timestamp, unique } from '../base/text.ts';
 import { findTarget, loadContext, MEMORY, requireTarget } from '../context/files.ts';
-import type { CommitOutcome } from '../git/waiting-commits.ts';
-import { findLesson } from '../lessons/find.ts';
+import { findLesson, loadAllLessons } from '../lessons/find.ts';
+import { lessonPath, lessonsLock } from '../lessons/folders.ts';
+import { homeOfLesson, memoryField } from '../lessons/home.ts';
 import { type Lesson, type LessonContent, lessonId, newLesson, type Scope, usualScope, withChanges } from '../lessons/lesson.ts';
-import { lessonPath } from '../lessons/store.ts';
 import type { Project } from '../project/project.ts';
-import { applyDecision, current, type Decision, lessonsLock, type Request } from './apply-decision.ts';
+import { applyDecision, current, type Decision, type Request } from './apply-decision.ts';
+import type { CommitOutcome } from './commit-due.ts';
 import { contradictedBy, DEFAULT_TARGET } from './curator.ts';
 import { idAmong } from './flags.ts';
 import { type Receipt, restore } from './undo.ts';
@@ -53,7 +54,8 @@ export function remember(request: Request, text: string, changes: Changes): Prom
   });
 }
 
-export function accept(request: Request, id: string, changes: Changes, inline: boolean = false): Promise<Decision> {
+export function accept(asked: Request, id: string, changes: Changes, inline: boolean = false): Promise<Decision> {
+  const request = inItsMemory(asked, id);
   return applyDecision(request, (lessons) => {
     const before = current(request.project, findLesson(lessons, id));
     const undecided =
@@ -99,25 +101,41 @@ export function edit(request: Request, id: string, changes: Changes): Promise<De
   });
 }
 
+/** A candidate or a forgotten lesson is accepted into the memory that it came from, wherever the command is run. */
+function inItsMemory(request: Request, id: string): Request {
+  const lesson = findLesson(loadAllLessons(request.project), id);
+  const isUndecided = lesson.scope === 'personal' && lesson.status !== 'active' && lesson.status !== 'disabled';
+  return isUndecided ? { ...request, project: homeOfLesson(request.project, lesson) } : request;
+}
+
 /** Rejects a candidate or forgets a lesson. Either way a personal record remains, so that it is not proposed again. */
 export function discard(request: Request, id: string): Promise<Decision> {
   return applyDecision(request, (lessons) => {
     const before = current(request.project, findLesson(lessons, id));
     const forgotten = before.status === 'candidate' || before.status === 'rejected' ? undefined : timestamp();
     const was = forgotten ? before.scope : undefined;
-    const after = place(request.project, before.id, before, { scope: 'personal', status: 'rejected', forgotten, was });
+    const memory =
+      before.scope === 'team' ? memoryField(request.project, join(request.project.place, before.base ?? '')) : undefined;
+    const after = place(request.project, before.id, before, { scope: 'personal', status: 'rejected', forgotten, was, memory });
     return { verb: forgotten ? 'Forget' : 'Reject', before, after };
   });
 }
 
 /** Takes a decision back, byte for byte, unless one of its files has changed since. */
-export function undo({ project, settings }: Request, receipt: Receipt): Promise<CommitOutcome> {
-  return withLock(lessonsLock(project), () => restore(project, settings, receipt));
+export function undo({ project }: Request, receipt: Receipt): Promise<CommitOutcome> {
+  return withLock(lessonsLock(project), () => restore(project, receipt));
 }
 
-function place(project: Project, id: string, base: LessonContent, { scope = 'team', ...changes }: Changes): Lesson {
+function place(
+  project: Project,
+  id: string,
+  base: LessonContent & Partial<Lesson>,
+  { scope = 'team', ...changes }: Changes,
+): Lesson {
   if (!/^[^\0/\\.][^\0/\\]{0,150}$/.test(id))
     throw failure(`"${id}" cannot name a file. Change the id in ${MEMORY}, or use "clawlike remember".`);
   const target = changes.target ? requireTarget(project, changes.target) : changes.target === '' ? undefined : base.target;
-  return { problems: [], ...withChanges(base, changes), target, id, scope, path: lessonPath(project, scope, id) };
+  // An inherited lesson is changed where it is.
+  const path = scope === 'team' && base.base && base.path ? base.path : lessonPath(project, scope, id);
+  return { problems: [], ...withChanges(base, changes), target, id, scope, path };
 }

@@ -1,52 +1,40 @@
-import { readFileSync } from 'node:fs';
 import { failure } from '../base/errors.ts';
-import { assertNoSymlink, isInside, remove, stat, writeAtomic } from '../base/files.ts';
+import { assertNoSymlink } from '../base/files.ts';
 import { unique } from '../base/text.ts';
-import { type Change, type CommitOutcome, commitChange } from '../git/waiting-commits.ts';
-import { copiesFolder, copyForWorktrees } from '../lessons/worktree-copies.ts';
+import { bytesInForce } from '../lessons/store.ts';
 import { displayPath } from '../project/display-path.ts';
 import type { Project } from '../project/project.ts';
-import type { Settings } from '../project/settings-schema.ts';
-
-/** The bytes of files, by path. A file that does not exist has none. */
-export type Snapshot = Map<string, Buffer | undefined>;
+import type { CommitOutcome } from './commit-due.ts';
+import { type Change, recordChange, type Snapshot } from './record.ts';
 
 /** What it takes to put back every file that a decision wrote. */
 export interface Receipt {
   before: Snapshot;
   after: Snapshot;
-  /** The lessons whose copies for other worktrees followed the decision. */
-  ids: string[];
-  /** The commit that it made or owes, if it did. */
-  change?: Change;
+  change: Change;
 }
 
-export function snapshot(paths: Iterable<string>): Snapshot {
-  return new Map(unique(paths).map((path) => [path, stat(path)?.isFile() ? readFileSync(path) : undefined]));
+export function snapshot(project: Project, paths: Iterable<string>): Snapshot {
+  return new Map(unique(paths).map((path) => [path, bytesInForce(project, path)]));
 }
 
-/** Puts the files back in a commit of its own, since the first may have been pushed. The caller holds the lessons lock. */
-export async function restore(project: Project, settings: Settings, receipt: Receipt): Promise<CommitOutcome> {
-  const now = snapshot(receipt.after.keys());
-  const touched = [...receipt.before.keys()].filter((path) => differs(receipt.before.get(path), receipt.after.get(path)));
-  for (const path of touched) {
+/** Puts the files back in a decision of its own, since the first may have been pushed. The caller holds the lessons lock. */
+export async function restore(project: Project, { before, after, change }: Receipt): Promise<CommitOutcome> {
+  const now = snapshot(project, after.keys());
+  const touched = [...before].filter(([path, bytes]) => differs(bytes, after.get(path)));
+  for (const [path] of touched) {
     assertNoSymlink(path);
-    if (differs(now.get(path), receipt.after.get(path)))
+    if (differs(now.get(path), after.get(path)))
       throw failure(`It cannot be undone: ${displayPath(project, path)} has changed since. Edit the lesson instead.`);
   }
-  const putBack = (paths: string[]): void => {
-    // Files are written before any is removed, so that a crash leaves a lesson twice rather than nowhere.
-    for (const [path, bytes] of receipt.before) if (bytes && paths.includes(path)) writeAtomic(path, bytes);
-    for (const path of paths) if (!receipt.before.get(path)) remove(path);
-  };
-  const change = receipt.change ?? { paths: [], message: '' };
-  const commit = await commitChange(project, settings, { ...change, message: undoMessage(change.message) }, () =>
-    putBack(touched),
+  // Files are written before any is removed, so that a crash leaves a lesson twice rather than nowhere.
+  const files: Snapshot = new Map(
+    touched.filter(([path]) => change.files.has(path)).sort(([, a], [, b]) => Number(!a) - Number(!b)),
   );
-  for (const id of receipt.ids) copyForWorktrees(project, id);
-  // Carrying drops the copies that other worktrees left.
-  putBack(touched.filter((path) => isInside(copiesFolder(project), path)));
-  return commit;
+  const lines: Snapshot = new Map(touched.filter(([path]) => !change.files.has(path)));
+  const pending = change.pending && { files: lines, of: { verb: 'Settle' as const, id: change.pending.of.id } };
+  return (await recordChange(project, { files, pending, message: undoMessage(change.message), noCommit: change.noCommit }))
+    .commit;
 }
 
 const differs = (one: Buffer | undefined, other: Buffer | undefined): boolean =>

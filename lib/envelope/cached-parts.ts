@@ -4,8 +4,9 @@ import { realPath, stat } from '../base/files.ts';
 import { configHome } from '../base/homes.ts';
 import { packageRoot } from '../base/package.ts';
 import { unique } from '../base/text.ts';
-import { listContextNames } from '../context/files.ts';
-import { lessonFolders } from '../lessons/stamp.ts';
+import { listContextPaths, memoriesAbove } from '../context/files.ts';
+import { lessonFolders } from '../lessons/folders.ts';
+import { overlayGrounds } from '../lessons/journal/overlay.ts';
 import { dropCache, writeCacheText } from '../project/cache.ts';
 import type { Project } from '../project/project.ts';
 import type { CacheName } from '../project/state.ts';
@@ -18,10 +19,10 @@ import type { Envelope } from './render-envelope.ts';
 //
 //   =  this copy of the package made it        +  this path is there, and has not changed since
 //   >  this clone's mark is no older           -  this path is not there
-//   @  this symlink leads to the path on the next line
+//   <  this file of git's is older, or not there   @  this symlink leads to the path on the next line
 
 export interface Grounds {
-  /** The context files and the lessons' folders, as watched. The scripts look at each file in a folder. */
+  /** Git's files, the context files and the lessons' folders, as watched. The scripts look at each file in a folder. */
   memory: string[];
   /** What else a part was made from, as watched. Nothing if bash cannot tell when the part stops holding. */
   sources: string[] | undefined;
@@ -55,9 +56,10 @@ export const watched = (path: string, isThere: boolean): string => (isThere ? '+
 export const watch = (paths: string[]): string[] => paths.map((path) => watched(path, stat(path) !== undefined));
 
 export function watchMemory(project: Project): string[] {
-  const files = listContextNames(project).map((name) => join(project.context, name));
+  const files = [...memoriesAbove(project).map(({ context }) => context), ...listContextPaths(project)];
   const folders = [...lessonFolders(project), join(configHome(), 'lessons')];
-  return withLinks(watch(unique([dirname(project.context), project.context, ...files, ...folders, ...folders.flatMap(linksIn)])));
+  const paths = unique([dirname(project.context), project.context, ...files, ...folders, ...folders.flatMap(linksIn)]);
+  return [...overlayGrounds(project).map((path) => `<${path}`), ...withLinks(watch(paths))];
 }
 
 /** A link can be pointed at an older file, which no time shows. */

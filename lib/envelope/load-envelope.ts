@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import { signature } from '../base/files.ts';
 import { unique } from '../base/text.ts';
-import { listContextNames, loadContext } from '../context/files.ts';
+import { listContextPaths, loadContext, loadInherited } from '../context/files.ts';
 import { withPending } from '../lessons/find.ts';
 import { citedFiles, findStale, HOOK_TIME_MS } from '../lessons/stale.ts';
 import { lessonsStamp } from '../lessons/stamp.ts';
@@ -48,7 +47,7 @@ export async function loadEnvelope(
   const muted = listMutes(project).filter(({ span }) => span === 'timed' || span === 'indefinite');
   const maxTokens = settings['envelope.maxTokens'];
   const folder = displayPath(project, project.context);
-  const contextStamps = listContextNames(project).map((name) => name + signature(join(project.context, name)));
+  const contextStamps = listContextPaths(project).map((path) => path + signature(path));
   const reserved = audience === 'session' ? recapRoom(settings) : 0;
   const stamp = [
     lessonsStamp(project),
@@ -94,11 +93,11 @@ async function render(
   const started = performance.now();
   const stale = await findStale(project, targeted, timeMs);
   const complete = performance.now() - started < timeMs;
-  const whole = renderEnvelope({ ...shape, context, lessons, stale });
+  const input = { ...shape, context: { ...context, files: [...loadInherited(project), ...context.files] }, stale };
+  const whole = renderEnvelope({ ...input, lessons });
   const heard = lessons.filter(({ id }) => !muted.some(({ lesson }) => lesson === id));
   // The number of slots has to hold when a mute has ended too.
-  const envelope =
-    muted.length > 0 ? { ...renderEnvelope({ ...shape, context, lessons: heard, stale }), mostParts: whole.mostParts } : whole;
+  const envelope = muted.length > 0 ? { ...renderEnvelope({ ...input, lessons: heard }), mostParts: whole.mostParts } : whole;
   const delivered = new Set(envelope.ids);
   return { cited, complete, envelope, versions: targeted.filter(({ id }) => delivered.has(id)).map(versionOf) };
 }

@@ -1,5 +1,6 @@
+import { basename } from 'node:path';
 import { oneLine } from '../base/text.ts';
-import { findTarget, loadContext, visibleLines } from '../context/files.ts';
+import { findTarget, loadContext, loadInherited, visibleLines } from '../context/files.ts';
 import { type Lesson, lessonLine } from '../lessons/lesson.ts';
 import { findStale, HOOK_TIME_MS } from '../lessons/stale.ts';
 import { loadLessons } from '../lessons/store.ts';
@@ -51,7 +52,7 @@ export async function refreshRules(
 }
 
 async function hardRules(project: Project, muted: Map<string, Mute>): Promise<string[]> {
-  const file = loadContext(project).files.find(({ name }) => name === RULES);
+  const files = [...loadInherited(project), ...loadContext(project).files].filter(({ name }) => basename(name) === RULES);
   const isHard = ({ status, kind, target, action }: Lesson): boolean =>
     status === 'active' &&
     (action !== 'warn' || (target !== undefined && (kind === 'rule' || findTarget([RULES], target) !== undefined)));
@@ -62,11 +63,9 @@ async function hardRules(project: Project, muted: Map<string, Mute>): Promise<st
     .slice(0, 200);
   const stale = await findStale(project, rules, HOOK_TIME_MS);
   const bullet = (lesson: Lesson): string => lessonBullet({ ...lesson, text: oneLine(redact(lessonLine(lesson))) }, stale);
-  const own = file
-    ? inertText(redact(visibleLines(file).join('\n')))
-        .split('\n')
-        .filter(Boolean)
-    : [];
+  const own = inertText(redact(files.flatMap(visibleLines).join('\n')))
+    .split('\n')
+    .filter(Boolean);
   const layer = { name: RULES, path: `${displayPath(project, project.context)}/${RULES}`, contract: '', room: 'this reminder' };
   const { layers } = fitLayers(
     [

@@ -1,3 +1,4 @@
+import { basename, dirname, join } from 'node:path';
 import { clip, compareText, count, estimateTokens, head, oneLine } from '../base/text.ts';
 import { type Context, findTarget, MEMORY, visibleLines } from '../context/files.ts';
 import { type Lesson, lessonLine, MAX_LESSON_LENGTH } from '../lessons/lesson.ts';
@@ -114,7 +115,7 @@ function buildLayers({ context, lessons, stale = {}, folder, audience }: Envelop
     const lessonLines = [...linesFor(file.name), ...(file.name === MEMORY ? pending : [])];
     return {
       name: file.name,
-      path: `${folder}/${file.name}`,
+      path: join(dirname(file.name), folder, basename(file.name)),
       contract: redact(file.contract),
       body: safe(visibleLines({ ...file, body })),
       unread,

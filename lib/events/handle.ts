@@ -1,12 +1,12 @@
 import { messageOf } from '../base/errors.ts';
 import { estimateTokens } from '../base/text.ts';
+import { findProject } from '../context/find-project.ts';
 import { abilitiesIn, fitReply } from '../hosts/fit-reply.ts';
 import type { Abilities, EventType, HostEvent, Reply } from '../hosts/host.ts';
 import { HOSTS, hostAccess } from '../hosts/registry.ts';
 import type { Injection } from '../lessons/fired.ts';
 import { logInjection } from '../lessons/fired.ts';
 import { logError } from '../project/log.ts';
-import { findProject } from '../project/project.ts';
 import { loadSettings } from '../project/settings.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import type { HandOff } from '../worker/hand-off.ts';
@@ -47,7 +47,7 @@ export async function handleEvent<Type extends EventType>(
   { part, startWorker }: Pick<EventContext, 'part' | 'startWorker'>,
 ): Promise<Reply> {
   const { session, cwd, sessionFolder, attendance } = event;
-  const found = findProject(cwd ?? sessionFolder ?? process.cwd(), sessionFolder);
+  const found = findProject(cwd ?? sessionFolder ?? process.cwd(), { sessionFolder });
   if (!found) return {};
   const project = { ...found, inCloud: attendance === 'cloud' };
 

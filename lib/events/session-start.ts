@@ -1,8 +1,6 @@
 import { loadEnvelope } from '../envelope/load-envelope.ts';
 import { recapFor } from '../envelope/recap-part.ts';
-import { announceArrivals } from '../lessons/arrivals.ts';
-import { listCopiesHere } from '../lessons/worktree-copies.ts';
-import { takeNotices } from '../project/notices.ts';
+import { remindToPublish } from '../lessons/news.ts';
 import { recordEnvelope } from '../recall/shown.ts';
 import { markOpen } from '../recording/open-sessions.ts';
 import { decideSharing } from '../recording/share-choice.ts';
@@ -10,6 +8,7 @@ import { queueCatchUp } from '../worker/catch-up.ts';
 import { prepareHandOff } from '../worker/hand-off.ts';
 import type { Handler } from './handle.ts';
 import { joinTexts } from './handle.ts';
+import { tellNews } from './tell-news.ts';
 
 export const onSessionStart: Handler<'session-start'> = async ({ session, start, pid }, context) => {
   const { project, settings, delivery, abilities, part, attempt, injected } = context;
@@ -29,11 +28,9 @@ export const onSessionStart: Handler<'session-start'> = async ({ session, start,
   await attempt(() => {
     const hasJobs = queueCatchUp(context, { session, pid });
     const talks = settings.share || settings['team.readSessions'] === 'background';
-    if (hasJobs || talks || recap?.isCurrent === false || listCopiesHere(project).length > 0)
-      context.startWorker(prepareHandOff(project));
+    if (hasJobs || talks || recap?.isCurrent === false) context.startWorker(prepareHandOff(project));
   });
 
-  const arrivals = abilities.showsNotices ? await attempt(() => announceArrivals(project)) : undefined;
-  const notices = abilities.showsNotices ? await attempt(() => takeNotices(project)) : undefined;
-  return { context: joinTexts(envelope?.parts[0], recap?.text), notices: [arrivals ?? [], notices ?? []].flat() };
+  if (abilities.showsNotices) await attempt(() => remindToPublish(project));
+  return { context: joinTexts(envelope?.parts[0], recap?.text), notices: await tellNews(context) };
 };

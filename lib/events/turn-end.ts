@@ -1,9 +1,9 @@
 import { recordWindow } from '../envelope/refresh-rules.ts';
-import { countWaiting } from '../git/waiting-commits.ts';
 import type { HostEvent } from '../hosts/host.ts';
 import { hasCue } from '../learning/extract/cues.ts';
 import { listOffered } from '../learning/raise-queue.ts';
-import { leaveNoticeOnce, takeNotices } from '../project/notices.ts';
+import { countDue } from '../lessons/journal/due.ts';
+import { leaveNoticeOnce } from '../project/notices.ts';
 import { markOpen } from '../recording/open-sessions.ts';
 import { decideSharing } from '../recording/share-choice.ts';
 import type { LastReply } from '../recording/transcribe.ts';
@@ -12,15 +12,14 @@ import type { SessionRef } from '../sessions/session-ref.ts';
 import { prepareHandOff, waitForJob } from '../worker/hand-off.ts';
 import type { Job } from '../worker/queue.ts';
 import type { EventContext, Handler } from './handle.ts';
-
-/** Most turns need none of this, and setting it up takes milliseconds. */
-const work = (): typeof import('../events/turn-end-work.ts') => require('../events/turn-end-work.ts');
+import { rareWork } from './load-rare-work.ts';
+import { tellNews } from './tell-news.ts';
 
 /** Within the timeout that hooks.json gives this hook, with time left to commit and push. */
 const LONGEST_WAIT_SECS = 110;
 
 export const onTurnEnd: Handler<'turn-end'> = async (event, context) => {
-  const { project, settings, transcripts, abilities, attempt } = context;
+  const { project, settings, transcripts, attempt } = context;
   const { session, continued, pid } = event;
   const reply = event.reply ? { text: event.reply, size: transcripts.revision(session)?.position ?? 0 } : undefined;
   await attempt(() => {
@@ -31,13 +30,13 @@ export const onTurnEnd: Handler<'turn-end'> = async (event, context) => {
   const cue = await attempt(() => hasCue(project, transcripts, session));
   const job = await saveOrHandOff(event, context, reply);
 
-  await attempt(async () => countWaiting(project) > 0 && work().settleWaiting(project, settings));
+  await attempt(async () => countDue(project) > 0 && rareWork().catchUpBranch(project, settings));
   const seconds = waitSecs(context, cue ?? false, continued);
   if (job && seconds > 0) await waitForJob(project, job, seconds * 1000);
 
   const proposal = await settleOffers(event, context);
   await commitAndPush(session, context);
-  return { continueWith: proposal, notices: abilities.showsNotices ? await attempt(() => takeNotices(project)) : [] };
+  return { continueWith: proposal, notices: await tellNews(context) };
 };
 
 /** Returns the job that classifies the turn. */
@@ -50,8 +49,8 @@ async function saveOrHandOff(
   // With nobody at the keyboard the machine may be gone before the worker is done, and the worker may not touch the branch.
   const inline = attendance !== 'attended' || sessionMode(project, settings) === 'branch';
   await attempt(async () => {
-    if (inline && (await work().saveTurn(project, transcripts, session, reply)))
-      await work().commitSession(project, settings, session.id);
+    if (inline && (await rareWork().saveTurn(project, transcripts, session, reply)))
+      await rareWork().commitSession(project, settings, session.id);
   });
   return attempt(() => {
     const job: Job = { kind: project.inCloud ? 'last-turn' : 'turn', session, folder: project.workFolder };
@@ -73,19 +72,19 @@ async function settleOffers({ session, continued }: HostEvent<'turn-end'>, conte
   const hasOffers = await attempt(() => listOffered(project).length > 0);
   await attempt(async () => {
     if (settings['lessons.accept'] !== 'auto') return;
-    await work().acceptAutomatically(project, settings, 'foreground');
-    if (hasOffers) await work().refreshCaches(project, settings, delivery);
+    await rareWork().acceptAutomatically(project, settings, 'foreground');
+    if (hasOffers) await rareWork().refreshCaches(project, settings, delivery);
   });
   const mayRaise = hasOffers && !continued && abilities.continuesTurns;
-  return mayRaise ? attempt(() => work().raiseCandidate(project, settings, session.id)) : undefined;
+  return mayRaise ? attempt(() => rareWork().raiseCandidate(project, settings, session.id)) : undefined;
 }
 
 async function commitAndPush({ id }: SessionRef, { project, settings, attempt }: EventContext): Promise<void> {
   // A cloud sandbox objects to a dirty tree, so its pending line cannot wait for the next turn.
-  if (project.inCloud) await attempt(() => work().settleWaiting(project, settings));
+  if (project.inCloud) await attempt(() => rareWork().catchUpBranch(project, settings));
   await attempt(async () => {
-    const waiting = sessionMode(project, settings) === 'branch' && (await work().commitSessionsOnBranch(project, id));
+    const waiting = sessionMode(project, settings) === 'branch' && (await rareWork().commitSessionsOnBranch(project, id));
     if (waiting) leaveNoticeOnce(project, `${id} ${waiting}`, `This session is saved, and will be committed later: ${waiting}.`);
   });
-  if (project.inCloud) await attempt(() => work().pushFromSandbox(project, settings));
+  if (project.inCloud) await attempt(() => rareWork().pushFromSandbox(project, settings));
 }

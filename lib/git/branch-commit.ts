@@ -6,8 +6,9 @@ import type { Repository } from '../base/repository.ts';
 import { waitUntil } from '../base/wait.ts';
 import { type Claim, claimIndex, clearRefLocks, releaseIndex, stagingFolder, withBranchLock } from './branch-locks.ts';
 import { askGit, git, NO_EXIT_CODE, tryGit } from './git.ts';
+import { makeCommits, type NewCommit } from './make-commits.ts';
 import { resolveObjects } from './objects.ts';
-import { commitHeader } from './side-ref.ts';
+import type { Person } from './person.ts';
 import { type BranchState, isPassing, LOCKED, operationInProgress, readBranchState } from './state.ts';
 
 export type CommitResult = { state: 'committed'; commit: string } | { state: 'unchanged' } | { state: 'left'; reason: string };
@@ -23,19 +24,16 @@ interface Staging {
   /** Its copies, without and with the changes. */
   before: string;
   after: string;
-  /** A path without a blob is deleted. */
-  changes: { path: string; mode?: string; blob?: string }[];
+  changes: NewCommit['changes'];
 }
 
 const ATTEMPTS = 3;
-/** fast-import commits only to a ref, and does not write one that is reset before the end. */
-const UNSAVED_REF = 'refs/clawlike/unsaved';
 
 /**
  * Commits the working copies of `paths` (relative to the top) on the current branch, and nothing else.
  * Plumbing is used because `git commit` would also consume the user's prepared message and refresh their index.
  */
-export function commitPaths(repository: Repository, paths: string[], message: string): Promise<CommitResult> {
+export function commitPaths(repository: Repository, paths: string[], message: string, person?: Person): Promise<CommitResult> {
   return withBranchLock(repository, async () => {
     let reason = '';
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -43,7 +41,7 @@ export function commitPaths(repository: Repository, paths: string[], message: st
       if (obstacle || !branch || !head) return { state: 'left', reason: obstacle ?? '' };
       try {
         const staging = await stageOnCopy(repository, paths);
-        const commit = await makeCommit(repository, head, staging, message);
+        const commit = await makeCommit(repository.top, head, { message, changes: staging.changes }, person);
         if (!commit) return { state: 'unchanged' };
         await moveBranch(repository, staging, { branch, head, commit, subject: message.split('\n', 1)[0] ?? '' });
         return { state: 'committed', commit };
@@ -79,21 +77,13 @@ async function stageOnCopy(repository: Repository, paths: string[]): Promise<Sta
   return { seen, before, after, changes: paths.map((path) => ({ path, ...entries.get(path) })) };
 }
 
-/** fast-import reads only the trees on the way to each path. `write-tree` would make a partial clone fetch every blob that it lacks. */
-async function makeCommit({ top }: Repository, head: string, { changes }: Staging, message: string): Promise<string | undefined> {
+async function makeCommit(top: string, head: string, commit: NewCommit, person?: Person): Promise<string | undefined> {
   const present = await resolveObjects(
     top,
-    changes.map(({ path }) => `${head}:${path}`),
+    commit.changes.map(({ path }) => `${head}:${path}`),
   );
-  if (changes.every(({ blob }, index) => blob === present[index])) return undefined;
-  const quoted = (path: string): string => `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
-  const script = [
-    commitHeader(UNSAVED_REF, message.trimEnd()).replace('\n', '\nmark :1\n'),
-    `from ${head}\n`,
-    ...changes.map(({ path, mode, blob }) => (blob ? `M ${mode} ${blob} ${quoted(path)}\n` : `D ${quoted(path)}\n`)),
-    `\nget-mark :1\nreset ${UNSAVED_REF}\n\ndone\n`,
-  ];
-  return (await git(top, ['fast-import', '--quiet', '--done'], { input: script.join('') })).trim();
+  if (commit.changes.every(({ blob }, index) => blob === present[index])) return undefined;
+  return (await makeCommits(top, head, [commit], person))[0];
 }
 
 async function moveBranch(

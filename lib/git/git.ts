@@ -1,10 +1,12 @@
 import type * as SimpleGit from 'simple-git';
 import { failure, messageOf } from '../base/errors.ts';
 import { clip, oneLine } from '../base/text.ts';
+import { MEGABYTE } from '../base/units.ts';
 
 export interface GitOptions {
   input?: string | Buffer;
-  env?: Record<string, string>;
+  /** A variable without a value is unset. */
+  env?: NodeJS.Dict<string>;
   config?: string[];
 }
 
@@ -20,6 +22,9 @@ export const COMMITTER = { name: 'clawlike', email: 'clawlike@localhost' };
 export const NO_EXIT_CODE = -1;
 
 const DEADLINE_MS = 30_000;
+/** Within the time that a host gives a hook. */
+const PEEK_DEADLINE_MS = 4_000;
+const MAX_PEEK_BYTES = 256 * MEGABYTE;
 
 /** Nothing that the user configured may run, prompt or start maintenance on our account. */
 export const SAFE_CONFIG = [
@@ -29,6 +34,7 @@ export const SAFE_CONFIG = [
   'gc.auto=0',
   'maintenance.auto=false',
   'log.showSignature=false',
+  'log.diffMerges=separate',
   'i18n.commitEncoding=UTF-8',
   'i18n.logOutputEncoding=UTF-8',
   'color.ui=false',
@@ -37,7 +43,7 @@ export const SAFE_CONFIG = [
 /** Variables that say where git's configuration is. Others, like `GIT_INDEX_FILE`, would redirect a command. */
 const INHERITED = /^(?!GIT_)|^GIT_(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH)$/;
 
-/** The one way to run git. Returns its output, or throws its own words. */
+/** Returns its output, or throws its own words. */
 export async function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
   const { code, stdout, stderr } = await tryGit(cwd, args, options);
   if (code !== 0) throw failure(`git ${args[0]}: ${clip(oneLine(stderr), 400) || `exit code ${code}`}`, 'git');
@@ -52,21 +58,8 @@ export async function askGit(cwd: string, args: string[]): Promise<string | unde
 
 export async function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
   const { simpleGit }: typeof SimpleGit = require('simple-git');
-  const env = {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
-    LC_ALL: 'C',
-    GIT_TERMINAL_PROMPT: '0',
-    GIT_OPTIONAL_LOCKS: '0',
-    GIT_LITERAL_PATHSPECS: '1',
-    // simple-git sleeps for 50 ms after a command that prints nothing. With tracing on, none is silent.
-    GIT_TRACE: '2',
-    GIT_TRACE_BARE: '1',
-    GIT_AUTHOR_NAME: COMMITTER.name,
-    GIT_AUTHOR_EMAIL: COMMITTER.email,
-    GIT_COMMITTER_NAME: COMMITTER.name,
-    GIT_COMMITTER_EMAIL: COMMITTER.email,
-    ...options.env,
-  };
+  // simple-git sleeps for 50 ms after a command that prints nothing. With tracing on, none is silent.
+  const env = environment({ GIT_TRACE: '2', GIT_TRACE_BARE: '1', ...options.env });
   const config = [...SAFE_CONFIG, ...trustedFolders(), ...(options.config ?? [])];
   let result: GitResult | undefined;
   try {
@@ -94,6 +87,36 @@ export async function tryGit(cwd: string, args: string[], options: GitOptions = 
     return { code: NO_EXIT_CODE, stdout: Buffer.alloc(0), stderr: messageOf(error) };
   }
   return result ?? { code: NO_EXIT_CODE, stdout: Buffer.alloc(0), stderr: 'git gave no result' };
+}
+
+/**
+ * For what a hook reads before it can answer: loading simple-git would take longer than these commands do.
+ * It never goes to the network, not even for an object that a partial clone lacks.
+ */
+export function peekGit(cwd: string, args: string[], input?: string): GitResult {
+  const { spawnSync }: typeof import('node:child_process') = require('node:child_process');
+  const config = [...SAFE_CONFIG, ...trustedFolders()].flatMap((setting) => ['-c', setting]);
+  const env = environment({ GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '', GIT_FLUSH: '0' });
+  const options = { cwd, env, input, timeout: PEEK_DEADLINE_MS, maxBuffer: MAX_PEEK_BYTES };
+  const { status, stdout, stderr, error } = spawnSync('git', [...config, ...args], options);
+  if (status === null) throw failure(`git ${args[0]}: ${error ? messageOf(error) : 'it was killed'}`, 'git');
+  return { code: status, stdout, stderr: stderr.toString('utf8') };
+}
+
+function environment(own: NodeJS.Dict<string>): NodeJS.Dict<string> {
+  const all = {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
+    LC_ALL: 'C',
+    GIT_TERMINAL_PROMPT: '0',
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_LITERAL_PATHSPECS: '1',
+    GIT_AUTHOR_NAME: COMMITTER.name,
+    GIT_AUTHOR_EMAIL: COMMITTER.email,
+    GIT_COMMITTER_NAME: COMMITTER.name,
+    GIT_COMMITTER_EMAIL: COMMITTER.email,
+    ...own,
+  };
+  return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));
 }
 
 /** Containers and CI often say through the environment that a repository of another owner may be used. */

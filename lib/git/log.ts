@@ -1,5 +1,5 @@
 import { timestamp } from '../base/text.ts';
-import { tryGit } from './git.ts';
+import { peekGit, tryGit } from './git.ts';
 
 export interface Commit {
   id: string;
@@ -11,22 +11,20 @@ export interface Commit {
   changes: { path: string; before: string | undefined; after: string | undefined }[];
 }
 
+const LOG = [
+  ...['log', '--root', '--raw', '-z', '--no-abbrev', '--no-renames', '--no-relative', '--no-follow'],
+  '--format=%x00%x00%H%n%at%n%aN%n%s%n%b',
+];
+
 /** Commits with the files that they change, newest first. None in a repository with no commit yet. */
 export async function readCommits(cwd: string, args: string[]): Promise<Commit[]> {
-  const format = '--format=%x00%x00%H%n%at%n%aN%n%s%n%b';
-  const { stdout } = await tryGit(cwd, [
-    'log',
-    '--root',
-    '--raw',
-    '-z',
-    '--no-abbrev',
-    '--no-renames',
-    '--no-relative',
-    '--no-follow',
-    format,
-    ...args,
-  ]);
-  return stdout
+  return parseCommits((await tryGit(cwd, [...LOG, ...args])).stdout);
+}
+
+export const peekCommits = (cwd: string, args: string[]): Commit[] => parseCommits(peekGit(cwd, [...LOG, ...args]).stdout);
+
+function parseCommits(output: Buffer): Commit[] {
+  return output
     .toString('utf8')
     .split(/\0\0(?=[\da-f]{40,64}\n)/)
     .slice(1)
@@ -46,6 +44,25 @@ export function trailerOf({ body }: Commit, name: string): string | undefined {
     .split('\n')
     .findLast((line) => line.startsWith(`${name}: `))
     ?.slice(name.length + 2);
+}
+
+/** A commit that a reflog names, with when and how a branch came to it. */
+export interface Move {
+  commit: string;
+  seconds: number;
+  /** Such as `commit (amend): Fix it` or `pull: Fast-forward`. */
+  how: string;
+}
+
+/** The latest moves of this worktree's HEAD and of every branch, newest first. */
+export function peekMoves(cwd: string, limit: number): Move[] {
+  const args = ['log', '--walk-reflogs', `--max-count=${limit}`, '--date=unix', '--format=%H %gd %gs', '--ignore-missing'];
+  const output = peekGit(cwd, [...args, 'HEAD', '--branches', '--']).stdout.toString('utf8');
+  return Array.from(output.matchAll(/^(\w+) \S+@\{(\d+)\} (.*)$/gm), ([, commit = '', seconds, how = '']) => ({
+    commit,
+    seconds: Number(seconds),
+    how,
+  }));
 }
 
 const existing = (blob: string): string | undefined => (/^0+$/.test(blob) ? undefined : blob);

@@ -1,5 +1,5 @@
 import { failure } from '../base/errors.ts';
-import { git, tryGit } from './git.ts';
+import { git, peekGit, tryGit } from './git.ts';
 
 /** The fields of `format`, an id and perhaps a size, for each name that has an object. */
 export async function describeObjects(cwd: string, names: string[], format: string): Promise<(string[] | undefined)[]> {
@@ -18,14 +18,45 @@ export async function readBlobs(cwd: string, names: string[]): Promise<(Buffer |
   if (names.length === 0) return [];
   const { code, stdout, stderr } = await tryGit(cwd, ['cat-file', '--batch'], { input: `${names.join('\n')}\n` });
   if (code !== 0) throw failure(`git cat-file: ${stderr.trim()}`, 'git');
+  return parseBatch(stdout, names).map((object) => (object?.type === 'blob' ? object.content : undefined));
+}
+
+export interface GitObject {
+  id: string;
+  type: string;
+  content: Buffer;
+}
+
+/** In a partial clone git stops at the first object that it would have to fetch, so put those that matter most first. */
+export function peekObjects(cwd: string, names: string[]): (GitObject | undefined)[] {
+  return names.length === 0 ? [] : parseBatch(peekGit(cwd, ['cat-file', '--batch'], `${names.join('\n')}\n`).stdout, names);
+}
+
+function parseBatch(output: Buffer, names: string[]): (GitObject | undefined)[] {
   let position = 0;
   return names.map(() => {
-    const lineEnd = stdout.indexOf('\n', position);
-    const header = /^[\da-f]+ (\w+) (\d+)$/.exec(stdout.toString('utf8', position, lineEnd));
-    const size = Number(header?.[2] ?? -1);
-    position = lineEnd + size + 2;
-    return header?.[1] === 'blob' ? stdout.subarray(lineEnd + 1, lineEnd + 1 + size) : undefined;
+    const lineEnd = output.indexOf('\n', position);
+    if (lineEnd === -1) return undefined;
+    const [, id, type = '', size = -1] = /^([\da-f]+) (\w+) (\d+)$/.exec(output.toString('utf8', position, lineEnd)) ?? [];
+    position = lineEnd + Number(size) + 2;
+    return id ? { id, type, content: output.subarray(lineEnd + 1, position - 1) } : undefined;
   });
+}
+
+/** The blob id of each regular file directly in a tree, by name. */
+export function filesOf(tree: GitObject | undefined): Map<string, string> {
+  const files = new Map<string, string>();
+  if (tree?.type !== 'tree') return files;
+  // An entry is "MODE NAME", a zero byte, and the id in binary. Slicing two strings is quicker than decoding each piece.
+  const [raw, hex] = [tree.content.toString('latin1'), tree.content.toString('hex')];
+  for (let start = 0; start < raw.length; ) {
+    const idStart = raw.indexOf('\0', start) + 1;
+    const [name, end] = [raw.slice(start + '100644 '.length, idStart - 1), idStart + tree.id.length / 2];
+    const decoded = /[\x80-\xff]/.test(name) ? Buffer.from(name, 'latin1').toString('utf8') : name;
+    if (raw.startsWith('100', start)) files.set(decoded, hex.slice(2 * idStart, 2 * end));
+    start = end;
+  }
+  return files;
 }
 
 /** Every regular file under a tree, by path, with its object id, or with `''` if it is larger than `maxBytes`. */
@@ -38,14 +69,16 @@ export async function listTree(cwd: string, tree: string, maxBytes?: number): Pr
   return files;
 }
 
-/** Whether `id` is what git would call a blob of this content. The id's length tells the hash. */
-export function isBlobOf(id: string | undefined, content: Buffer): boolean {
-  if (id === undefined) return false;
+/** What git would call a blob of this content, in a repository whose ids are as long as `like`. */
+export function blobId(content: Buffer, like: string): string {
   const { createHash }: typeof import('node:crypto') = require('node:crypto');
-  return (
-    createHash(id.length === 40 ? 'sha1' : 'sha256')
-      .update(`blob ${content.length}\0`)
-      .update(content)
-      .digest('hex') === id
-  );
+  return createHash(like.length === 40 ? 'sha1' : 'sha256')
+    .update(`blob ${content.length}\0`)
+    .update(content)
+    .digest('hex');
 }
+
+export const isBlobOf = (id: string | undefined, content: Buffer): boolean => id !== undefined && blobId(content, id) === id;
+
+/** A path as fast-import reads one. */
+export const quotedPath = (path: string): string => `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;

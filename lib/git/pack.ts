@@ -4,7 +4,7 @@ import type { Repository } from '../base/repository.ts';
 import { repositoryStorePath } from '../project/store.ts';
 import { git } from './git.ts';
 import { resolveObjects } from './objects.ts';
-import { SHARED_REF, SIDE_REF } from './side-ref.ts';
+import { JOURNAL_REF, SHARED_REF, SIDE_REF } from './side-ref.ts';
 
 /** Loose, each turn costs a full copy of its session and of three trees. Packed, it costs about its own text. */
 const COMMITS_PER_PACK = 12;
@@ -14,19 +14,20 @@ interface Packing {
   tips?: string[];
 }
 
-/** Packs the sessions' own objects now and then. It never runs `git gc`, which would expire the user's reflogs. */
+/** Packs the objects of clawlike's own refs now and then. It never runs `git gc`, which would expire the user's reflogs. */
 export async function packSessions(repository: Repository): Promise<void> {
   const { top } = repository;
   const stateFile = repositoryStorePath(repository, 'packed.json');
-  const [side, shared, ...packed] = await resolveObjects(top, [
+  const [side, shared, journal, ...packed] = await resolveObjects(top, [
     SIDE_REF,
     SHARED_REF,
+    JOURNAL_REF,
     ...(readState<Packing>(stateFile)?.tips ?? []).map((tip) => `${tip}^{commit}`),
   ]);
-  const tips = [side, shared].filter((tip) => tip !== undefined);
+  const tips = [side, shared, journal].filter((tip) => tip !== undefined);
   if (tips.length === 0) return;
   const input = `${[...tips, ...packed.flatMap((tip) => (tip ? `^${tip}` : []))].join('\n')}\n`;
-  if (Number(await git(top, ['rev-list', '--count', '--stdin'], { input })) < COMMITS_PER_PACK * tips.length) return;
+  if (Number(await git(top, ['rev-list', '--count', '--stdin'], { input })) < COMMITS_PER_PACK * (shared ? 2 : 1)) return;
   await writePack(repository, ['--revs', '--incremental'], input);
   // Deletes only loose objects of which a pack holds a copy.
   await git(top, ['prune-packed', '--quiet']);

@@ -11,6 +11,8 @@ import { describeObjects, isBlobOf, listTree, readBlobs, resolveObjects } from '
 export const SIDE_REF = 'refs/clawlike/sessions';
 /** The sessions that may be pushed, in a history of their own, so that no push can carry another along. */
 export const SHARED_REF = 'refs/clawlike/shared';
+/** The journal: every decision about a team lesson that was made in this clone. */
+export const JOURNAL_REF = 'refs/clawlike/lessons';
 
 export function sidePath(session: string): string {
   return `sessions/${session.slice(0, 2)}/${session}.md`;
@@ -60,17 +62,17 @@ export function commitHeader(ref: string, subject: string, seconds: number = Mat
   return `commit ${ref}\ncommitter ${COMMITTER.name} <${COMMITTER.email}> ${seconds} +0000\ndata ${Buffer.byteLength(subject) + 1}\n${subject}\n\n`;
 }
 
-/** fast-import writes the blobs, the trees, the commit and the ref in one process. The caller holds the refs lock. */
+/** fast-import writes the blobs, the trees, the commit and the ref in one process. The caller holds the lock for that ref. */
 export async function importCommits(
   repository: Repository,
   ref: string,
   script: (string | Buffer)[],
   flags: string[] = [],
-): Promise<void> {
+): Promise<string> {
   await clearDeadRefLock(repository, ref);
   const input = Buffer.concat([...script, 'done\n'].map((part) => (typeof part === 'string' ? Buffer.from(part) : part)));
   // The pack that it writes is taken apart again at once, so compressing it well is wasted.
-  await git(repository.top, ['fast-import', '--quiet', '--done', ...flags], { input, config: ['pack.compression=1'] });
+  return git(repository.top, ['fast-import', '--quiet', '--done', ...flags], { input, config: ['pack.compression=1'] });
 }
 
 /** Only clawlike writes its refs, one process at a time, so a lock file that lingers was left by a killed git. */

@@ -34,6 +34,12 @@ export async function readBranchState(repository: Repository): Promise<BranchSta
   return { branch, head, obstacle: operationInProgress(repository) ?? headObstacle(branch, head) };
 }
 
+/** The branch that is out, or that a rebase will return to. */
+export async function workingBranch({ top, gitDir }: Repository): Promise<string | undefined> {
+  const rebased = readOwn(join(gitDir, 'rebase-merge/head-name')) ?? readOwn(join(gitDir, 'rebase-apply/head-name'));
+  return rebased?.trim() ?? askGit(top, ['symbolic-ref', '--quiet', 'HEAD']);
+}
+
 export function operationInProgress(repository: Repository): string | undefined {
   const byFile = OPERATIONS.find(([file]) => stat(join(repository.gitDir, file)))?.[1];
   return byFile ?? (isUserAtWork(repository) ? RUNNING : undefined);

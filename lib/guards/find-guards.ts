@@ -20,7 +20,7 @@ export function findGuards(index: LessonIndex, ...calls: Call[]): GuardMatch[] {
 
 function mayFireOn(index: LessonIndex, call: Call): Lesson[] {
   const isShell = isShellTool(call.tool);
-  const subjects = isShell ? call.shell.commands.map((words) => words.join(' ')) : call.paths();
+  const subjects = isShell ? call.shell.commands.map((words) => words.join(' ')) : [call.folder, ...call.paths()];
   return lessonsWithin(index, isShell ? 'bash' : 'other', [call.tool, call.content, ...subjects].join('\n'));
 }
 

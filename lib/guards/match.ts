@@ -1,4 +1,5 @@
-import type { LessonContent } from '../lessons/lesson.ts';
+import { join } from 'node:path';
+import type { Lesson, LessonContent } from '../lessons/lesson.ts';
 import { matchesRegex, matchesText, matchesWildcard, regexOf } from '../lessons/patterns.ts';
 import type { ToolUse } from '../sessions/tool-use.ts';
 import { canonicalTool, isEditTool } from '../sessions/tool-use.ts';
@@ -10,30 +11,34 @@ import { readShell, type ShellReading } from './shell.ts';
 export interface Call {
   tool: string;
   shell: ShellReading;
-  paths: () => string[];
+  /** As the globs of the project see them or, with `base`, those of a memory above it. */
+  paths: (base?: string) => string[];
+  folder: string;
   content: string;
 }
 
 export function readCall({ name: tool, command, paths, content }: ToolUse, cwd: string, folders: string[]): Call {
   const shell = readShell(command ?? '');
-  let resolved: string[] | undefined;
-  const resolveAll = (): string[] =>
+  const resolved = new Map<string, string[]>();
+  const resolveAll = (roots: string[]): string[] =>
     [...paths.map((path) => [path, '.']), ...shell.operands].flatMap(([word = '', folder = '.']) =>
-      /^[^-\s\0][^\n\0]{0,1000}$/.test(word) ? projectPath(word, absolutePath(folder, cwd), folders) : [],
+      /^[^-\s\0][^\n\0]{0,1000}$/.test(word) ? projectPath(word, absolutePath(folder, cwd), roots) : [],
     );
   return {
     tool,
     shell,
     content,
-    paths: () => {
-      resolved ??= resolveAll();
-      return resolved;
+    folder: folders[0] ?? '',
+    paths: (base = '.') => {
+      if (!resolved.has(base)) resolved.set(base, resolveAll(folders.map((folder) => join(folder, base))));
+      return resolved.get(base) ?? [];
     },
   };
 }
 
 /** The trigger by which the lesson fires on this call, if it does. */
-export function firingTrigger(lesson: LessonContent, call: Call): string | undefined {
+export function firingTrigger(lesson: LessonContent & Pick<Lesson, 'base'>, made: Call): string | undefined {
+  const call = { ...made, paths: () => made.paths(lesson.base) };
   const { commands, paths, content } = lesson;
   const tools = toolPatterns(lesson);
   if (tools.length > 0 && !tools.some((pattern) => matchesTool(pattern, call.tool))) return undefined;

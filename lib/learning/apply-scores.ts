@@ -1,7 +1,7 @@
 import { withLock } from '../base/lock.ts';
 import { count, shellWord } from '../base/text.ts';
 import { DAY } from '../base/units.ts';
-import { lessonsLock } from '../curation/apply-decision.ts';
+import { lessonsLock } from '../lessons/folders.ts';
 import type { Scores } from '../lessons/scores.ts';
 import { loadScores, recallWeight } from '../lessons/scores.ts';
 import { loadLessons, readLesson, writeLesson } from '../lessons/store.ts';

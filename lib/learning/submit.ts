@@ -1,12 +1,13 @@
 import { withLock } from '../base/lock.ts';
-import { loadContext } from '../context/files.ts';
-import { lessonsLock } from '../curation/apply-decision.ts';
+import { loadContext, loadInherited } from '../context/files.ts';
 import { curate, isSameMessage, type Knowledge, type Original, type Verdict } from '../curation/curator.ts';
 import { guardHint } from '../guards/describe.ts';
 import { withPending } from '../lessons/find.ts';
 import { type Feedback, withFeedback } from '../lessons/fired.ts';
+import { lessonPath, lessonsLock } from '../lessons/folders.ts';
+import { memoryField, routeLesson } from '../lessons/home.ts';
 import { isGuard, type LessonContent, lessonLine } from '../lessons/lesson.ts';
-import { lessonPath, loadLessons, writeLesson } from '../lessons/store.ts';
+import { loadLessons, writeLesson } from '../lessons/store.ts';
 import { logInfo } from '../project/log.ts';
 import { leaveNoticeOnce } from '../project/notices.ts';
 import type { Project } from '../project/project.ts';
@@ -18,7 +19,7 @@ import { offerToRaise } from './raise-queue.ts';
 
 export function loadKnowledge(project: Project): Knowledge {
   const { files } = loadContext(project);
-  return { files, lessons: withPending(project, loadLessons(project), files) };
+  return { files: [...loadInherited(project), ...files], lessons: withPending(project, loadLessons(project), files) };
 }
 
 /** Hands proposals to the curator, and keeps those that it lets through as personal candidates. */
@@ -31,7 +32,9 @@ export async function submitProposals(
   return withLock(lessonsLock(project), () => {
     const verdicts = curate(proposals, { ...loadKnowledge(project), endOf });
     for (const verdict of verdicts) {
-      if (verdict.outcome === 'candidate') writeLesson(lessonPath(project, 'personal', verdict.id), verdict.lesson);
+      const memory = verdict.lesson.memory ?? memoryField(project, project.place);
+      if (verdict.outcome === 'candidate')
+        writeLesson(lessonPath(project, 'personal', verdict.id), { ...verdict.lesson, memory });
       if (verdict.outcome !== 'known') logInfo(project, 'curator', describeVerdict(verdict));
     }
     return verdicts;
@@ -46,7 +49,8 @@ export async function submitFromSession(
   proposals: LessonContent[],
   raise: boolean,
 ): Promise<void> {
-  const verdicts = await submitProposals(project, proposals, raise ? undefined : sessionEnds(project));
+  const routed = proposals.map((proposal) => routeLesson(project, session, proposal));
+  const verdicts = await submitProposals(project, routed, raise ? undefined : sessionEnds(project));
   for (const verdict of verdicts.filter(({ lesson }) => lesson.source.by === 'user')) {
     // Words from the past may be out of date, so they replace nothing unasked.
     const automatic = settings['lessons.accept'] === 'auto' && verdict.lesson.supersedes.length === 0;

@@ -1,66 +1,129 @@
-import { appendFileSync } from 'node:fs';
-import { basename } from 'node:path';
-import { createOnce, listFolder, readOwn, signature } from '../base/files.ts';
-import { clip, count, oneLine, unique } from '../base/text.ts';
-import { askGit } from '../git/git.ts';
-import { readCommits, trailerOf } from '../git/log.ts';
-import { readCache, writeCache } from '../project/cache.ts';
+import { decodeText } from '../base/encoding.ts';
+import { remove, writeState } from '../base/files.ts';
+import type { Repository } from '../base/repository.ts';
+import { clip, count, fingerprint, oneLine, unique } from '../base/text.ts';
+import { COMMITTER } from '../git/git.ts';
+import type { Commit } from '../git/log.ts';
+import { peekCommits, peekMoves, trailerOf } from '../git/log.ts';
+import { peekObjects } from '../git/objects.ts';
+import { JOURNAL_REF } from '../git/side-ref.ts';
+import { memoryPath } from '../project/places.ts';
 import type { Project } from '../project/project.ts';
 import { storePath } from '../project/store.ts';
 import { redact } from '../redact/redact.ts';
-import { isGuard } from './lesson.ts';
-import { lessonPath, readLesson } from './store.ts';
+import type { Difference } from './difference.ts';
+import { compareLessons } from './difference.ts';
+import { isLessonPath } from './journal/follow.ts';
+import { keysIn, LEDGER_FILE, NONE, parseLedger } from './journal/format.ts';
+import { checkoutOf, overlaySummary } from './journal/overlay.ts';
+import { placesOf } from './journal/resolve.ts';
+import type { LessonContent } from './lesson.ts';
+import { isGuard, parseLesson } from './lesson.ts';
+import { heardFile, readHeard } from './news.ts';
 
-const knownFile = (project: Project): string => storePath(project, 'known-lessons');
-const teamIds = (project: Project): string[] => listFolder(project.lessons, '.md').map((name) => name.slice(0, -'.md'.length));
-
-/** Records team lessons that need no announcement. The first call counts all that are there. */
-export function markKnown(project: Project, ids: string[] = []): void {
-  createOnce(
-    knownFile(project),
-    teamIds(project)
-      .map((id) => `${id}\n`)
-      .join(''),
-  );
-  if (ids.length > 0) appendFileSync(knownFile(project), ids.map((id) => `${id}\n`).join(''));
+interface NetChange {
+  path: string;
+  before: string | undefined;
+  after: string | undefined;
+  by: string;
 }
 
-function mayHaveArrivals(project: Project): boolean {
-  return project.repository !== undefined && readCache<string>(project, 'lessons-announced') !== signature(project.lessons);
+interface Arrival {
+  difference: Difference;
+  lesson: LessonContent;
+  by: string;
 }
 
-/** One line about the lessons that a pull has brought since the last session, if it has brought any. */
-export async function announceArrivals(project: Project): Promise<string | undefined> {
-  if (!mayHaveArrivals(project)) return undefined;
-  writeCache(project, 'lessons-announced', signature(project.lessons));
-  const known = readOwn(knownFile(project));
-  const seen = new Set(known?.split('\n'));
-  const fresh = known === undefined ? [] : teamIds(project).filter((id) => !seen.has(id));
-  if (known === undefined || fresh.length > 0) markKnown(project, fresh);
-  if (fresh.length === 0) return undefined;
+const MAX_TIPS = 40;
+const MAX_TOLD = 500;
+/** Such a move made its commit. Any other, such as a pull or a switch, only came to one. */
+const MADE_HERE = /^(?:commit|clawlike|revert|cherry-pick|am)\b|^[^:]*\((?:pick|continue|squash|fixup|reword|edit)\)/;
+const NAMED = 3;
 
-  const [commits, reflog = ''] = await Promise.all([
-    readCommits(project.root, ['--diff-filter=A', `--max-count=${fresh.length + 50}`, '--', project.lessons]),
-    askGit(project.root, ['log', '--walk-reflogs', '--max-count=1000', '--format=%H %gs', 'HEAD', '--']),
-  ]);
-  const pulled = commits.filter(({ id }) => !reflog.includes(`${id} commit`) && !reflog.includes(`${id} clawlike`));
-  const unannounced = new Set(fresh);
-  const arrived = pulled.flatMap((commit) =>
-    commit.changes
-      .map(({ path }) => basename(path, '.md'))
-      .filter((id) => unannounced.delete(id))
-      .map((id) => ({
-        teacher: trailerOf(commit, 'Taught-by') ?? commit.author,
-        lesson: readLesson(project, { id, scope: 'team', path: lessonPath(project, 'team', id) }),
-      }))
-      .filter(({ lesson }) => lesson.status === 'active'),
-  );
-  const [first] = arrived;
-  if (!first) return undefined;
-  const guards = arrived.filter(({ lesson }) => isGuard(lesson) && lesson.action !== 'warn').length;
-  const teachers = clip(unique(arrived.map(({ teacher }) => teacher)).join(', '), 60);
-  const sample = `"${clip(oneLine(redact(first.lesson.text)), 80)}"${arrived.length > 1 ? ' and more' : ''}`;
-  return oneLine(
-    `${count(arrived.length, 'new lesson')} arrived from ${teachers}${guards > 0 ? ` (${count(guards, 'guard')})` : ''}: ${sample}. See "clawlike log".`,
-  );
+/** What pulls and fetches have changed in the team's lessons since this was last asked, as lines for the user. */
+export function announceArrivals(project: Project): string[] {
+  const [file, repository, heard] = [heardFile(project), checkoutOf(project), readHeard(project)];
+  const { tips } = overlaySummary(project);
+  if (!file || !repository) return [];
+  const fresh = tips.filter((tip) => !heard?.tips.includes(tip));
+  if (fresh.length === 0) return [];
+  const markOf = ({ path, before, after }: NetChange): string => fingerprint(`${path} ${before} ${after}`);
+  const changes = heard?.tips.length ? findChanges(project, repository, fresh, heard.tips) : [];
+  const untold = changes.filter((change) => !heard?.told.includes(markOf(change)));
+  // A lesson that goes and comes back is news again.
+  const reversed = untold.map((change) => markOf({ ...change, before: change.after, after: change.before }));
+  writeState(file, {
+    tips: unique([...tips, ...(heard?.tips ?? [])]).slice(0, MAX_TIPS),
+    told: [...untold.map(markOf), ...(heard?.told ?? []).filter((mark) => !reversed.includes(mark))].slice(0, MAX_TOLD),
+  });
+  remove(storePath(project, 'known-lessons'));
+  return describeArrivals(readArrivals(repository, untold));
+}
+
+/** For each lesson, from before the first of the others' new commits to after the last. */
+function findChanges(project: Project, { top }: Repository, tips: string[], heard: string[]): NetChange[] {
+  const folders = placesOf(project).map((place) => memoryPath(place, 'lessons'));
+  const range = ['--ignore-missing', ...tips, ...heard.map((tip) => `^${tip}`)];
+  const commits = peekCommits(top, ['--topo-order', '--reverse', '--no-merges', ...range, '--', ...folders]);
+  if (commits.length === 0) return [];
+  const made = new Set(peekMoves(top, 1_000).flatMap(({ commit, how }) => (MADE_HERE.test(how) ? commit : [])));
+  const { entries } = parseLedger(peekObjects(top, [`${JOURNAL_REF}:${LEDGER_FILE}`])[0]?.content);
+  const changes = new Map<string, NetChange>();
+  for (const commit of commits.filter(({ id }) => !made.has(id))) {
+    for (const { path, before, after } of commit.changes.filter((change) => isLessonPath(change.path))) {
+      const entry = entries[path];
+      // The journal tells of what became of this clone's own decisions.
+      const isOwn = entry && (entry.version === (after ?? NONE) || keysIn(commit.body).some((key) => entry.keys.includes(key)));
+      if (isOwn) changes.delete(path);
+      else
+        changes.set(path, {
+          path,
+          before: changes.has(path) ? changes.get(path)?.before : before,
+          after,
+          by: personBehind(commit, before),
+        });
+    }
+  }
+  return [...changes.values()].filter(({ before, after }) => before !== after);
+}
+
+function personBehind(commit: Commit, before: string | undefined): string {
+  const [taught, decided] = [trailerOf(commit, 'Taught-by'), trailerOf(commit, 'Decided-by')];
+  return (before ? undefined : taught) ?? (commit.author === COMMITTER.name ? (decided ?? taught) : undefined) ?? commit.author;
+}
+
+function readArrivals({ top }: Repository, changes: NetChange[]): Arrival[] {
+  const blobs = unique(changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
+  const objects = peekObjects(top, blobs);
+  const contents = new Map(blobs.map((blob, index) => [blob, objects[index]?.content]));
+  return changes.flatMap(({ before, after, by }) => {
+    if ([before, after].some((blob) => blob && !contents.get(blob))) return [];
+    const [old, now] = [before, after].map((blob) => (blob ? parseLesson(decodeText(contents.get(blob) as Buffer)) : undefined));
+    const difference = compareLessons(old, now);
+    return difference ? { difference, lesson: (now ?? old) as LessonContent, by } : [];
+  });
+}
+
+function describeArrivals(arrivals: Arrival[]): string[] {
+  const quoted = ({ lesson }: Arrival): string => `"${clip(oneLine(redact(lesson.text)), 80)}"`;
+  const people = (some: Arrival[]): string => clip(unique(some.map(({ by }) => by)).join(', '), 60);
+  const lines: string[] = [];
+
+  const added = arrivals.filter(({ difference }) => difference.kind === 'added').reverse();
+  const guards = added.filter(({ lesson }) => isGuard(lesson) && lesson.action !== 'warn').length;
+  if (added[0]) {
+    const sample = `${quoted(added[0])}${added.length > 1 ? ' and more' : ''}`;
+    lines.push(
+      `${count(added.length, 'new lesson')} arrived from ${people(added)}${guards > 0 ? ` (${count(guards, 'guard')})` : ''}: ${sample}.`,
+    );
+  }
+  const verbs = { stronger: 'made stronger', weaker: 'weakened', reworded: 'reworded', removed: 'removed' };
+  for (const [kind, verb] of Object.entries(verbs)) {
+    const some = arrivals.filter(({ difference }) => difference.kind === kind);
+    const named = some.slice(0, NAMED).map((one) => `${quoted(one)}${one.difference.how ? ` (${one.difference.how})` : ''}`);
+    const rest = some.length > NAMED ? ' and more' : '';
+    if (some.length > 0)
+      lines.push(`${count(some.length, 'lesson was', 'lessons were')} ${verb} by ${people(some)}: ${named.join(', ')}${rest}.`);
+  }
+  return lines.map((line, index) => oneLine(index === lines.length - 1 ? `${line} See "clawlike log".` : line));
 }

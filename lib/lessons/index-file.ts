@@ -2,10 +2,11 @@ import { type Lesson, newLesson } from './lesson.ts';
 
 // The compiled lessons. A hook reads this file as bytes and parses only the lessons that it needs:
 //
-//   header (JSON) \n lessons (a line of JSON each) and tables (a line for each key: the key, a tab, offsets of lessons)
+//   header (JSON) \n lessons (a line of JSON each) and tables (a line for each key: the key, a tab, and each offset after a space)
 
-export type Table = 'bash' | 'other' | 'errors' | 'paths' | 'terms';
-type Section = Table | 'lessons' | 'common';
+export const TABLES = ['bash', 'other', 'errors', 'paths', 'terms'] as const;
+export type Table = (typeof TABLES)[number];
+type Section = Table | 'lessons' | 'marks' | 'common';
 
 export interface IndexHeader {
   build: string;
@@ -14,6 +15,8 @@ export interface IndexHeader {
   /** Changes when a lesson file is added, removed or replaced. */
   folders: string;
   count: number;
+  /** How many lines are blank, their lessons having gone. */
+  blanked: number;
   onlyEdits: boolean;
   sections: Record<Section, [start: number, end: number]>;
 }
@@ -48,7 +51,7 @@ export function keysOf(index: LessonIndex, table: Table): string[] {
 export function lookUp({ header, body }: LessonIndex, table: Table, key: string): string {
   const section = body.subarray(...header.sections[table]);
   const start = section.indexOf(`\n${key}\t`);
-  return start === -1 ? '' : ` ${section.toString('latin1', section.indexOf('\t', start) + 1, section.indexOf('\n', start + 1))}`;
+  return start === -1 ? '' : section.toString('latin1', section.indexOf('\t', start) + 1, section.indexOf('\n', start + 1));
 }
 
 /** The lessons that have a key which occurs in `text`. */
@@ -57,7 +60,7 @@ export function lessonsWithin(index: LessonIndex, table: Table, text: string): L
   const offsets = new Set<string>();
   for (let start = 1; start < section.length; ) {
     const [tab, end] = [section.indexOf('\t', start), section.indexOf('\n', start)];
-    if (text.includes(section.slice(start, tab))) for (const at of section.slice(tab + 1, end).split(' ')) offsets.add(at);
+    if (text.includes(section.slice(start, tab))) for (const at of section.slice(tab + 2, end).split(' ')) offsets.add(at);
     start = end + 1;
   }
   return [...offsets].map((at) => lessonAt(index, at));

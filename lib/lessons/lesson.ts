@@ -45,6 +45,8 @@ export type LessonContent = Record<(typeof LISTS)[number], string[]> & {
   forgotten?: string;
   /** The scope that it had before it was forgotten, replaced or imported, and gets when it is accepted. */
   was?: Scope;
+  /** In a repository with several memories, the folder from the top of the one that it goes to when it is accepted. */
+  memory?: string;
   format: number;
   /** Fields that this release does not know. They survive a rewrite. */
   unknown: Fields;
@@ -55,6 +57,10 @@ export type Lesson = LessonContent & {
   scope: Scope;
   path: string;
   problems: string[];
+  /** Its blob id, if it is in force from the journal or the default branch. Then the file at `path` is missing or outdated. */
+  blob?: string;
+  /** If it is inherited, its memory's folder from this one's, such as `..`. Its paths start there. */
+  base?: string;
 };
 
 const KNOWN_FIELDS = new Set<string>([
@@ -69,6 +75,7 @@ const KNOWN_FIELDS = new Set<string>([
   'reviewed',
   'forgotten',
   'was',
+  'memory',
   ...LISTS,
 ]);
 
@@ -121,6 +128,7 @@ export function parseLesson(markdown: string): LessonContent & { problems: strin
     reviewed: textField(fields.reviewed),
     forgotten: textField(fields.forgotten),
     was: SCOPES.find((scope) => scope === fields.was),
+    memory: textField(fields.memory),
     format: Number(fields.format) || LESSON_FORMAT,
     unknown: Object.fromEntries(
       Object.entries(fields).filter(([key, value]) => !KNOWN_FIELDS.has(key) || (key === 'source' && value && !isRecord(value))),
@@ -169,9 +177,19 @@ export function renderLesson(lesson: LessonContent): string {
     reviewed: lesson.reviewed,
     forgotten: status === 'rejected' ? lesson.forgotten : undefined,
     was: status === 'active' ? undefined : lesson.was,
+    memory: status === 'active' || status === 'disabled' ? undefined : lesson.memory,
     ...lesson.unknown,
   };
   return renderDocument(fields, `${lesson.text.trim()}\n`);
+}
+
+/** Whether two files hold the same lesson, whoever taught it and however they are spaced. */
+export function sayTheSame(one: string | undefined, other: string | undefined): boolean {
+  const gist = (markdown: string): string => {
+    const lesson = parseLesson(markdown);
+    return renderLesson({ ...lesson, text: oneLine(lesson.text), source: {}, reason: undefined, created: undefined });
+  };
+  return one !== undefined && other !== undefined && gist(one) === gist(other);
 }
 
 /** A slug and a short hash. The same words give the same id in every clone. */
@@ -195,6 +213,6 @@ export function isGuard(lesson: LessonContent): boolean {
 }
 
 /** The lesson on one line, as it is shown to a model or in a list. */
-export function lessonLine(lesson: LessonContent, length: number = MAX_LESSON_LENGTH): string {
+export function lessonLine(lesson: Pick<LessonContent, 'text'>, length: number = MAX_LESSON_LENGTH): string {
   return clip(oneLine(lesson.text), length);
 }

@@ -5,6 +5,7 @@ import { cleanedHint } from '../sessions/find.ts';
 import type { Role } from '../sessions/session-file.ts';
 import { findSessionFile, readSessions } from '../sessions/store.ts';
 import { proseOf } from '../sessions/turn-body.ts';
+import type { Standing } from './standing.ts';
 import type { MemoryEvent } from './timeline.ts';
 
 /** Where a lesson or a line of a context file came from. */
@@ -20,6 +21,8 @@ export interface Provenance {
   sessionPath: string | null;
   /** How to read the session, if `clean` has removed its file. */
   cleaned?: string;
+  /** Of the version that is in force. */
+  standing?: Standing;
 }
 
 const MAX_MATCHES = 5;

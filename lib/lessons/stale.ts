@@ -23,10 +23,10 @@ interface Citation {
 export const HOOK_TIME_MS = 300;
 const FILES_AT_A_TIME = 20;
 
-export function citedFiles(project: Project, { cites }: Lesson): string[] {
+export function citedFiles(project: Project, { cites, base = '.' }: Lesson): string[] {
   const paths = cites
     .filter((cite) => !/[*\n]|:\/\//.test(cite))
-    .map((cite) => resolve(project.workFolder, cite.replace(/(?::\d+(?:-\d+)?|#.*)$/, '')));
+    .map((cite) => resolve(project.workFolder, base, cite.replace(/(?::\d+(?:-\d+)?|#.*)$/, '')));
   return paths.filter((path) => isInside(project.repository?.top ?? project.root, path));
 }
 
@@ -72,13 +72,13 @@ export function findStaleInHook(project: Project, found: { lesson: Lesson }[]): 
 
 /** A lesson in force may have no file in this checkout, and then only its times show that it was confirmed. */
 function citationOf(lesson: Lesson, file: string): Citation {
-  const stamp = [signature(lesson.path), lesson.reviewed ?? lesson.created, signature(file)].join(' ');
+  const stamp = [lesson.blob ?? signature(lesson.path), lesson.reviewed ?? lesson.created, signature(file)].join(' ');
   return { lesson, file, key: `${lesson.id} ${file}`, stamp };
 }
 
 function questionOf(project: Project, { lesson, file }: Citation): Question {
   const since = {
-    file: lesson.scope === 'team' && !project.borrowed ? lesson.path : undefined,
+    file: lesson.scope === 'team' && !project.borrowed && !lesson.blob ? lesson.path : undefined,
     time: Date.parse(lesson.reviewed ?? lesson.created ?? '') || (stat(lesson.path)?.mtimeMs ?? 0),
     inclusive: lesson.reviewed !== undefined,
   };

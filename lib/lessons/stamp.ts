@@ -2,26 +2,30 @@ import { readdirSync } from 'node:fs';
 import { signature, stampOf, stat } from '../base/files.ts';
 import { fingerprint } from '../base/text.ts';
 import type { Project } from '../project/project.ts';
-import { SCOPES } from './lesson.ts';
-import { lessonsFolder } from './store.ts';
-import { copiesFolder } from './worktree-copies.ts';
+import { lessonFolders } from './folders.ts';
+import { overlaySummary } from './journal/overlay.ts';
 
-export function lessonFolders(project: Project): string[] {
-  return [...SCOPES.map((scope) => lessonsFolder(project, scope)), copiesFolder(project)];
+/** For each folder of lessons, its entries in any order, and a number for each that changes when it does. */
+export type Scan = Map<string, { names: string[]; stamps: number[] }>;
+
+/** A prompt waits for this, with thousands of files. */
+export function scanLessons(project: Project): Scan {
+  return new Map(
+    lessonFolders(project).map((folder) => {
+      const names = stat(folder)?.isDirectory() ? readdirSync(folder) : [];
+      return [folder, { names, stamps: names.map((name) => stampOf(stat(`${folder}/${name}`))) }];
+    }),
+  );
 }
 
-/** Changes when a lesson file is added, removed or replaced, as by a command, a pull or a checkout. */
+/** Changes when a lesson is added, removed or replaced, as by a command, a fetch, a pull or a checkout. */
 export function foldersStamp(project: Project): string {
-  return fingerprint(lessonFolders(project).map(signature).join());
+  return fingerprint([...lessonFolders(project).map(signature), overlaySummary(project).digest].join());
 }
 
 /** Changes whenever any lesson does. */
-export function lessonsStamp(project: Project): string {
-  // A prompt waits for this, so the thousands of files are summed as numbers, in whatever order they are listed.
+export function lessonsStamp(project: Project, scan: Scan = scanLessons(project)): string {
   let sum = 0;
-  for (const folder of lessonFolders(project)) {
-    for (const name of stat(folder)?.isDirectory() ? readdirSync(folder) : [])
-      sum = (sum + stampOf(stat(`${folder}/${name}`))) | 0;
-  }
+  for (const { stamps } of scan.values()) for (const stamp of stamps) sum = (sum + stamp) | 0;
   return `${foldersStamp(project)} ${sum}`;
 }

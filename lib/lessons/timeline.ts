@@ -5,18 +5,21 @@ import { oneLine, timestamp } from '../base/text.ts';
 import { MEMORY, visibleLines } from '../context/files.ts';
 import { type PendingEntry, readPending } from '../context/pending.ts';
 import { COMMITTER } from '../git/git.ts';
-import { type Commit, readCommits, trailerOf } from '../git/log.ts';
+import { type Commit, trailerOf } from '../git/log.ts';
 import { readBlobs } from '../git/objects.ts';
 import { parseDocument } from '../markdown/frontmatter.ts';
 import { displayPath } from '../project/display-path.ts';
 import type { Project } from '../project/project.ts';
+import { readLessonCommits, type SourcedCommit } from './commits.ts';
+import { isTeamPath } from './folders.ts';
 import { type Lesson, type LessonContent, lessonId, parseLesson, type Scope, type Status } from './lesson.ts';
+import type { Standing } from './standing.ts';
 import { loadLessons } from './store.ts';
 
 export type Happening = 'proposed' | 'accepted' | 'rejected' | 'edited' | 'superseded' | 'forgotten';
 
 /** Something that happened to a lesson or a context file. */
-export interface MemoryEvent {
+export interface MemoryEvent extends Pick<Standing, 'published' | 'from'> {
   at: string;
   event: Happening;
   /** `null` for an edit of a context file. */
@@ -41,9 +44,7 @@ const BLANK = { id: null, teacher: null, target: null, commit: null, session: nu
 
 /** The memory's history, newest first. It is read from what commits changed, so hand edits and reverts count too. */
 export async function readTimeline(project: Project): Promise<MemoryEvent[]> {
-  const commits = project.repository
-    ? await readCommits(project.root, ['--no-merges', '--', project.lessons, project.context])
-    : [];
+  const commits = await readLessonCommits(project);
   const ids = commits.flatMap(({ changes }) => changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
   const blobs = await readBlobs(project.root, ids);
   const texts = new Map(ids.map((id, index) => [id, decodeText(blobs[index] ?? Buffer.alloc(0))]));
@@ -56,20 +57,22 @@ export async function readTimeline(project: Project): Promise<MemoryEvent[]> {
   return events.sort((a, b) => b.at.localeCompare(a.at));
 }
 
-function eventsOf(project: Project, commit: Commit, texts: Map<string, string>): MemoryEvent[] {
+function eventsOf(project: Project, commit: SourcedCommit, texts: Map<string, string>): MemoryEvent[] {
   const author = commit.author === COMMITTER.name ? trailerOf(commit, 'Decided-by') : commit.author;
   const shared = {
     ...BLANK,
     at: commit.at,
     commit: commit.id,
     scope: 'team' as const,
+    published: commit.published,
+    from: commit.from,
     teacher: author ?? trailerOf(commit, 'Taught-by') ?? null,
   };
   return commit.changes.flatMap(({ path, before, after }) => {
     const absolute = join(project.boundary, path);
     const [old, now] = [texts.get(before ?? ''), texts.get(after ?? '')];
-    const isLesson = dirname(absolute) === project.lessons;
-    if (!/\.md$/i.test(path) || (!isLesson && dirname(absolute) !== project.context)) return [];
+    const isLesson = isTeamPath(project, absolute);
+    if (!/\.md$/i.test(path) || (!isLesson && dirname(absolute) !== join(project.root, '.clawlike/context'))) return [];
     const facts = isLesson
       ? [lessonChange(basename(path).slice(0, -3), old, now)]
       : contextChanges(commit, basename(path), old ?? '', now ?? '');

@@ -1,6 +1,6 @@
 import { shellWord } from '../base/text.ts';
 import type { Decision } from '../curation/apply-decision.ts';
-import type { CommitOutcome } from '../git/waiting-commits.ts';
+import type { Recorded } from '../curation/record.ts';
 import { describeTriggers } from '../guards/describe.ts';
 import type { Lesson } from '../lessons/lesson.ts';
 import { isGuard, lessonLine } from '../lessons/lesson.ts';
@@ -20,12 +20,14 @@ export function replacedLines({ superseded }: Decision): string[] {
 }
 
 export function decisionNotice(project: Project, decision: Decision): string {
-  const { commit } = decision;
+  const { commit, lesson, verb } = decision;
   const parts = [
     headline(decision, false),
+    verb === 'Learn' && lesson.scope !== 'team' && `(${lesson.scope})`,
+    verb === 'Edit' && `(${lesson.status === 'active' ? describeTriggers(lesson) || 'no guard' : `now ${lesson.status}`})`,
     ...replacedLines(decision),
     undoHint(project, decision),
-    commit.state === 'left' && describeCommit(commit),
+    commit.state === 'left' && describeRecord(decision),
   ];
   return parts.filter(Boolean).join(' ');
 }
@@ -34,15 +36,22 @@ function describeReplaced(old: Lesson): string {
   return old.status === 'active' && isGuard(old) ? `${old.id}, and its guard: ${describeTriggers(old)}` : old.id;
 }
 
-export function describeCommit(commit: CommitOutcome): string {
-  if (commit.state === 'left')
-    return `Not committed: ${commit.reason}. ${commit.retried ? 'clawlike will try again.' : 'Commit it when you are ready.'}`;
-  return commit.state === 'committed' ? `Committed as ${commit.commit.slice(0, 7)}.` : '';
+export function describeRecord({ commit, waits }: Recorded): string {
+  if (commit.state === 'committed') return `Committed as ${commit.commit.slice(0, 7)}.`;
+  const publish = '"clawlike publish" offers it to the team.';
+  if (commit.state === 'none') return waits ? `It holds on every branch of this clone. ${publish}` : '';
+  const next = commit.retried
+    ? 'clawlike will try again.'
+    : waits
+      ? `It holds all the same, and ${publish}`
+      : 'Commit it when you are ready.';
+  return `Not committed: ${commit.reason}. ${next}`;
 }
 
 export function undoHint(project: Project, { verb, lesson, inline, superseded }: Decision): string | undefined {
   if (inline) return `Undo: delete the line from ${displayPath(project, lesson.path)}`;
   if (lesson.status === 'rejected') return `Undo: clawlike accept ${shellWord(lesson.id)}`;
+  if (lesson.status === 'disabled') return `Undo: clawlike edit ${shellWord(lesson.id)} --status active`;
   if (verb !== 'Learn') return undefined;
   const takeBack = ({ id, scope }: Lesson): string =>
     `clawlike accept ${shellWord(id)}${scope === 'personal' ? ' --scope personal' : ''}`;

@@ -1,17 +1,20 @@
 import { createOnce, realPath, remove } from '../base/files.ts';
 import { findRepository } from '../base/repository.ts';
 import { DAY } from '../base/units.ts';
+import { findProject } from '../context/find-project.ts';
 import { scaffold } from '../context/scaffold.ts';
 import { askGit, findIgnored } from '../git/git.ts';
-import { SIDE_REF } from '../git/side-ref.ts';
+import { JOURNAL_REF, SIDE_REF } from '../git/side-ref.ts';
 import { DEFAULT_HOST } from '../hosts/registry.ts';
 import type { Wiring } from '../hosts/setup.ts';
 import { SETUPS } from '../hosts/setups.ts';
-import { markKnown } from '../lessons/arrivals.ts';
+import { announceArrivals } from '../lessons/arrivals.ts';
+import { readHeard } from '../lessons/news.ts';
 import { modelName } from '../model/ask.ts';
+import { notePlace } from '../project/places.ts';
 import type { Project } from '../project/project.ts';
-import { describeProject, findProject } from '../project/project.ts';
-import { explainSettings } from '../project/settings.ts';
+import { describeProject } from '../project/project.ts';
+import { explainSettings, settingsFile } from '../project/settings.ts';
 import { writeSetting } from '../project/settings-edit.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { offSwitch } from '../project/store.ts';
@@ -21,6 +24,8 @@ import { memoryOf } from './open.ts';
 
 export interface InitChoices {
   sessions?: Settings['git.sessions'];
+  /** For the whole repository. */
+  lessons?: Settings['git.lessons'];
   share?: boolean;
   vendor?: boolean;
   /** Start a memory in this very folder, even if one above has one. */
@@ -45,12 +50,13 @@ export interface Initialised {
 
 /** Overwrites nothing and commits nothing, so it is safe to repeat. */
 export async function initMemory(from: string, actor: Actor, choices: InitChoices): Promise<Initialised> {
-  const { dryRun = false, sessions, share } = choices;
+  const { dryRun = false, sessions, lessons, share } = choices;
   const cwd = realPath(from);
-  const project = (choices.here ? undefined : findProject(cwd)) ?? describeProject(cwd, cwd, findRepository(cwd));
+  const project =
+    (choices.here ? undefined : findProject(cwd, { thorough: true })) ?? describeProject(cwd, cwd, findRepository(cwd));
   const { vendoring, install } = SETUPS[DEFAULT_HOST];
 
-  const created = scaffold(project, dryRun || project.borrowed);
+  const created = scaffold(project, dryRun || project.borrowed !== false);
   if (!dryRun) await chooseSettings(project, choices);
   if (choices.vendor && !dryRun) vendoring.add(project.workFolder);
   const isVendored = choices.vendor || vendoring.isIn(project.workFolder) || vendoring.isRunning();
@@ -59,7 +65,12 @@ export async function initMemory(from: string, actor: Actor, choices: InitChoice
     isVendored && project.repository !== undefined && (await findIgnored(project.workFolder, [vendoring.folder])).length > 0;
 
   const memory = memoryOf(project, cwd, actor);
-  const settings = { ...memory.settings, ...(sessions && { 'git.sessions': sessions }), ...(share && { share }) };
+  const settings = {
+    ...memory.settings,
+    ...(sessions && { 'git.sessions': sessions }),
+    ...(lessons && { 'git.lessons': lessons }),
+    ...(share && { share }),
+  };
   const past = planLearning(memory, findTranscripts(memory, Date.now() - FIRST_LOOK_DAYS * DAY), MAX_SESSIONS, false).picked
     .length;
   return {
@@ -80,7 +91,7 @@ export async function uninstall(
 ): Promise<{ host?: Wiring; wasVendored: boolean; kept: string[] }> {
   const setup = SETUPS[DEFAULT_HOST];
   const wasVendored = setup.vendoring.isIn(project.workFolder);
-  const kept = [`${project.root}/.clawlike`, ...(project.repository ? [project.store, SIDE_REF] : [])];
+  const kept = [`${project.root}/.clawlike`, ...(project.repository ? [project.store, SIDE_REF, JOURNAL_REF] : [])];
   if (dryRun) return { wasVendored, kept };
 
   // The plugin may also be installed for the whole user, and a running session keeps its hooks.
@@ -91,9 +102,16 @@ export async function uninstall(
   return { host, wasVendored, kept };
 }
 
-async function chooseSettings(project: Project, { sessions, share }: InitChoices): Promise<void> {
+async function chooseSettings(project: Project, { sessions, lessons, share }: InitChoices): Promise<void> {
   remove(offSwitch(project));
-  markKnown(project);
+  if (project.repository) notePlace(project.repository, project.place);
+  // What is here already is no news.
+  if (!readHeard(project)) announceArrivals(project);
+  if (lessons) {
+    writeSetting(project, 'repo', 'git.lessons', lessons);
+    if (explainSettings(project).origins['git.lessons'] === settingsFile(project, 'clone'))
+      writeSetting(project, 'clone', 'git.lessons', undefined);
+  }
   if (share) writeSetting(project, 'clone', 'share', true);
   if (sessions) writeSetting(project, 'clone', 'git.sessions', sessions);
   // An unsigned commit of ours would block the user's push.

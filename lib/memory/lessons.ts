@@ -4,13 +4,14 @@ import type { Lesson } from '../lessons/lesson.ts';
 import type { Score } from '../lessons/scores.ts';
 import { loadScores, NO_SCORE, roundScore } from '../lessons/scores.ts';
 import { findStale } from '../lessons/stale.ts';
+import { findStandings, type Standing } from '../lessons/standing.ts';
 import { loadIndex } from '../recall/load-index.ts';
 import { listMutes, type Mute, readMuteCounts } from '../recall/mutes.ts';
 import type { RecalledLine } from '../recall/recall-for-prompt.ts';
 import { recallForPrompt } from '../recall/recall-for-prompt.ts';
 import type { Memory } from './open.ts';
 
-export interface ListedLesson extends Lesson, Score {
+export interface ListedLesson extends Lesson, Score, Standing {
   /** Why it may be stale. */
   stale: string | undefined;
   /** Its mutes that are in force, in whichever session. */
@@ -24,8 +25,10 @@ export async function listLessons({ project }: Memory): Promise<ListedLesson[]> 
   const stale = new Map(Object.entries(await findStale(project, lessons)));
   const scores = loadScores(project);
   const [mutes, counts] = [listMutes(project), readMuteCounts(project)];
+  const standingOf = findStandings(project, lessons);
   return lessons.map((lesson) => ({
     ...lesson,
+    ...standingOf(lesson),
     ...roundScore(scores.get(lesson.id) ?? NO_SCORE),
     stale: stale.get(lesson.id),
     mutes: mutes.filter((mute) => mute.lesson === lesson.id),

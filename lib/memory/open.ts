@@ -1,8 +1,8 @@
 import { failure } from '../base/errors.ts';
+import { findProject } from '../context/find-project.ts';
 import type { Caller } from '../hosts/host.ts';
 import { HOSTS, hostAccess } from '../hosts/registry.ts';
 import type { Project } from '../project/project.ts';
-import { findProject } from '../project/project.ts';
 import { loadSettings } from '../project/settings.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import type { SessionRef } from '../sessions/session-ref.ts';
@@ -38,7 +38,7 @@ export function actorHere(through: Actor['through']): Actor {
 }
 
 export function findMemory(cwd: string, actor: Actor): Memory | undefined {
-  const project = findProject(cwd);
+  const project = findProject(cwd, { thorough: true });
   return project && memoryOf(project, cwd, actor);
 }
 

@@ -6,6 +6,7 @@ import { oldestFirst } from '../lessons/lesson.ts';
 import type { Score } from '../lessons/scores.ts';
 import { loadScores, NO_SCORE } from '../lessons/scores.ts';
 import { findStale } from '../lessons/stale.ts';
+import { findStandings, type Standing } from '../lessons/standing.ts';
 import type { Memory } from './open.ts';
 
 /** Every lesson: first those that need a decision, then the others, each the newest first. */
@@ -13,6 +14,7 @@ export async function loadEntries({ project }: Memory): Promise<Entry[]> {
   const lessons = loadAllLessons(project);
   const stale = new Map(Object.entries(await findStale(project, lessons)));
   const [scores, opposed] = [loadScores(project), findContradictions(lessons)];
+  const standingOf = findStandings(project, lessons);
   const inUse = new Map(
     lessons.filter(({ status }) => status === 'active' || status === 'candidate').map((one) => [one.id, one]),
   );
@@ -28,6 +30,7 @@ export async function loadEntries({ project }: Memory): Promise<Entry[]> {
         lesson,
         score: scores.get(lesson.id) ?? NO_SCORE,
         stale: stale.get(lesson.id),
+        standing: standingOf(lesson),
         contradicts: lesson.status === 'candidate' ? replacedBy(lesson) : (opposed.get(lesson.id) ?? []),
       }),
     )
@@ -52,6 +55,7 @@ export interface Entry {
   lesson: Lesson;
   score: Score;
   stale: string | undefined;
+  standing: Standing;
   /** The lessons that it would replace or, once it is active, that say the opposite. */
   contradicts: Lesson[];
 }

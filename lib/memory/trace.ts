@@ -6,6 +6,8 @@ import type { Commit } from '../git/log.ts';
 import { readCommits } from '../git/log.ts';
 import type { Provenance } from '../lessons/provenance.ts';
 import { traceId, traceText } from '../lessons/provenance.ts';
+import { findStandings } from '../lessons/standing.ts';
+import { loadLessons } from '../lessons/store.ts';
 import { readTimeline } from '../lessons/timeline.ts';
 import type { Project } from '../project/project.ts';
 import type { Involvement } from '../sessions/blame.ts';
@@ -16,7 +18,19 @@ import type { Memory } from './open.ts';
 export type Trace = { lessons: Provenance[] } | { sessions: Involvement[] } | { missing: string };
 
 /** `subject` is a lesson's id, some of its text, a commit or a path. */
-export async function traceSubject({ project, cwd }: Memory, subject: string): Promise<Trace> {
+export async function traceSubject(memory: Memory, subject: string): Promise<Trace> {
+  const traced = await findTrace(memory, subject);
+  if (!('lessons' in traced)) return traced;
+  const inForce = loadLessons(memory.project);
+  const standingOf = findStandings(memory.project, inForce);
+  const lessons = traced.lessons.map((one) => {
+    const lesson = inForce.find(({ id }) => id === one.id);
+    return { ...one, standing: lesson && standingOf(lesson) };
+  });
+  return { lessons };
+}
+
+async function findTrace({ project, cwd }: Memory, subject: string): Promise<Trace> {
   const history = await readTimeline(project);
   const path = relative(project.workFolder, realPath(resolve(cwd, subject)));
 

@@ -1,9 +1,9 @@
 import { usageError } from '../base/errors.ts';
 import { unique } from '../base/text.ts';
+import { catchUpBranch, catchUpJournal } from '../curation/catch-up.ts';
 import { settleBranch } from '../git/branch-commit.ts';
 import { listRefSessions, SIDE_REF } from '../git/side-ref.ts';
 import { acceptAutomatically } from '../learning/auto-accept.ts';
-import { settleWaiting } from '../learning/raise.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { commitSessionsOnBranch } from '../recording/commit-on-branch.ts';
@@ -47,7 +47,8 @@ async function sync(memory: Memory, all: boolean): Promise<Synced> {
   if (project.repository) await settleBranch(project.repository);
   const { done, failures, deferred } = await finishAllTurns(memory);
   await acceptAutomatically(project, settings, 'foreground');
-  const lessons = await settleWaiting(project, settings);
+  await catchUpJournal(project);
+  const lessons = await catchUpBranch(project, settings);
   const waiting = (sessionMode(project, settings) === 'branch' ? await commitSessionsOnBranch(project) : undefined) ?? lessons;
   const { restored, committed } = await reconcileSessions(project, settings, all);
   const exchanged = await exchange(project, settings);

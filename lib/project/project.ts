@@ -11,8 +11,12 @@ export interface Project {
   workFolder: string;
   /** The project's folder in the main checkout. */
   mainRoot: string;
-  /** This worktree has no `.clawlike/` and reads the main checkout's, where it must not commit. */
-  borrowed: boolean;
+  /** This checkout has no `.clawlike/`, and reads the main checkout's or a copy of another branch's. It writes to neither. */
+  borrowed: false | 'checkout' | 'branch';
+  /** The project's folder from the top of the repository. */
+  place: string;
+  /** The folders above `root` that have a memory too, the nearest first. This one adds to them. */
+  above: string[];
   repository: Repository | undefined;
   /** Symlinks in the memory may not lead out of this folder. */
   boundary: string;
@@ -26,8 +30,8 @@ export interface Project {
   inCloud?: boolean;
 }
 
-/** The project for `cwd`, unless that has strayed from the repository in which the session started. */
-export function findProject(cwd: string, sessionFolder?: string): Project | undefined {
+/** Where to look for a project: `cwd` and the folders above it, unless that has strayed from the session's repository. */
+export function foldersToSearch(cwd: string, sessionFolder?: string): { folders: string[]; repository: Repository | undefined } {
   let start = realPath(resolve(cwd));
   let repository = findRepository(start);
   if (sessionFolder) {
@@ -36,7 +40,11 @@ export function findProject(cwd: string, sessionFolder?: string): Project | unde
     const same = homeRepository ? homeRepository.commonDir === repository?.commonDir : !repository && isInside(home, start);
     if (!same) [start, repository] = [home, homeRepository];
   }
-  const folders = ancestors(start, repository?.top);
+  return { folders: ancestors(start, repository?.top), repository };
+}
+
+/** The project whose files are checked out, here or in the main checkout. */
+export function findCheckedOut({ folders, repository }: ReturnType<typeof foldersToSearch>): Project | undefined {
   const root = folders.find(hasMemory);
   if (root) return describeProject(root, root, repository);
   if (!repository) return undefined;
@@ -47,15 +55,19 @@ export function findProject(cwd: string, sessionFolder?: string): Project | unde
 }
 
 export function describeProject(root: string, workFolder: string, repository: Repository | undefined): Project {
-  const borrowed = root !== workFolder;
-  const mainRoot = repository ? join(repository.mainTop, relative(repository.top, workFolder)) : root;
+  const borrowed = root !== workFolder && 'checkout';
+  const place = relative(repository?.top ?? workFolder, workFolder);
+  const mainRoot = repository ? join(repository.mainTop, place) : root;
+  const boundary = (borrowed ? repository?.mainTop : repository?.top) ?? root;
   return {
     root,
     workFolder,
     mainRoot,
     borrowed,
+    place,
+    above: ancestors(root, boundary).slice(1).filter(hasMemory),
     repository,
-    boundary: (borrowed ? repository?.mainTop : repository?.top) ?? root,
+    boundary,
     context: join(root, '.clawlike/context'),
     lessons: join(root, '.clawlike/lessons'),
     sessions: join(mainRoot, '.clawlike/sessions'),
@@ -67,7 +79,7 @@ export function describeProject(root: string, workFolder: string, repository: Re
 /** The cache mirrors the path, so that bash can find it without hashing. */
 export const cacheOf = (root: string): string => join(cacheHome(), 'projects', root, '@');
 
-function hasMemory(folder: string): boolean {
+export function hasMemory(folder: string): boolean {
   const context = join(folder, '.clawlike/context');
   return stat(context)?.isDirectory() === true && realPath(dirname(context)) === dirname(context);
 }

@@ -1,8 +1,8 @@
-import { usageError } from '../base/errors.ts';
-import { assertNoSymlink, realPath } from '../base/files.ts';
+import { failure, usageError } from '../base/errors.ts';
+import { assertNoSymlink, realPath, remove, writeState } from '../base/files.ts';
 import { editJsonFile, readJsonFile } from '../base/json-file.ts';
 import type { Project } from './project.ts';
-import { claimStore, type SettingsScope, settingsFile } from './settings.ts';
+import { claimStore, placeSettingsFile, type SettingsScope, settingsFile } from './settings.ts';
 import { checkSetting, describeSetting, type SettingKey } from './settings-schema.ts';
 import { storePath } from './store.ts';
 
@@ -19,6 +19,8 @@ export function parseSetting(key: SettingKey, typed: unknown, scope: SettingsSco
 /** Sets a value, or with `undefined` removes it. */
 export function writeSetting(project: Project | undefined, scope: SettingsScope, key: SettingKey, value: unknown): void {
   const file = settingsFile(project, scope);
+  if (scope === 'repo' && project?.borrowed === 'branch')
+    throw failure('This branch has no .clawlike/ to hold the setting. Switch to one that has, or use --scope clone.', 'refused');
   if (scope === 'repo') assertNoSymlink(file);
   if (project && scope === 'clone') {
     storePath(project, 'config.json');
@@ -26,4 +28,12 @@ export function writeSetting(project: Project | undefined, scope: SettingsScope,
   }
   const path = realPath(file);
   editJsonFile(path, Object.hasOwn(readJsonFile(path), key) ? [key] : key.split('.'), value);
+  if (project && scope === 'repo' && key === 'git.lessons') noteLessonsMode(project, value);
+}
+
+/** Makes the repository's `git.lessons` hold on the branches from before it was set. */
+export function noteLessonsMode(project: Project, mode: unknown): void {
+  const file = placeSettingsFile(project);
+  if (file && mode === undefined) remove(file);
+  else if (file && readJsonFile(file)['git.lessons'] !== mode) writeState(file, { 'git.lessons': mode });
 }

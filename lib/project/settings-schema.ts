@@ -130,8 +130,8 @@ export const SETTINGS = {
   },
   'git.timeoutSecs': { ...whole(30, 1, 600), about: 'The deadline of a push or fetch', personal: true },
   'git.lessons': {
-    ...oneOf('commit', 'leave'),
-    about: 'Whether lessons are committed for you',
+    ...oneOf('commit', 'leave', 'side'),
+    about: 'Whether team lessons are committed on your branch, left there uncommitted, or kept off it until you publish them',
   },
 } satisfies Record<string, Setting<unknown>>;
 

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { failure, messageOf } from '../base/errors.ts';
 import { createOnce, signature, stat } from '../base/files.ts';
 import { configHome } from '../base/homes.ts';
@@ -7,6 +7,7 @@ import { readJsonFile } from '../base/json-file.ts';
 import { clip, fingerprint } from '../base/text.ts';
 import { readTextFile } from '../base/text-file.ts';
 import { MEGABYTE } from '../base/units.ts';
+import { placePath } from './places.ts';
 import type { Project } from './project.ts';
 import { parseDotEnv } from './settings-dotenv.ts';
 import { checkSetting, describeSetting, isSettingKey, SETTING_KEYS, type SettingKey, type Settings } from './settings-schema.ts';
@@ -30,12 +31,24 @@ interface Layer {
 export function settingsFile(project: Project | undefined, scope: SettingsScope): string {
   if (scope === 'user') return join(configHome(), 'config.json');
   if (!project) throw failure(`There is no memory here. Run "clawlike init" first, or use --scope user.`);
-  return scope === 'clone' ? join(project.store, 'config.json') : join(project.root, '.clawlike/config.json');
+  return scope === 'clone' ? join(project.store, 'config.json') : join(dirname(project.context), 'config.json');
+}
+
+/** How the repository keeps its lessons, for the branches whose own settings do not say yet. */
+export const placeSettingsFile = ({ repository, place }: Project): string | undefined =>
+  repository && placePath(repository, place, 'settings.json');
+
+/** A nested memory has the repository settings of those above it, unless it has its own. */
+function inheritedFiles(project: Project): string[] {
+  const placeFile = (root: string): string[] =>
+    [placeSettingsFile({ ...project, place: relative(project.boundary, root) }) ?? []].flat();
+  return project.above.flatMap((root) => [join(root, '.clawlike/config.json'), ...placeFile(root)]);
 }
 
 /** Every file that settings are read from. */
 export function settingsPaths(project: Project): string[] {
-  return [...(['clone', 'repo', 'user'] as const).map((scope) => settingsFile(project, scope)), dotEnvFile()];
+  const files = (['clone', 'repo', 'user'] as const).map((scope) => settingsFile(project, scope));
+  return [files, placeSettingsFile(project) ?? [], inheritedFiles(project), dotEnvFile()].flat();
 }
 
 const filesAsRead = new WeakMap<object, string>();
@@ -76,13 +89,19 @@ export function explainSettings(project: Project | undefined): LoadedSettings {
 
 /** The first comes first. */
 function readLayers(project: Project | undefined, problems: string[]): Layer[] {
-  const fromFile = (scope: SettingsScope, trusted: boolean, within?: string): Layer => {
-    const path = settingsFile(project, scope);
-    return { values: readLayer(path, within, problems), origin: () => path, trusted };
-  };
+  const fromPath = (path: string, trusted: boolean, within?: string): Layer => ({
+    values: readLayer(path, within, problems),
+    origin: () => path,
+    trusted,
+  });
+  const fromFile = (scope: SettingsScope, trusted: boolean, within?: string): Layer =>
+    fromPath(settingsFile(project, scope), trusted, within);
+  const ofPlace = project && placeSettingsFile(project);
   return [
     fromVariables(process.env, ''),
     ...(project ? [fromFile('clone', isOwnStore(project)), fromFile('repo', false, project.boundary)] : []),
+    ...(ofPlace ? [fromPath(ofPlace, false)] : []),
+    ...(project ? inheritedFiles(project).map((path) => fromPath(path, false, project.boundary)) : []),
     fromFile('user', true),
     fromVariables(readDotEnv(problems), ` in ${dotEnvFile()}`),
   ];
@@ -149,7 +168,7 @@ function readLayer(path: string, within: string | undefined, problems: string[])
 }
 
 /** `{"git": {"lessons": …}}` and `{"git.lessons": …}` mean the same. */
-function flatten(file: Record<string, unknown>): Record<string, unknown> {
+export function flatten(file: Record<string, unknown>): Record<string, unknown> {
   const pairs = Object.entries(file).flatMap(([key, value]) =>
     isRecord(value) ? Object.entries(value).map(([inner, leaf]) => [`${key}.${inner}`, leaf]) : [[key, value]],
   );

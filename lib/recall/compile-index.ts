@@ -1,65 +1,132 @@
 import { addTo } from '../base/group.ts';
+import { parseJson } from '../base/json.ts';
 import { head } from '../base/text.ts';
 import { pickLiteral, requiredPieces, watchesOnlyEdits } from '../guards/literals.ts';
 import { plainError } from '../guards/match.ts';
-import type { IndexHeader, Table } from '../lessons/index-file.ts';
+import type { IndexHeader, LessonIndex, Table } from '../lessons/index-file.ts';
+import { sectionText, TABLES } from '../lessons/index-file.ts';
 import type { Lesson } from '../lessons/lesson.ts';
-import { isGuard, lessonLine, newLesson } from '../lessons/lesson.ts';
+import { isGuard, lessonLine } from '../lessons/lesson.ts';
 import { regexOf } from '../lessons/patterns.ts';
 import { redact } from '../redact/redact.ts';
 import { commonTerms, lessonTerms } from './terms.ts';
 
-export function compileIndex(all: Lesson[], identity: Pick<IndexHeader, 'build' | 'stamp' | 'folders'>): Buffer {
-  const lessons = all.filter(({ status }) => status === 'active' || status === 'candidate');
-  const guards = lessons.filter((lesson) => lesson.status === 'active' && isGuard(lesson));
-  const uses = new Map<string, number>();
-  for (const piece of guards.flatMap((guard) => [...requiredPieces(guard, 'bash'), ...requiredPieces(guard, 'other')]).flat()) {
-    uses.set(piece, (uses.get(piece) ?? 0) + 1);
-  }
+/** An index to start from, and for each lesson a mark that changes when it does. */
+export interface Earlier {
+  index: LessonIndex | undefined;
+  markOf(lesson: Lesson): string;
+}
 
-  const tables: Record<Table, Map<string, string[]>> = {
-    bash: new Map(),
-    other: new Map(),
-    errors: new Map(),
-    paths: new Map(),
-    terms: new Map(),
-  };
-  const post = (table: Table, key: string, entry: string): void => addTo(tables[table], key, entry);
+/** Past this share of changed and blanked lessons, starting anew is as quick and leaves a smaller file. */
+const MOST_CHANGED = 0.25;
+
+/** A switch or a fetch changes few lessons, and a hook waits for this, so only those are compiled. */
+export function compileIndex(
+  all: Lesson[],
+  identity: Pick<IndexHeader, 'build' | 'stamp' | 'folders'>,
+  earlier?: Earlier,
+): Buffer {
+  const lessons = all.filter(({ status }) => status === 'active' || status === 'candidate');
+  const byMark = new Map(lessons.map((lesson) => [earlier?.markOf(lesson) ?? lesson.id, lesson]));
+  const { index, offsets, gone } = findReusable(earlier?.index, byMark);
+  const textOf = (section: Table | 'common'): string => (index ? sectionText(index, section) : '\n');
+
+  const kept = Buffer.from(index ? index.body.subarray(...index.header.sections.lessons) : []);
+  for (const start of gone.map((at) => Number.parseInt(at, 36))) kept.fill(' ', start, kept.indexOf('\n', start));
+  const guards = lessons.filter(isActiveGuard);
+  const entries = new Map(TABLES.map((table) => [table, new Map<string, string[]>()]));
+  const literalOf = literalPicker(guards);
   const lines: string[] = [];
-  let offset = 0;
-  for (const lesson of lessons) {
+  let offset = kept.length;
+  for (const [mark, lesson] of byMark) {
+    if (offsets.has(mark)) continue;
     const at = offset.toString(36);
-    for (const callClass of lesson.status === 'active' && isGuard(lesson) ? (['bash', 'other'] as const) : []) {
-      for (const pieces of requiredPieces(lesson, callClass)) post(callClass, pickLiteral(pieces, uses), at);
-    }
-    for (const pattern of lesson.status === 'active' ? lesson.errors : []) post('errors', errorLiteral(pattern), at);
-    for (const glob of [...lesson.paths, ...lesson.cites])
-      post('paths', longest(glob.replace(/[[\\].*/s, '').match(/[\w-]+/g) ?? []), at);
-    for (const [term, weight] of lessonTerms(lesson)) post('terms', term, `${at}:${Math.round(weight * 100)}`);
+    offsets.set(mark, at);
+    for (const [table, key, weight] of keysOfLesson(lesson, literalOf))
+      addTo(entries.get(table) as Map<string, string[]>, key, ` ${at}${weight}`);
     lines.push(`${JSON.stringify(slim(lesson))}\n`);
     offset += Buffer.byteLength(lines.at(-1) as string);
   }
 
-  const render = (table: Map<string, string[]>): string =>
-    `\n${[...table].map(([key, entries]) => `${key}\t${entries.join(' ')}\n`).join('')}`;
-  const texts = [
-    ['lessons', lines.join('')],
-    ['common', [...commonTerms()].join(' ')],
-    ...Object.entries(tables).map(([name, table]) => [name, render(table)]),
+  const parts: [string, Buffer][] = [
+    ['lessons', Buffer.concat([kept, Buffer.from(lines.join(''))])],
+    ['marks', Buffer.from(JSON.stringify([...offsets]))],
+    ['common', Buffer.from(index ? textOf('common') : [...commonTerms()].join(' '))],
+    ...[...entries].map(([table, added]): [string, Buffer] => [
+      table,
+      Buffer.from(withEntries(withoutEntries(textOf(table), gone), added)),
+    ]),
   ];
   const sections: Record<string, [number, number]> = {};
   let end = 0;
-  for (const [name = '', text = ''] of texts) {
-    sections[name] = [end, end + Buffer.byteLength(text)];
-    end += Buffer.byteLength(text);
+  for (const [name, bytes] of parts) {
+    sections[name] = [end, end + bytes.length];
+    end += bytes.length;
   }
-  const header = { ...identity, count: lessons.length, onlyEdits: guards.every(watchesOnlyEdits), sections };
-  return Buffer.from(`${JSON.stringify(header)}\n${texts.map(([, text]) => text).join('')}`);
+  const blanked = (index?.header.blanked ?? 0) + gone.length;
+  const header = { ...identity, count: lessons.length, blanked, onlyEdits: guards.every(watchesOnlyEdits), sections };
+  return Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), ...parts.map(([, bytes]) => bytes)]);
+}
+
+/** Where the lessons that have not changed are, by mark, and where those were that have. */
+function findReusable(
+  index: LessonIndex | undefined,
+  wanted: Map<string, Lesson>,
+): { index?: LessonIndex; offsets: Map<string, string>; gone: string[] } {
+  const marks = index && parseJson(sectionText(index, 'marks'));
+  const known: [string, string][] = Array.isArray(marks) ? marks : [];
+  const offsets = new Map(known.filter(([mark]) => wanted.has(mark)));
+  const gone = known.flatMap(([mark, at]) => (wanted.has(mark) ? [] : at));
+  const changes = wanted.size - offsets.size + gone.length + (index?.header.blanked ?? 0);
+  return offsets.size > 0 && changes <= MOST_CHANGED * wanted.size ? { index, offsets, gone } : { offsets: new Map(), gone: [] };
+}
+
+function withoutEntries(table: string, offsets: string[]): string {
+  if (offsets.length === 0) return table;
+  const entry = new RegExp(` (?:${offsets.join('|')})(?::\\d+)?(?=(?: [^\\t\\n]*)?\\n)`, 'g');
+  return table.replace(entry, '').replace(/\n[^\t\n]*\t(?=\n)/g, '');
+}
+
+function withEntries(table: string, added: Map<string, string[]>): string {
+  let [text, newKeys] = [table, ''];
+  for (const [key, entries] of added) {
+    const start = text.indexOf(`\n${key}\t`);
+    const end = text.indexOf('\n', start + 1);
+    if (start === -1) newKeys += `${key}\t${entries.join('')}\n`;
+    else text = text.slice(0, end) + entries.join('') + text.slice(end);
+  }
+  return text + newKeys;
+}
+
+const isActiveGuard = (lesson: Lesson): boolean => lesson.status === 'active' && isGuard(lesson);
+
+function literalPicker(guards: Lesson[]): (pieces: string[]) => string {
+  let uses: Map<string, number> | undefined;
+  const countUses = (): Map<string, number> => {
+    const counts = new Map<string, number>();
+    const all = guards.flatMap((guard) => [...requiredPieces(guard, 'bash'), ...requiredPieces(guard, 'other')]);
+    for (const piece of all.flat()) counts.set(piece, (counts.get(piece) ?? 0) + 1);
+    return counts;
+  };
+  return (pieces) => {
+    uses ??= countUses();
+    return pickLiteral(pieces, uses);
+  };
+}
+
+function* keysOfLesson(lesson: Lesson, literalOf: (pieces: string[]) => string): Generator<[Table, string, string]> {
+  for (const callClass of isActiveGuard(lesson) ? (['bash', 'other'] as const) : []) {
+    for (const pieces of requiredPieces(lesson, callClass)) yield [callClass, literalOf(pieces), ''];
+  }
+  for (const pattern of lesson.status === 'active' ? lesson.errors : []) yield ['errors', errorLiteral(pattern), ''];
+  for (const glob of [...lesson.paths, ...lesson.cites])
+    yield ['paths', longest(glob.replace(/[[\\].*/s, '').match(/[\w-]+/g) ?? []), ''];
+  for (const [term, weight] of lessonTerms(lesson)) yield ['terms', term, `:${Math.round(weight * 100)}`];
 }
 
 /** What a hook needs of a lesson, with its text ready for a model. */
 function slim({ source: _source, unknown: _unknown, reason: _reason, problems: _problems, ...lesson }: Lesson): object {
-  const text = lessonLine(newLesson({ text: redact(head(lesson.text, 8_000)) }));
+  const text = lessonLine({ text: redact(head(lesson.text, 8_000)) });
   return Object.fromEntries(Object.entries({ ...lesson, text }).filter(([, value]) => !Array.isArray(value) || value.length > 0));
 }
 

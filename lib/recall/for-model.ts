@@ -18,7 +18,7 @@ export function lessonSentence(lesson: Lesson, stale: Staleness, length: number 
     `lesson ${oneLine(lesson.id)}`,
     lesson.status === 'candidate' && 'unconfirmed',
     Object.hasOwn(stale, lesson.id) && `possibly stale: ${oneLine(stale[lesson.id] ?? '')}`,
-    lesson.text.length > length && `cut short; the rest is in ${lesson.path}`,
+    lesson.text.length > length && `cut short; the rest is in ${lesson.blob ? `git show ${lesson.blob}` : lesson.path}`,
   ];
   return inertText(`${clip(lesson.text, length)} (${notes.filter(Boolean).join('; ')})`);
 }

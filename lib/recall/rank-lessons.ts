@@ -14,7 +14,7 @@ export interface Recalled {
 
 export interface RecallOptions {
   /** Turns a path in the prompt into one that globs can match. */
-  locate: (path: string) => string;
+  locate: (path: string, base?: string) => string;
   /** How a lesson's record raises or lowers it; 0 leaves it out. */
   weigh: (lesson: Lesson) => number;
 }
@@ -104,19 +104,23 @@ function evidenceNeeded(promptTerms: string[], common: Set<string>): number {
   return Math.max(LEAST_EVIDENCE, 0.55 * Math.log2(1 + weight));
 }
 
-function byNamedPath(index: LessonIndex, text: string, locate: (path: string) => string): { lesson: Lesson; path: string }[] {
+function byNamedPath(
+  index: LessonIndex,
+  text: string,
+  locate: (path: string, base?: string) => string,
+): { lesson: Lesson; path: string }[] {
   if (!text.includes('/')) return [];
   const words = text
     .split(/[\s"'`()<>,;]+/)
     .filter((word) => word.includes('/') && word.length < 400)
     .map((word) => word.replace(/^@|(?::\d+)*[.:!?]*$/g, ''));
-  const paths = unique(words.filter((word) => /^[\w.~/][^:]{0,300}$/.test(word) && word.includes('/')))
-    .slice(0, 20)
-    .map(locate);
-  return (paths.length > 0 ? lessonsWithin(index, 'paths', paths.join('\n')) : []).slice(0, 200).flatMap((lesson) => {
-    // A glob such as `*.ts` says nothing about what a prompt is about.
-    const globs = [...lesson.paths, ...lesson.cites].filter((glob) => /\w/.test(glob.replace(/\*\.[\w{},]+$/, '')));
-    const path = paths.find((named) => matchingGlob(globs, named));
-    return path ? { lesson, path } : [];
-  });
+  const paths = unique(words.filter((word) => /^[\w.~/][^:]{0,300}$/.test(word) && word.includes('/'))).slice(0, 20);
+  return (paths.length > 0 ? lessonsWithin(index, 'paths', [...paths, ...paths.map((path) => locate(path))].join('\n')) : [])
+    .slice(0, 200)
+    .flatMap((lesson) => {
+      // A glob such as `*.ts` says nothing about what a prompt is about.
+      const globs = [...lesson.paths, ...lesson.cites].filter((glob) => /\w/.test(glob.replace(/\*\.[\w{},]+$/, '')));
+      const path = paths.map((named) => locate(named, lesson.base)).find((named) => matchingGlob(globs, named));
+      return path ? { lesson, path } : [];
+    });
 }

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { projectPath } from '../guards/globs.ts';
 import type { LessonIndex } from '../lessons/index-file.ts';
 import type { Lesson } from '../lessons/lesson.ts';
@@ -30,7 +31,8 @@ export async function recallForPrompt(
   prompt: Prompt,
 ): Promise<RecalledLine[]> {
   if (index.header.count === 0) return [];
-  const locate = (path: string): string => projectPath(path, prompt.cwd, [project.workFolder, project.root]);
+  const locate = (path: string, base: string = '.'): string =>
+    projectPath(path, prompt.cwd, [join(project.workFolder, base), join(project.root, base)]);
   const ranked = rankLessons(index, prompt.text, { locate, weigh: readWeights(project) });
   const muted = mutesIn(project, prompt.session);
   const best = ranked

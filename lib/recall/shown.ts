@@ -22,7 +22,7 @@ export const showingKey = (how: string, { id, text, status }: Lesson, agent: str
   [how, agent, id, status, text].join('\n');
 
 /** A lesson whose file has changed since the session started may say something else now. */
-export const versionOf = ({ id, path }: Lesson): string => `${id} ${signature(path)}`;
+export const versionOf = ({ id, path, blob }: Lesson): string => `${id} ${blob ?? signature(path)}`;
 
 /** Whether the session was given the lesson: by recall, or in the envelope that it started with. */
 export function contextTest(project: Project, session: string): (lesson: Lesson) => boolean {

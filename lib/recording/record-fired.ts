@@ -1,7 +1,7 @@
 import { firesOn, type PastCall, pastCalls } from '../guards/replay.ts';
 import { type Fired, firedIn, HOWS, readInjections } from '../lessons/fired.ts';
-import { type Lesson, SCOPES } from '../lessons/lesson.ts';
-import { lessonPath, readLesson } from '../lessons/store.ts';
+import type { Lesson } from '../lessons/lesson.ts';
+import { type LessonFile, listLessonFiles, readLesson } from '../lessons/store.ts';
 import type { Project } from '../project/project.ts';
 import type { Session } from '../sessions/session-file.ts';
 
@@ -26,11 +26,13 @@ export function withFired(project: Project, session: Session): Session {
   // A call that the person has allowed neither keeps to a guard nor goes against it.
   const muted = new Set(injections.flatMap(({ how, lessons }) => (how === 'muted' ? lessons : [])));
   let calls: PastCall[] | undefined;
+  let files: LessonFile[] | undefined;
   for (const [key, entry] of fired) {
     if (entry.how === 'recall' || entry.how === 'error' || muted.has(entry.lesson)) continue;
-    const lesson = SCOPES.map((scope) =>
-      readLesson(project, { id: entry.lesson, scope, path: lessonPath(project, scope, entry.lesson) }),
-    ).find(({ text }) => text !== '');
+    files ??= listLessonFiles(project);
+    const lesson = files
+      .flatMap((file) => (file.id === entry.lesson ? readLesson(project, file) : []))
+      .find(({ text }) => text !== '');
     calls ??= pastCalls(session, project.workFolder);
     entry.outcome = lesson ? outcomeOf(entry, lesson, calls) : stored.get(key)?.outcome;
   }

@@ -144,7 +144,7 @@ async function pushShared(project: Project, remote: Remote): Promise<boolean | R
   return true;
 }
 
-async function cloneName(project: Project): Promise<string> {
+export async function cloneName(project: Project, dryRun: boolean = false): Promise<string> {
   const known = readShareState(project).clone;
   if (known) return known;
   const person = (fold((await gitAuthor(project.root)) ?? '').match(/[a-z\d]+/g) ?? ['clone'])
@@ -152,6 +152,7 @@ async function cloneName(project: Project): Promise<string> {
     .slice(0, 30)
     .replace(/-$/, '');
   const clone = `${person}-${Math.random().toString(36).slice(2, 8)}`;
+  if (dryRun) return `${person}-…`;
   updateShareState(project, { clone });
   return clone;
 }

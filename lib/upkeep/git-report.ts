@@ -4,7 +4,9 @@ import { git } from '../git/git.ts';
 import { resolveObjects } from '../git/objects.ts';
 import { SHARED_REF } from '../git/side-ref.ts';
 import { readBranchState } from '../git/state.ts';
-import { countWaiting } from '../git/waiting-commits.ts';
+import { countDue } from '../lessons/journal/due.ts';
+import { lessonsMode } from '../lessons/mode.ts';
+import { countProgress } from '../lessons/standing.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { listFlaggedHere } from '../sessions/home.ts';
@@ -24,6 +26,10 @@ export interface GitReport {
   sessionsOnRef: number;
   owedCommits: number;
   uncommitted: string[];
+  /** The decisions that the default branch lacks, by how far they have got. */
+  unpublished: number;
+  inReview: number;
+  conflicts: number;
 }
 
 export interface SharingReport {
@@ -63,11 +69,12 @@ export async function gatherGit(project: Project, settings: Settings): Promise<G
   return {
     branch: branch?.replace('refs/heads/', '') ?? null,
     obstacle: obstacle ?? null,
+    ...countProgress(project),
     sessions: sessionMode(project, settings),
-    lessons: settings['git.lessons'],
+    lessons: lessonsMode(project, settings),
     sessionsOnRef: (await listRecorded(project)).size,
     owedCommits:
-      countWaiting(project) + (sessionMode(project, settings) === 'branch' ? listFlaggedHere(project, 'unpublished').length : 0),
+      countDue(project) + (sessionMode(project, settings) === 'branch' ? listFlaggedHere(project, 'unpublished').length : 0),
     uncommitted: changes
       .split('\0')
       .filter(Boolean)

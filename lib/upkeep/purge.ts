@@ -1,9 +1,9 @@
 import { join, relative } from 'node:path';
 import { remove } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
-import { lessonsLock } from '../curation/apply-decision.ts';
 import { listWorktrees } from '../git/worktrees.ts';
 import { loadAllLessons } from '../lessons/find.ts';
+import { lessonsLock } from '../lessons/folders.ts';
 import { cacheOf, type Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { dropState } from '../project/state-files.ts';

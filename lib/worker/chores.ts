@@ -1,11 +1,11 @@
 import { messageOf } from '../base/errors.ts';
+import { catchUpJournal } from '../curation/catch-up.ts';
 import { cacheRecap } from '../envelope/recap.ts';
 import { refreshCaches } from '../envelope/refresh-caches.ts';
 import { packSessions, sweepCrashReports } from '../git/pack.ts';
 import { applyScores } from '../learning/apply-scores.ts';
 import { acceptAutomatically } from '../learning/auto-accept.ts';
 import { learnHabits } from '../learning/learn-habits.ts';
-import { settleCopies } from '../lessons/worktree-copies.ts';
 import { logError } from '../project/log.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { updateIndex } from '../search/index/update.ts';
@@ -15,7 +15,7 @@ import type { Workspace } from './workspace.ts';
 export async function doChores({ project, delivery }: Workspace, settings: Settings, thorough: boolean): Promise<void> {
   const { repository } = project;
   const chores: [name: string, wanted: boolean, run: () => unknown][] = [
-    ['worktrees', true, () => settleCopies(project)],
+    ['journal', true, () => catchUpJournal(project)],
     ['habits', thorough && settings['learn.habits'], () => learnHabits(project, settings)],
     ['curator', true, () => acceptAutomatically(project, settings, 'background')],
     ['scores', thorough, () => applyScores(project, settings)],

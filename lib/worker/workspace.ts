@@ -1,7 +1,7 @@
 import { stat } from '../base/files.ts';
+import { findProject } from '../context/find-project.ts';
 import type { Delivery } from '../envelope/delivery.ts';
 import type { Project } from '../project/project.ts';
-import { findProject } from '../project/project.ts';
 import type { Transcripts } from '../recording/transcripts.ts';
 
 /** A project, with what the layers below the hosts need of them. */

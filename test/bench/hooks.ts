@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { addRemote, cloneAs } from '../support/git.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { median, report } from './measure.ts';
 
@@ -94,11 +95,12 @@ async function untilIdle(box) {
 }
 
 /** Each round is paired with a `node -e 0`. The last one also records the memory of every Node process. */
-async function measure(box, label, limit, run, expected) {
+async function measure(box, label, limit, run, expected, prepare = () => {}) {
   if (!ONLY.test(label)) return;
   const [ratios, times] = [[], []];
   for (let round = -4; round < ROUNDS; round++) {
     await untilIdle(box);
+    prepare();
     const floor = timeCommands(box, ['node -e 0'], '', {}).ms;
     const { ms, output } = run({});
     if (!expected.test(output)) throw new Error(`${label} printed ${JSON.stringify(output.slice(0, 300))}`);
@@ -122,6 +124,37 @@ async function measure(box, label, limit, run, expected) {
   if (limit) report(label, median(ratios), limit, beside);
   else console.log(`${label.padEnd(56)}${median(ratios).toFixed(2).padStart(8)} ${beside}`);
   if (peak > 100) report('  its memory', peak, 100, 'MB');
+}
+
+/** Each switch and each fetch changes the lessons in force, and ten decisions wait in the journal. */
+async function afterGit(box, hooks) {
+  const mate = cloneAs(box, 'Mate', addRemote(box));
+  await box.ok(['config', 'set', 'git.lessons', 'side']);
+  for (let n = 0; n < 10; n++) await box.ok(['remember', `Mind the ${word(5000 + n)} queue.`]);
+  let changes = 0;
+  const addLesson = (cwd) => {
+    box.write(
+      join(cwd, `.clawlike/lessons/more-${changes}.md`),
+      `---\nkind: fact\n---\nThe ${word(6000 + changes++)} job is slow.\n`,
+    );
+    box.git(['add', '-A'], cwd);
+    box.git(['commit', '-qm', 'Add a lesson'], cwd);
+  };
+  box.git(['switch', '-qc', 'topic']);
+  addLesson(box.repo);
+  const moves = {
+    switch: () => box.git(['switch', '-q', '-']),
+    fetch: () => {
+      addLesson(mate);
+      box.git(['push', '-q'], mate);
+      box.git(['fetch', '-q']);
+    },
+  };
+  for (const [move, prepare] of Object.entries(moves)) {
+    for (const [name, [run, expected]] of Object.entries(hooks))
+      await measure(box, `first ${name} after a ${move}`, 4, run, expected, prepare);
+  }
+  await measure(box, 'a later tool call, no match', 0.25, ...hooks['tool call']);
 }
 
 async function benchmark(amount) {
@@ -165,6 +198,13 @@ async function benchmark(amount) {
     );
   await measure(box, 'tool call, no match, an edit', tenfold ? 0.5 : 0.25, edit, /^$/);
   await measure(box, 'tool call, match', tenfold ? 2.5 : 1.7, bash(`cd web && git ${word(12)}`), /"deny"/);
+
+  if (usual)
+    await afterGit(box, {
+      'tool call': [bash('git status --short'), /^$/],
+      prompt: [prompt, /^/],
+      SessionStart: [start, /check before/],
+    });
 
   for (const megabytes of usual ? [0.1, 50] : [500]) {
     if (!ONLY.test('Stop')) break;

@@ -53,7 +53,7 @@ test('accepting commits the lesson and arms its guard, and undo restores every b
 
   await step('u', /❯ candidate +Use pnpm[\s\S]*Undid "Accepted/);
   assert.deepEqual(everything(sandbox), before);
-  assert.match(sandbox.git(['log', '-1', '--format=%B']), /^Undo "Learn: Use pnpm.*"\n\nLesson: use-pnpm$/);
+  assert.match(sandbox.git(['log', '-1', '--format=%B']), /^Undo "Learn: Use pnpm.*"\n\nDecision .*\n\nLesson: use-pnpm$/);
   assert.deepEqual(await guarded(), []);
   await step('u', 'There is nothing to undo.');
 });

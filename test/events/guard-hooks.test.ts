@@ -3,6 +3,7 @@ import { appendFileSync, existsSync, readdirSync, rmSync, writeFileSync } from '
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { letFileTimesPass } from '../support/file-times.ts';
+import { commitFile } from '../support/git.ts';
 import { contextOf, memory } from '../support/sandbox.ts';
 
 const bash = (box, session, command, more = {}) =>
@@ -47,7 +48,8 @@ test('a checkout takes effect at the next call, and an edit in place at the next
   const session = box.transcript();
   await box.ok(['remember', 'No yarn.', '--command', 'yarn', '--action', 'deny']);
   box.git(['switch', '-qc', 'other']);
-  const { path } = await box.json(['remember', 'No bun.', '--command', 'bun', '--action', 'deny']);
+  const path = join(box.repo, '.clawlike/lessons/no-bun.md');
+  commitFile(box, path, guard('deny', 'bun', 'No bun.'));
   box.git(['switch', '-q', 'main']);
   assert.equal(decision(await bash(box, session, 'bun i')), undefined);
   box.git(['switch', '-q', 'other']);

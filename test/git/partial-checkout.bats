@@ -68,7 +68,7 @@ in_both_modes "a submodule's memory is committed in the submodule" submodule
   remote_git config uploadpack.allowFilter true
   enter_clone Teammate --filter=blob:none --single-branch
   clawlike config set share true
-  before_git for-each-ref <<<"mv '$REMOTE' '$REMOTE.offline'"
+  before_git refs/clawlike/peers/ <<<"mv '$REMOTE' '$REMOTE.offline'"
   settle
   assert_equal "$(found 'the tides')" 1
 }

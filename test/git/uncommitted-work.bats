@@ -48,9 +48,9 @@ respects_reset() {
   clawlike remember 'Deploy with helm.'
   git reset -q --hard HEAD~1
   settled_turn 'Look at the tides'
-  assert_equal "$(lesson_field text)$(git log --format=%s -- .clawlike/lessons)$(users_work)" ''
+  assert_equal "$(lesson_field text)$(git log --format=%s -- .clawlike/lessons)$(users_work)" 'Deploy with helm.'
 }
-in_both_modes 'a lesson that the user has reset away does not come back' respects_reset
+in_both_modes 'a lesson that the user has reset away stays in force, and is not committed again' respects_reset
 
 @test "a context file that the user is editing gets the lesson, and is left uncommitted with a notice" {
   make_memory

@@ -25,7 +25,7 @@ const assertRaised = (outputs) => assertHolds(contextOf(outputs), 'clawlike acce
 test('a lesson that the model always proposes is raised once, and never after it is accepted', async (t) => {
   const { box, model, chat } = await attended(t);
   assertRaised(await chat.turn(RULE));
-  assert.deepEqual(await chat.turn(RULE), []);
+  assert.equal(contextOf(await chat.turn(RULE)), '');
   await box.ok(['accept', 'use-pnpm']);
   assert.deepEqual(await box.transcript().turn(RULE), []);
   assert.deepEqual([model.calls(), await box.lessons('status'), pending(box)], [3, ['active'], 0]);
@@ -47,7 +47,7 @@ test('a Stop raises one candidate, none while it continues a turn, and the next 
   const { box, model, chat } = await attended(t);
   model.proposes(PNPM, proposal('Squash branches on merge.', 'squash branches'));
   assertLines(contextOf(await chat.turn(`${RULE}, and squash branches`)), 'Lesson:', 1);
-  assert.deepEqual([await chat.stop({ continued: true }), pending(box)], [[], 1]);
+  assert.deepEqual([contextOf(await chat.stop({ continued: true })), pending(box)], ['', 1]);
   assertLines(contextOf(await chat.turn('Go on')), 'Lesson:', 1);
   assert.equal(pending(box), 2);
 });
@@ -72,7 +72,10 @@ test('a turn is continued with a block before version 2.1.163, and with addition
   ]) {
     model.proposes(proposal(`Run ${tool}.`, `always run ${tool}`));
     chat.version = version;
-    assert.deepEqual((await chat.turn(`always run ${tool}`)).flatMap(Object.keys), fields);
+    assert.deepEqual(
+      (await chat.turn(`always run ${tool}`)).flatMap(Object.keys).filter((key) => key !== 'systemMessage'),
+      fields,
+    );
   }
 });
 

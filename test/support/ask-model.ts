@@ -2,8 +2,8 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { findProject } from '../../lib/context/find-project.ts';
 import { askModel, modelBackoff } from '../../lib/model/ask.ts';
-import { findProject } from '../../lib/project/project.ts';
 import { loadSettings } from '../../lib/project/settings.ts';
 import { replaceEnvironment } from './environment.ts';
 import { LoggedErrors } from './logged-errors.ts';

@@ -42,8 +42,23 @@ export const command = (): Command =>
       );
     });
 
-export function eventRow({ at, event, id, text, teacher, file, scope, commit, added, removed }: MemoryEvent): string[] {
+export function eventRow({
+  at,
+  event,
+  id,
+  text,
+  teacher,
+  file,
+  scope,
+  commit,
+  added,
+  removed,
+  published,
+  from,
+}: MemoryEvent): string[] {
   const what = id ? `${clip(text, 100)} (${id})` : `${basename(file)} +${added.length} -${removed.length}: ${clip(text, 100)}`;
-  const where = commit?.slice(0, 7) ?? (scope !== 'team' ? scope : event === 'proposed' ? '-' : 'uncommitted');
+  const state = [published === false && 'unpublished', from && from !== 'checkout' && from.replace('-', ' ')].filter(Boolean);
+  const inGit = commit && `${commit.slice(0, 7)}${state.length > 0 ? ` (${state.join(', ')})` : ''}`;
+  const where = inGit ?? (scope !== 'team' ? scope : event === 'proposed' ? '-' : 'uncommitted');
   return [at.slice(0, 16).replace('T', ' '), event, teacher ?? '-', where, what];
 }

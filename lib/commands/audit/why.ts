@@ -3,6 +3,7 @@ import { failure } from '../../base/errors.ts';
 import { clip, oneLine } from '../../base/text.ts';
 import type { Provenance } from '../../lessons/provenance.ts';
 import { WhyJson } from '../../memory/json/audit.ts';
+import { describeStanding } from '../../memory/standing-words.ts';
 import { traceSubject } from '../../memory/trace.ts';
 import { displayPath } from '../../project/display-path.ts';
 import type { Project } from '../../project/project.ts';
@@ -36,25 +37,32 @@ From a commit or a source path, to the sessions that made or edited it.
     });
 
 function printLessons(project: Project, options: OutputOptions, traced: Provenance[]): void {
-  const json = traced.map(({ id, text, origin: { teacher, at, commit, quote, session, file }, events, turns, sessionPath }) => {
-    return {
-      type: id ? ('lesson' as const) : ('line' as const),
-      id,
-      text,
-      file,
-      teacher,
-      at,
-      commit,
-      quote,
-      session,
-      sessionPath,
-      turns,
-      events,
-    };
-  });
-  const block = ({ text, origin, events, turns, sessionPath, cleaned }: Provenance, index: number): (string | false)[] => [
+  const json = traced.map(
+    ({ id, text, origin: { teacher, at, commit, quote, session, file }, events, turns, sessionPath, standing }) => {
+      return {
+        ...standing,
+        type: id ? ('lesson' as const) : ('line' as const),
+        id,
+        text,
+        file,
+        teacher,
+        at,
+        commit,
+        quote,
+        session,
+        sessionPath,
+        turns,
+        events,
+      };
+    },
+  );
+  const block = (
+    { text, origin, events, turns, sessionPath, cleaned, standing }: Provenance,
+    index: number,
+  ): (string | false)[] => [
     index > 0 && '',
     text,
+    standing?.from ? `  It is ${describeStanding(standing)}.` : false,
     origin.quote ? `  ${origin.teacher ?? 'Somebody'} said: "${oneLine(origin.quote)}"` : false,
     ...table(events.map(eventRow), '  '),
     origin.session

@@ -1,8 +1,8 @@
 import { failure } from '../../base/errors.ts';
 import { clip, count, unique } from '../../base/text.ts';
+import type { CommitOutcome } from '../../curation/commit-due.ts';
 import type { Changes } from '../../curation/decide.ts';
 import type { Receipt } from '../../curation/undo.ts';
-import type { CommitOutcome } from '../../git/waiting-commits.ts';
 import type { Backtest } from '../../guards/backtest.ts';
 import { RECENT_SESSIONS } from '../../guards/backtest.ts';
 import { describeBacktest } from '../../guards/describe.ts';

@@ -3,6 +3,7 @@ import { describeTriggers } from '../../guards/describe.ts';
 import { lessonLine } from '../../lessons/lesson.ts';
 import type { Entry } from '../../memory/review-entries.ts';
 import { needOf } from '../../memory/review-entries.ts';
+import { describeStanding } from '../../memory/standing-words.ts';
 import { isUndecided } from './keys.ts';
 import { type RecallScore, type State, selected } from './state.ts';
 
@@ -37,7 +38,7 @@ export const HELP: Fact[] = [
 ];
 
 /** What bears on the decision comes first, since a small screen shows only the start. */
-export function factsOf({ lesson, score, stale, contradicts }: Entry, backtest: string[], hit?: RecallScore): Fact[] {
+export function factsOf({ lesson, score, stale, contradicts, standing }: Entry, backtest: string[], hit?: RecallScore): Fact[] {
   const { source, status, target, kind, scope } = lesson;
   const origin = [
     source.author ?? source.by,
@@ -68,6 +69,7 @@ export function factsOf({ lesson, score, stale, contradicts }: Entry, backtest: 
     ['Keywords', lesson.keywords.join(', ')],
     ['Cites', lesson.cites.join(', ')],
     ['Past calls', backtest.slice(1).join('\n')],
+    ['Git', describeStanding(standing)],
     ['Id', `${lesson.id} (${scope} ${kind}, ${status})`],
   ];
   return facts.filter((fact): fact is Fact => Boolean(fact[1]));

@@ -2,6 +2,7 @@ import { Command, Option } from 'commander';
 import { isGuard, KINDS, type Kind, lessonLine, SCOPES, type Scope, STATUSES, type Status } from '../../lessons/lesson.ts';
 import { LessonsJson } from '../../memory/json/lessons.ts';
 import { describeMute, listLessons } from '../../memory/lessons.ts';
+import { standingCell } from '../../memory/standing-words.ts';
 import { displayPath } from '../../project/display-path.ts';
 import { memoryHere } from '../context.ts';
 import { jsonOption, type OutputOptions, printResult, warn } from '../print.ts';
@@ -38,6 +39,7 @@ export const command = (): Command =>
             statuses.includes(status) && scope === (options.scope ?? scope) && kind === (options.kind ?? kind),
         )
         .sort((a, b) => Number(b.status === 'candidate') - Number(a.status === 'candidate'));
+      const isInGit = lessons.some(({ from }) => from);
       const rows = lessons.map((lesson) => {
         const { id, status, scope, target, supersedes, stale, maturity } = lesson;
         const reach = [target, isGuard(lesson) && lesson.action].filter(Boolean).join(', ');
@@ -52,12 +54,13 @@ export const command = (): Command =>
           status,
           scope,
           reach || '-',
+          ...(isInGit ? [standingCell(lesson)] : []),
           [lessonLine(lesson, 200), ...notes.flatMap((note) => (note ? `[${note}]` : []))].join(' '),
         ];
       });
       printResult(options, LessonsJson, lessons, () =>
         rows.length > 0
-          ? table([['ID', 'STATUS', 'SCOPE', 'REACH', 'LESSON'], ...rows])
+          ? table([['ID', 'STATUS', 'SCOPE', 'REACH', ...(isInGit ? ['GIT'] : []), 'LESSON'], ...rows])
           : [
               all.length > 0
                 ? 'No lesson matches. "clawlike lessons --all" lists every one.'

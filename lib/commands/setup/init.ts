@@ -20,6 +20,7 @@ export const command = (exit: Exit): Command =>
 It overwrites nothing, commits nothing, and is safe to repeat.
 
   clawlike init
+  clawlike init --lessons side
   clawlike init --sessions off`,
     )
     .addOption(
@@ -28,6 +29,12 @@ It overwrites nothing, commits nothing, and is safe to repeat.
         'branch',
         'off',
       ]),
+    )
+    .addOption(
+      new Option(
+        '--lessons <mode>',
+        'for the whole repository: keep team lessons off your branches until you publish them, commit each on your branch, or leave them uncommitted',
+      ).choices(['side', 'commit', 'leave']),
     )
     .option('--share', "push your sessions from now on, and fetch your teammates'")
     .option('--vendor', 'copy the runtime into the repository, for cloud sandboxes and clones with nothing installed')
@@ -48,7 +55,10 @@ It overwrites nothing, commits nothing, and is safe to repeat.
           `The runtime is in ${vendored.folder}/, wired through .claude/settings.json. Commit .claude/, and every clone has it.`,
         vendored && 'A cloud sandbox keeps its sessions only if CLAWLIKE_SHARE=1 is set in its environment.',
         vendored?.ignored && `Git ignores ${vendored.folder}. Change your .gitignore, or use "git add --force".`,
-        project.repository && created.length > 0 && !dryRun && 'Commit .clawlike/ to share it with your team.',
+        project.repository &&
+          (created.length > 0 || options.lessons !== undefined) &&
+          !dryRun &&
+          'Commit .clawlike/ to share it with your team.',
       ]);
       if (host?.state === 'failed') exit(1);
       if (history.sessions > 0 && !options.json && !dryRun) await offerHistory(history.sessions, history.modelCalls, exit);
@@ -62,8 +72,11 @@ async function offerHistory(sessions: number, calls: number, exit: Exit): Promis
 
 function describeStorage({ project, settings, model }: Initialised): string[] {
   const inGit = project.repository !== undefined;
-  const lessons =
-    settings['git.lessons'] === 'commit' ? 'one commit each, on your branch' : 'left for you to commit (git.lessons: leave)';
+  const lessons = {
+    side: 'kept off your branches until "clawlike publish"',
+    commit: 'one commit each, on your branch',
+    leave: 'left for you to commit (git.lessons: leave)',
+  }[settings['git.lessons']];
   const sessions = {
     side: `committed to ${SIDE_REF}, ${settings.share ? 'off your branch' : 'which only "git push --mirror" would push'}`,
     branch: 'committed on your branch',
@@ -74,7 +87,7 @@ function describeStorage({ project, settings, model }: Initialised): string[] {
     `  .clawlike/context/   what is always true; loaded at every session start`,
     `  .clawlike/lessons/   lessons you accept${inGit ? `; ${lessons}` : ''}`,
     `  .clawlike/sessions/  conversations, with secrets redacted${inGit ? `; ${sessions}` : ''}`,
-    `  ${`${displayPath(project, project.store)}/`.padEnd(19)}  personal lessons, and candidates${inGit ? ' (one left unsettled is listed in MEMORY.md)' : ''}`,
+    `  ${`${displayPath(project, project.store)}/`.padEnd(19)}  personal lessons, and candidates${inGit && settings['git.lessons'] !== 'side' ? ' (one left unsettled is listed in MEMORY.md)' : ''}`,
     ...(settings.share && inGit
       ? [
           'Sharing is on: new sessions are pushed to a clawlike-sessions/ branch, which everyone with the remote can read.',

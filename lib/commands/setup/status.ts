@@ -38,7 +38,7 @@ function render(report: StatusReport): string[] {
     ...table(
       [
         ['Envelope', `about ${count(envelope.tokens, 'token')} of ${envelope.maxTokens}, in ${count(envelope.parts, 'part')}`],
-        ['Lessons', `${lessons.active} active, ${count(lessons.candidates, 'candidate')}`],
+        ['Lessons', `${lessons.active} active, ${count(lessons.candidates, 'candidate')}${describeProgress(report.git)}`],
         [
           'Sessions',
           `${report.sessions} saved${queue.jobs > 0 ? `; ${count(queue.jobs, 'job')} ${queue.workerRunning ? 'in progress' : 'waiting ("clawlike sync" runs them)'}` : ''}`,
@@ -72,6 +72,15 @@ function render(report: StatusReport): string[] {
   ];
 }
 
+function describeProgress(git: GitReport | null): string {
+  const facts = [
+    git?.unpublished && `${count(git.unpublished, 'change')} unpublished`,
+    git?.inReview && `${git.inReview} in review`,
+    git?.conflicts && `${git.conflicts} in conflict with a teammate's`,
+  ].filter(Boolean);
+  return facts.length > 0 ? `; ${facts.join(', ')} (see "clawlike publish --dry-run")` : '';
+}
+
 function describeModel({ model }: StatusReport): string {
   if (!model.model) return 'none; built-in extraction only';
   return `${model.model}, through ${model.provider}${model.pausedUntil ? `; backing off until ${model.pausedUntil}: ${model.pausedBecause}` : ''}`;
@@ -88,7 +97,8 @@ function describeGit(git: GitReport | null): string {
     git.branch && `on ${git.branch}`,
     sessions[git.sessions],
     git.lessons === 'leave' && 'lessons are left for you to commit',
-    git.obstacle,
+    git.lessons === 'side' && 'lessons stay off your branches',
+    git.lessons !== 'side' && git.obstacle,
     git.owedCommits > 0 && `${count(git.owedCommits, 'commit')} waiting`,
     git.uncommitted.length > 0 && `${count(git.uncommitted.length, 'uncommitted file')} in .clawlike`,
   ];

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
-import { decide } from '../../memory/decide.ts';
+import { usageError } from '../../base/errors.ts';
 import { memoryHere } from '../context.ts';
-import { printDecision } from './decision-text.ts';
+import { decideEach } from './decision-text.ts';
 import { type LessonOptions, toChanges, withLessonOptions } from './lesson-options.ts';
 
 export const command = (): Command =>
@@ -15,16 +15,14 @@ export const command = (): Command =>
       `Make a candidate an active lesson, or take back one that was rejected, forgotten or replaced.
 A preference becomes personal, and any other kind the team's.
 
-  clawlike accept use-pnpm
+  clawlike accept use-pnpm never-amend
   clawlike accept use-pnpm --text "Use pnpm: the lockfile is pnpm's." --target TOOLS.md`,
     )
-    .argument('<id>', 'its id, or the start of it')
-    .action(async (id: string, options: LessonOptions & { inline?: boolean }) => {
+    .argument('<id...>', 'their ids, or the start of each')
+    .action(async (ids: string[], options: LessonOptions & { inline?: boolean }) => {
       const { dryRun, force, inline } = options;
+      if (ids.length > 1 && options.text !== undefined) throw usageError('--text rewords one lesson. Give one id with it.');
       const memory = memoryHere();
-      printDecision(
-        memory,
-        options,
-        await decide(memory, { act: 'accept', id, changes: toChanges(memory, options), inline, dryRun, force }),
-      );
+      const changes = toChanges(memory, options);
+      await decideEach(memory, options, ids, (id) => ({ act: 'accept', id, changes, inline, dryRun, force }));
     });

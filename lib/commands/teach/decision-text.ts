@@ -1,26 +1,65 @@
-import { shellWord } from '../../base/text.ts';
+import { shellWord, unique } from '../../base/text.ts';
 import type { Decision } from '../../curation/apply-decision.ts';
 import { describeBacktest, describeTriggers, guardHint } from '../../guards/describe.ts';
-import type { Decided } from '../../memory/decide.ts';
-import { describeCommit, headline, replacedLines, undoHint } from '../../memory/decision-words.ts';
-import { DecisionJson } from '../../memory/json/lessons.ts';
+import { type Ask, type Decided, decide } from '../../memory/decide.ts';
+import { describeRecord, headline, replacedLines, undoHint } from '../../memory/decision-words.ts';
+import { DecisionJson, DecisionsJson } from '../../memory/json/lessons.ts';
+import { lookUpLesson } from '../../memory/lessons.ts';
 import type { Memory } from '../../memory/open.ts';
 import { displayPath } from '../../project/display-path.ts';
 import type { Project } from '../../project/project.ts';
 import { exampleLines } from '../audit/backtest-text.ts';
-import { type OutputOptions, printResult, warn } from '../print.ts';
+import { type Line, type OutputOptions, printResult, warn } from '../print.ts';
 
 /** Says what was decided, and how to undo it. */
-export function printDecision({ project }: Memory, options: OutputOptions, decided: Decided): void {
-  const { lesson, unchanged, dryRun, inline, superseded, backtest, commit, stale, suggestedGuard } = decided;
-  decided.warnings.forEach(warn);
-  const changed = !unchanged && !dryRun;
-  const undo = changed && undoHint(project, decided);
+export const printDecision = (memory: Memory, options: OutputOptions, decided: Decided): void =>
+  printDecisions(memory, options, [decided], false);
+
+function printDecisions({ project }: Memory, options: OutputOptions, decisions: Decided[], asList: boolean): void {
+  unique(decisions.flatMap(({ warnings }) => warnings)).forEach(warn);
+  const json = decisions.map(({ lesson, unchanged, dryRun, inline, superseded, backtest, commit, journal }) => {
+    return {
+      ...lesson,
+      changed: !unchanged && !dryRun,
+      inline,
+      superseded: superseded.map(({ id }) => id),
+      backtest,
+      commit,
+      journal,
+    };
+  });
+  const lines = (): Line[] => [
+    ...decisions.flatMap((decided) => decisionLines(project, decided)),
+    decisions.some(({ switchedOff }) => switchedOff) &&
+      'clawlike is switched off here, so no session sees this. "clawlike init" switches it on.',
+  ];
+  if (json[0] && !asList) printResult(options, DecisionJson, json[0], lines);
+  else printResult(options, DecisionsJson, json, lines);
+}
+
+/** Looks every id up before it decides any, so that a typo changes nothing. A later refusal still leaves the earlier ones reported. */
+export async function decideEach(
+  memory: Memory,
+  options: OutputOptions,
+  typed: string[],
+  askFor: (id: string) => Ask,
+): Promise<void> {
+  const ids = typed.length > 1 ? unique(typed.map((id) => lookUpLesson(memory, id).id)) : typed;
+  const decisions: Decided[] = [];
+  try {
+    for (const id of ids) decisions.push(await decide(memory, askFor(id)));
+  } finally {
+    if (decisions.length > 0) printDecisions(memory, options, decisions, typed.length > 1);
+  }
+}
+
+function decisionLines(project: Project, decided: Decided): Line[] {
+  const { lesson, unchanged, dryRun, inline, backtest, stale, suggestedGuard } = decided;
+  const undo = !unchanged && !dryRun && undoHint(project, decided);
   const guard = suggestedGuard && guardHint(lesson.id, suggestedGuard);
   const triggers = lesson.status === 'active' && !inline && describeTriggers(lesson);
-  const json = { ...lesson, changed, inline, superseded: superseded.map(({ id }) => id), backtest, commit };
-
-  printResult(options, DecisionJson, json, () => [
+  const recorded = describeRecord(decided);
+  return [
     headline(decided, dryRun),
     `  ${lesson.id}: ${describeHome(project, decided)}`,
     triggers ? `  Guard: ${triggers}` : undefined,
@@ -28,10 +67,9 @@ export function printDecision({ project }: Memory, options: OutputOptions, decid
     guard && `  Nothing enforces it. ${guard}`,
     stale && `  Possibly stale: ${stale}. To cite another file: clawlike edit ${shellWord(lesson.id)} --cite FILE`,
     ...replacedLines(decided).map((line) => `  ${line}`),
-    commit.state !== 'none' && `  ${describeCommit(commit)}`,
+    recorded !== '' && `  ${recorded}`,
     undo && `  ${undo}`,
-    decided.switchedOff && 'clawlike is switched off here, so no session sees this. "clawlike init" switches it on.',
-  ]);
+  ];
 }
 
 function describeHome(project: Project, { lesson, inline }: Decision): string {

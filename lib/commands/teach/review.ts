@@ -4,6 +4,7 @@ import { roundScore } from '../../lessons/scores.ts';
 import { ReviewJson } from '../../memory/json/lessons.ts';
 import type { Entry } from '../../memory/review-entries.ts';
 import { loadEntries, needOf } from '../../memory/review-entries.ts';
+import { describeStanding } from '../../memory/standing-words.ts';
 import { Desk } from '../console/desk.ts';
 import type { Exit } from '../context.ts';
 import { memoryHere } from '../context.ts';
@@ -36,15 +37,17 @@ function list(options: OutputOptions, entries: Entry[]): void {
   const json = entries.map((entry) => ({
     ...entry.lesson,
     ...roundScore(entry.score),
+    ...entry.standing,
     needs: needOf(entry),
     stale: entry.stale,
     contradicts: entry.contradicts.map(({ id }) => id),
   }));
   const rows = entries.map((entry) => {
-    const { lesson, contradicts, stale } = entry;
+    const { lesson, contradicts, stale, standing } = entry;
     const notes = [
       contradicts.length > 0 && `[contradicts ${contradicts.map(({ id }) => id).join(', ')}]`,
       stale && `[possibly stale: ${stale}]`,
+      standing.from && `[${describeStanding(standing)}]`,
     ];
     return [lesson.id, needOf(entry) ?? '', [lessonLine(lesson, 200), ...notes].filter(Boolean).join(' ')];
   });

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { SCOPES } from '../../lessons/lesson.ts';
-import { amount, flag, orNull, text, texts } from './parts.ts';
+import { amount, flag, orNull, standing, text, texts } from './parts.ts';
 
 const known = orNull(text);
 
@@ -19,6 +19,8 @@ export const LogJson = z.array(
     quote: known,
     added: texts,
     removed: texts,
+    published: standing.published,
+    from: standing.from,
   }),
 );
 
@@ -37,6 +39,7 @@ export const WhyJson = z.array(
       sessionPath: known,
       turns: z.array(z.object({ role: z.enum(['user', 'assistant']), at: text, text })),
       events: LogJson,
+      ...standing,
     }),
     z.object({
       type: z.literal('session'),

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { ACTIONS, KINDS, SCOPES, STATUSES } from '../../lessons/lesson.ts';
 import { SPANS } from '../../recall/mutes.ts';
-import { amount, flag, orNull, text, texts } from './parts.ts';
+import { amount, flag, orNull, standing, text, texts } from './parts.ts';
 
 const scope = z.enum(SCOPES);
 const about = { id: text, text, status: z.enum(STATUSES), scope };
@@ -27,6 +27,7 @@ export const LessonJson = z.object({
   reviewed: some,
   forgotten: some,
   was: z.optional(scope),
+  memory: some,
   problems: texts,
   path: text,
 });
@@ -37,7 +38,7 @@ const score = {
   score: amount,
   maturity: z.enum(['candidate', 'established', 'proven', 'deprecated']),
 };
-const scored = z.extend(LessonJson, { ...score, stale: orNull(text) });
+const scored = z.extend(LessonJson, { ...score, ...standing, stale: orNull(text) });
 
 export const mute = z.object({ span: z.enum(SPANS), until: orNull(text), session: orNull(text) });
 
@@ -76,6 +77,28 @@ export const DecisionJson = z.extend(LessonJson, {
     z.object({ state: z.literal('committed'), commit: text }),
     z.object({ state: z.literal('left'), reason: text, retried: flag }),
   ]),
+  journal: orNull(text),
+});
+
+export const DecisionsJson = z.array(DecisionJson);
+
+export const PublishJson = z.object({
+  lessons: z.array(
+    z.object({
+      id: text,
+      text,
+      change: z.enum(['learn', 'edit', 'forget']),
+      state: z.enum(['new', 'unchanged', 'conflict', 'yielded']),
+      guard: orNull(text),
+      quote: orNull(text),
+    }),
+  ),
+  branch: orNull(text),
+  base: orNull(text),
+  commits: texts,
+  pushed: flag,
+  pullRequest: orNull(text),
+  failures: texts,
 });
 
 export const CheckJson = z.array(

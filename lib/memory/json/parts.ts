@@ -12,3 +12,10 @@ export const amount = z.catch(z.number(), 0);
 /** Always there, and `null` for no value. */
 export const orNull = <T extends z.ZodMiniType>(schema: T): z.ZodMiniDefault<z.ZodMiniNullable<T>> =>
   z._default(z.nullable(schema), null as never);
+
+/** How a team lesson stands with git. */
+export const standing = {
+  published: orNull(flag),
+  from: orNull(z.enum(['checkout', 'default-branch', 'journal'])),
+  progress: orNull(z.enum(['published', 'in-review', 'unpublished', 'conflict'])),
+};

@@ -42,6 +42,9 @@ export const StatusJson = z.object({
       sessionsOnRef: amount,
       owedCommits: amount,
       uncommitted: texts,
+      unpublished: amount,
+      inReview: amount,
+      conflicts: amount,
     }),
   ),
   sharing: orNull(

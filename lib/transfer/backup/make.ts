@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type * as z from 'zod/mini';
 import { decodeText } from '../../base/encoding.ts';
 import { failure, messageOf } from '../../base/errors.ts';
@@ -10,7 +10,7 @@ import { readBlobs } from '../../git/objects.ts';
 import { SIDE_REF } from '../../git/side-ref.ts';
 import { parseLesson } from '../../lessons/lesson.ts';
 import { readRatings } from '../../lessons/scores.ts';
-import { listLessonFiles } from '../../lessons/store.ts';
+import { listLessonFiles, readLessonText } from '../../lessons/store.ts';
 import { displayPath } from '../../project/display-path.ts';
 import type { Project } from '../../project/project.ts';
 import { redact } from '../../redact/redact.ts';
@@ -76,18 +76,11 @@ function forReaders(markdown: string): object {
   return { status, text };
 }
 
-/** This branch's lesson comes before another worktree's copy of it. */
+/** The memories above this one have backups of their own. */
 function lessonItems(project: Project): Item[] {
-  const files = new Map(
-    listLessonFiles(project)
-      .reverse()
-      .map((file) => [`${file.scope}/${file.id}`, file]),
-  );
-  return [...files.values()].reverse().map(({ id, scope, path }) => ({
-    path,
-    names: { id, scope },
-    read: () => readTextFile(path, MEGABYTE, scope === 'team' ? project.boundary : undefined),
-  }));
+  return listLessonFiles(project)
+    .filter(({ scope, path }) => scope !== 'team' || dirname(path) === project.lessons)
+    .map((file) => ({ path: file.path, names: { id: file.id, scope: file.scope }, read: () => readLessonText(project, file) }));
 }
 
 function folderItems(project: Project, folder: string): Item[] {

@@ -1,14 +1,15 @@
 import { join } from 'node:path';
 import { assertNoSymlink, createOnce, isTaken, writeAtomic, writeState } from '../../base/files.ts';
 import { withLock } from '../../base/lock.ts';
+import { count } from '../../base/text.ts';
 import { readTextFile } from '../../base/text-file.ts';
 import { isUntouchedStarter } from '../../context/untouched.ts';
-import { lessonsLock } from '../../curation/apply-decision.ts';
+import { recordChange } from '../../curation/record.ts';
 import { listRefSessions, readSideSession, SIDE_REF } from '../../git/side-ref.ts';
-import { markKnown } from '../../lessons/arrivals.ts';
+import { lessonPath, lessonsLock } from '../../lessons/folders.ts';
 import { isGuard, parseLesson, type Scope } from '../../lessons/lesson.ts';
 import { type Evidence, ratingsFile, readRatings } from '../../lessons/scores.ts';
-import { lessonPath, listLessonFiles } from '../../lessons/store.ts';
+import { bytesInForce, listLessonFiles } from '../../lessons/store.ts';
 import type { Project } from '../../project/project.ts';
 import { sessionLock } from '../../recording/save.ts';
 import { redact } from '../../redact/redact.ts';
@@ -59,15 +60,18 @@ export function planRestore(project: Project, backup: Backup): RestorePlan {
 export async function applyRestore(project: Project, { files, ratings }: RestorePlan): Promise<void> {
   const ofType = (wanted: Restoration['type']): Restoration[] =>
     files.filter(({ type, outcome }) => type === wanted && outcome === 'new');
-  await withLock(lessonsLock(project), () => {
+  await withLock(lessonsLock(project), async () => {
     for (const { path, markdown } of ofType('context')) {
       if (!createOnce(path, markdown) && isUntouchedStarter(path)) writeAtomic(path, markdown);
     }
-    for (const { path, markdown } of [...ofType('imported'), ...ofType('lesson')]) createOnce(path, markdown);
-    markKnown(
-      project,
-      ofType('lesson').flatMap(({ scope, name }) => (scope === 'team' ? name : [])),
-    );
+    for (const { path, markdown } of ofType('imported')) createOnce(path, markdown);
+    const lessons = ofType('lesson').filter(({ path }) => !bytesInForce(project, path));
+    const message = `Restore ${count(lessons.filter(({ scope }) => scope === 'team').length, 'lesson')} from a backup`;
+    await recordChange(project, {
+      files: new Map(lessons.map(({ path, markdown }) => [path, Buffer.from(markdown)])),
+      message,
+      noCommit: true,
+    });
     if (ratings.length > 0) writeState(ratingsFile(project), [...readRatings(project), ...newRatings(project, ratings)]);
   });
   await restoreSessions(project, ofType('session'));
@@ -90,7 +94,9 @@ async function restoreSessions(project: Project, sessions: Restoration[]): Promi
 
 function planLessons(project: Project, { lessons }: Backup): Restoration[] {
   const backedUp = new Set(lessons.map(({ scope, id }) => `${scope}/${id}`));
-  const later = listLessonFiles(project).filter(({ scope, id }) => !backedUp.has(`${scope}/${id}`));
+  const files = listLessonFiles(project);
+  const covers = new Map(files.map(({ path, cover }) => [path, cover]));
+  const later = files.filter(({ scope, id }) => !backedUp.has(`${scope}/${id}`));
   const movedTo = new Map(later.map(({ id, scope }) => [id, scope]));
   return lessons.map(({ id, scope, markdown: typed }) => {
     const [path, markdown] = [lessonPath(project, scope, id), redact(typed)];
@@ -98,7 +104,9 @@ function planLessons(project: Project, { lessons }: Backup): Restoration[] {
     const stops = lesson.status === 'active' && isGuard(lesson) && lesson.action !== 'warn';
     const moved =
       movedTo.has(id) && !isTaken(path) ? kept(`it has been settled here since, in the ${movedTo.get(id)} scope`) : undefined;
-    return { type: 'lesson', name: id, scope, stops, path, markdown, ...(moved ?? compare(path, markdown)) };
+    const cover = covers.get(path);
+    const judgement = moved ?? (cover ? compareTexts(cover.text ?? '', markdown) : compare(path, markdown));
+    return { type: 'lesson', name: id, scope, stops, path, markdown, ...judgement };
   });
 }
 
@@ -126,12 +134,14 @@ function newRatings(project: Project, ratings: Backup['ratings']): Evidence[] {
   return [...fresh.values()];
 }
 
+const compareTexts = (here: string, markdown: string): Judgement =>
+  here === markdown || redact(here) === markdown ? { outcome: 'same' } : kept('the lesson in force here differs');
+
 function compare(path: string, markdown: string): Judgement {
   if (!isTaken(path)) return { outcome: 'new' };
   try {
     assertNoSymlink(path);
-    const here = readTextFile(path, MAX_SESSION_BYTES);
-    if (here === markdown || redact(here) === markdown) return { outcome: 'same' };
+    if (compareTexts(readTextFile(path, MAX_SESSION_BYTES), markdown).outcome === 'same') return { outcome: 'same' };
   } catch {
     // A file that cannot be read is somebody's all the same.
   }

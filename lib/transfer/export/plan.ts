@@ -93,7 +93,7 @@ async function planExport(project: Project, host: HostFiles, path: string, isInd
   };
 }
 
-/** What the team gets is what this branch holds, whatever one person has overridden or another worktree has learned. */
+/** What the team gets is this memory's team lessons, whatever one person has overridden. */
 function activeLessons(project: Project, teamOnly: boolean): Lesson[] {
   const files = listLessonFiles(project).filter(({ path }) => !teamOnly || isInside(project.lessons, path));
   return inExportOrder(loadLessons(project, files).filter(({ status }) => status === 'active'));

@@ -27,7 +27,14 @@ export async function checkGit(project: Project, settings: Settings, vendored: s
   const shared = ['.clawlike/context/', '.clawlike/lessons/', ...vendored.map((folder) => `${folder}/`)];
   const ignored = await findIgnored(project.root, shared);
   const findings = found(
-    report.obstacle && warning(`Lessons cannot be committed now: ${report.obstacle}.`, 'They wait until that has passed.'),
+    report.conflicts > 0 &&
+      warning(
+        `${count(report.conflicts, 'lesson was', 'lessons were')} changed both here and by a teammate.`,
+        '"clawlike publish --dry-run" shows which.',
+      ),
+    report.obstacle &&
+      report.lessons !== 'side' &&
+      warning(`Lessons cannot be committed now: ${report.obstacle}.`, 'They wait until that has passed.'),
     report.owedCommits > 0 &&
       !report.obstacle &&
       warning(`${count(report.owedCommits, 'commit is', 'commits are')} waiting.`, 'Run "clawlike sync".'),

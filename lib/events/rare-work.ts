@@ -1,8 +1,10 @@
-// What a Stop does only now and then, gathered so that the hook can load it when it comes to need it.
+// What a Stop or a SessionStart does only now and then, gathered so that a hook can load it when it comes to need it.
 
+export { catchUpBranch, catchUpJournal } from '../curation/catch-up.ts';
 export { refreshCaches } from '../envelope/refresh-caches.ts';
 export { acceptAutomatically } from '../learning/auto-accept.ts';
-export { raiseCandidate, settleWaiting } from '../learning/raise.ts';
+export { raiseCandidate } from '../learning/raise.ts';
+export { announceArrivals } from '../lessons/arrivals.ts';
 export { commitSessionsOnBranch } from '../recording/commit-on-branch.ts';
 export { commitSession } from '../recording/save.ts';
 export { saveTurn } from '../recording/save-turn.ts';

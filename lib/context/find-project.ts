@@ -1,0 +1,29 @@
+import { relative } from 'node:path';
+import { stat } from '../base/files.ts';
+import { isPlace, notePlace } from '../project/places.ts';
+import type { Project } from '../project/project.ts';
+import { findCheckedOut, foldersToSearch } from '../project/project.ts';
+import { repositoryStorePath } from '../project/store.ts';
+
+export interface Search {
+  /** Where the session started. */
+  sessionFolder?: string;
+  /** Ask git even where this clone has never seen a memory. That is too slow for a hook. */
+  thorough?: boolean;
+}
+
+/** The project for `cwd`. hooks/project.sh goes by the same rule. */
+export function findProject(cwd: string, { sessionFolder, thorough }: Search = {}): Project | undefined {
+  const where = foldersToSearch(cwd, sessionFolder);
+  const { repository, folders } = where;
+  const project = findCheckedOut(where);
+  if (project && repository) notePlace(repository, project.place);
+  if (project || !repository) return project;
+
+  // A store from before there were places names none.
+  const isUnlisted = stat(`${repository.commonDir}/clawlike`) && !stat(repositoryStorePath(repository, 'places'));
+  const likely = folders.filter((folder) => thorough || isUnlisted || isPlace(repository, relative(repository.top, folder)));
+  if (likely.length === 0) return undefined;
+  const { borrowFromBranch }: typeof import('../context/borrow.ts') = require('../context/borrow.ts');
+  return borrowFromBranch(repository, likely);
+}

@@ -1,0 +1,29 @@
+import { listFolder, readOwn } from '../base/files.ts';
+import type { Repository } from '../base/repository.ts';
+
+/** Tried in this order where no remote names its default branch. */
+export const USUAL_DEFAULTS = ['main', 'master', 'trunk', 'develop'];
+/** The branches that `publish` makes. */
+export const PUBLISH_FOLDER = 'clawlike-lessons';
+
+/**
+ * The files of git's of which one changes when any worktree commits or switches, or the default branch or the journal moves.
+ * A hook looks at these in place of running git. None of them changes for a session that is saved, or for `git status`.
+ */
+export function refFiles({ gitDir, commonDir }: Repository): string[] {
+  const targetOf = (file: string): string[] => /^ref: (refs\/\S+)/.exec(readOwn(file) ?? '')?.slice(1) ?? [];
+  const remotes = listFolder(`${commonDir}/refs/remotes`).map((name) => `refs/remotes/${name}`);
+  const defaults = remotes.flatMap((remote) =>
+    targetOf(`${commonDir}/${remote}/HEAD`).flatMap((ref) => [ref, ref.replace(remote, 'refs/heads')]),
+  );
+  const worktrees = listFolder(`${commonDir}/worktrees`).map((name) => `worktrees/${name}/logs/HEAD`);
+  // Git replaces a ref's file by renaming, which also dates the folder.
+  const shared = [
+    ...['packed-refs', 'reftable', 'logs/HEAD', 'worktrees', 'refs/heads', 'refs/remotes', 'refs/clawlike/lessons'],
+    ...remotes.flatMap((remote) => [remote, `${remote}/${PUBLISH_FOLDER}`]),
+    ...targetOf(`${gitDir}/HEAD`),
+    ...defaults,
+    ...worktrees,
+  ];
+  return [...new Set([`${gitDir}/HEAD`, `${gitDir}/reftable`, ...shared.map((name) => `${commonDir}/${name}`)])];
+}
