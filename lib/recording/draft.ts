@@ -1,6 +1,6 @@
 import { isAbsolute, normalize, sep } from 'node:path';
 import { fingerprint, head } from '../base/text.ts';
-import { redact } from '../redact/redact.ts';
+import { redactMessage } from '../redact/redact.ts';
 import type { Turn } from '../sessions/session-file.ts';
 import { isEditTool, isShellTool } from '../sessions/tool-use.ts';
 import { endsWithCall, escapeProse, GAP, renderCall, withError } from '../sessions/turn-body.ts';
@@ -56,12 +56,14 @@ export function applyEvent(draft: Draft, event: TranscriptEvent, folders: string
     if (event.message) draft.messages.push([messageKey(turn), event.message]);
     if (draft.messages.length > RECENT_MESSAGES) draft.messages.shift();
   } else if (event.type === 'reply') {
-    const body = escapeProse(redact(event.text));
+    const body = escapeProse(redactMessage(event.text));
     if (body === '') return;
     append(draft, event.at, body, false);
     afterReply(draft, reported);
   } else if (event.type === 'call') {
-    const subject = redact(head(isShellTool(event.tool) ? event.subject : localPath(event.subject, folders), REDACTED_SPAN));
+    const subject = redactMessage(
+      head(isShellTool(event.tool) ? event.subject : localPath(event.subject, folders), REDACTED_SPAN),
+    );
     const turn = append(draft, event.at, renderCall(event.tool, subject), true);
     const edits = isEditTool(event.tool) ? subject : undefined;
     draft.calls.set(event.id, { turn, ordinal: draft.callCount++, edits, commits: /\bgit\b/.test(subject) || undefined });
@@ -80,7 +82,7 @@ function applyResult(draft: Draft, { id, outcome, text }: TranscriptEvent & { ty
     call.turn.body = withError(
       call.turn.body,
       call.ordinal,
-      outcome === 'failed' ? redact(head(text, REDACTED_SPAN)) : undefined,
+      outcome === 'failed' ? redactMessage(head(text, REDACTED_SPAN)) : undefined,
     );
   } else if (call.edits) draft.files.add(call.edits);
 }

@@ -1,6 +1,6 @@
 import { timestamp, unique } from '../base/text.ts';
 import { listField, textField } from '../markdown/frontmatter.ts';
-import { redact } from '../redact/redact.ts';
+import { redactMessage } from '../redact/redact.ts';
 import { SESSION_FORMAT, type Session, type Turn } from '../sessions/session-file.ts';
 import type { HostId, SessionRef } from '../sessions/session-ref.ts';
 import { escapeProse } from '../sessions/turn-body.ts';
@@ -53,12 +53,12 @@ export function transcribe(stored: Session, cursor: Cursor | undefined, source: 
 }
 
 function readInto(draft: Draft, reader: TranscriptReader, { folders, reply }: TranscriptSource): void {
-  const reported = reply && { at: timestamp(), body: escapeProse(redact(reply.text)), size: reply.size };
+  const reported = reply && { at: timestamp(), body: escapeProse(redactMessage(reply.text)), size: reply.size };
   // The line's end may be all that was missing at that Stop.
   const isPastStop = (): boolean => reported !== undefined && reader.position() > reported.size + 1;
   let isExpected = isPastStop();
   if (reported && isExpected) expectReply(draft, reported, true);
-  for (const event of reader.events(redact)) {
+  for (const event of reader.events(redactMessage)) {
     if (reported && !isExpected && isPastStop()) {
       expectReply(draft, reported, false);
       isExpected = true;
@@ -94,7 +94,7 @@ function describe(
     host,
     // A first turn that was provisional gives way to the real one, with its time.
     started: (textField(started) === stored[0]?.at ? undefined : textField(started)) ?? (turns[0]?.at || undefined),
-    branch: latestBranch ? redact(latestBranch) : textField(branch),
+    branch: latestBranch ? redactMessage(latestBranch) : textField(branch),
     author,
     files: joined(files, draft.files),
     commits: joined(commits, draft.commits),

@@ -20,9 +20,6 @@ const TOKENS: RegExp[] = [
   /\b(?:Set-)?Cookie:[ \t]+([\w.-]{1,80}=[^\n"'`]{8,})/dgi,
   /:\/\/[^\s:/"]{0,100}:(?![$<{*[]|%[sA-Z_]+%?@|\d{1,5}[?#,])([^\s/"]{1,200})@(?=[\w[])/dg,
   /:\/\/([\w-]{32,200})(?::x-oauth-basic)?@/dg,
-  /<(?:password|secret|api_?key)>(?![$<{[])([^<\s]{1,200})<\//dgi,
-  /\bcurl\b[^\n]{0,300}? (?:-u|--user)[ =]["']?[^\s:"']{1,100}:(?![$<])([^\s"'`]+)/dg,
-  /\b(?:(?:mysql|mysqldump|mariadb) (?:[^\n|;&]{0,200}? )?-p|(?:sshpass|docker login) (?:[^\n|;&]{0,100}? )??-p ?|redis-cli (?:[^\n|;&]{0,100}? )?-a )(?!["']?[$<])("[^"\n]{1,200}"|'[^'\n]{1,200}'|[^\s`]+)/dg,
   /[?&](?:sig|signature|X-Amz-Signature|X-Goog-Signature|key)=([\w%+/=-]{20,})/dgi,
 ];
 

@@ -14,7 +14,9 @@ const { values: options, positionals: folders } = parseArgs({
 });
 
 function scoreHalf(half: number): void {
-  const [secrets, harmless] = [formsIn('secrets'), formsIn('harmless')].map((all) => all.filter((form) => halfOf(form) === half - 1));
+  const [secrets, harmless] = [formsIn('secrets'), formsIn('harmless')].map((all) =>
+    all.filter((form) => halfOf(form) === half - 1),
+  );
   const missed = secrets.map((form) => ({ form, leaks: leaksOf(form) })).filter(({ leaks }) => leaks.length > 0);
   const changed = harmless.filter(isChanged);
   const [tried, leaked] = [secrets.flatMap((form) => valuesFor(form)), missed.flatMap(({ leaks }) => leaks)];

@@ -32,6 +32,7 @@ export function valuesFor(form: string, seed: string = ''): string[] {
     [8, 4, 4, 4, 12].map((length) => random(length, HEX)).join('-'),
     random(24, LETTERS),
   ];
+  if (/(["'])§\1/.test(form)) generated.push(random(32, `${LETTERS}${DIGITS}!@#$%^&*(-_=+)`));
   const chosen = [
     word() + random(2, DIGITS),
     `${capital(word())}20${random(2, DIGITS)}!`,

@@ -110,7 +110,7 @@ test('a named value is redacted whole, whatever its length or shape', () => {
   for (const value of ['hunter', '1234', 'my.secret.word', 'a(b', fill(5000)])
     assert.equal(redact(`PASSWORD=${value}`), 'PASSWORD=[REDACTED]');
   for (const value of ['correct horse', 'a\\"b', fill(5000)])
-    assert.equal(redact(`"token": "${value}"`), '"token": "[REDACTED]"');
+    assert.equal(redact(`"apiToken": "${value}"`), '"apiToken": "[REDACTED]"');
   assert.equal(redact(`MAILGUN_KEY=${hex(32)}`), 'MAILGUN_KEY=[REDACTED]');
 });
 
