@@ -7,7 +7,6 @@ export const HINTS: Record<string, string | undefined> = {
   anthropic: 'sk-ant-',
   aws: '(?:ACCESS|access|Access)_?(?:KEY|key|Key)',
   basicauth: String.raw`://[^\s/@]{1,520}@`,
-  cloudflare: 'cf(?:k|ut|at)_',
   'database-connection-string': String.raw`://[^\s/]{1,310}@`,
   databricks: 'dapi[A-Fa-f0-9]{8}',
   docker: 'dckr_pat_',
@@ -28,8 +27,6 @@ export const HINTS: Record<string, string | undefined> = {
   sendgrid: String.raw`SG\.`,
   shopify: 'shp(?:pa|ca|at|ss)_',
   slack: String.raw`xox[a-z]-|xapp-|hooks\.slack`,
-  stripe: 'k_(?:live|test)_',
-  tailscale: 'tskey-',
   vercel: 'vc[piark]_',
 };
 

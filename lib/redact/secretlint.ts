@@ -1,6 +1,7 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import type { Span } from './secret-patterns.ts';
 
+// package.json pins the last release that installs on Node 20.
 // secretlint's scanners are synchronous, but its engine is not, and it keeps a profiler mark for every call.
 // A transcript needs thousands of calls, so the scanners are driven directly, through their documented context.
 interface Scanner {
