@@ -3,7 +3,7 @@ import { usageError } from '../base/errors.ts';
 import { isInside, stat } from '../base/files.ts';
 import type { Changes } from '../curation/decide.ts';
 import { LISTS, MAX_LESSON_LENGTH } from '../lessons/lesson.ts';
-import { REDACTED, redact } from '../redact/redact.ts';
+import { REDACTED, redact, redactMessage } from '../redact/redact.ts';
 import type { Memory } from './open.ts';
 
 export interface CleanChanges {
@@ -31,7 +31,7 @@ export function cleanChanges(memory: Memory, typed: Changes): CleanChanges {
 }
 
 function lessonText(typed: string): string {
-  const text = redact(typed).trim();
+  const text = redactMessage(typed).trim();
   if (text === '') throw usageError('The lesson has no text. Give a sentence, such as "Use pnpm, never npm".');
   if (text.length > MAX_LESSON_LENGTH) {
     throw usageError(

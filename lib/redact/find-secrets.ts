@@ -1,7 +1,7 @@
 import { findNamedSecrets } from './named-secrets.ts';
 import { findNearbySecrets } from './nearby-secrets.ts';
 import { findPositionalSecrets } from './positional-secrets.ts';
-import { findNames } from './secret-names.ts';
+import { findNames, type Name } from './secret-names.ts';
 import { findTokens, type Span } from './secret-patterns.ts';
 import { mayInterestSecretlint } from './secretlint-hints.ts';
 
@@ -9,10 +9,20 @@ import { mayInterestSecretlint } from './secretlint-hints.ts';
 export function findSecrets(text: string): Span[] {
   // In JSON or a URL, the last character of an escape would seem to be the first of the token that follows it.
   const masked = text.replace(/\\[nrt]|%(?:3D|20|22)/g, (sequence) => sequence.charAt(0).repeat(sequence.length));
-  const names = findNames(masked);
-  const tied = [...findTokens(masked), ...findPositionalSecrets(text), ...findNamedSecrets(text, names)];
+  const shaped = findTokens(masked).sort(byStart);
+  const names = outside(shaped, findNames(masked));
+  const tied = [...shaped, ...findPositionalSecrets(text), ...findNamedSecrets(text, names)];
   const own = [...tied, ...findNearbySecrets(masked, names, tied.sort(byStart))];
   return (mayInterestSecretlint(masked) ? [...own, ...secretlintSpans(masked, own)] : own).sort(byStart);
+}
+
+/** A word inside a secret, such as the KEY that ends a PEM block, names nothing. */
+function outside(spans: Span[], names: Name[]): Name[] {
+  let next = 0;
+  return names.filter(({ start }) => {
+    while ((spans[next]?.[1] ?? Infinity) <= start) next++;
+    return start < (spans[next]?.[0] ?? Infinity);
+  });
 }
 
 const byStart = (one: Span, other: Span): number => one[0] - other[0];
@@ -28,7 +38,7 @@ function secretlintSpans(text: string, exact: Span[]): Span[] {
   // secretlint wants no letter before a token, and Chinese or Japanese puts no space there.
   return findSecretlintSpans(text.replace(/[\u0080-\uffff]/g, '~')).filter(([start, end]) => {
     const found = text.slice(start, end);
-    if (found.includes('[REDACTED]') || text.startsWith('_authToken=', start)) return false;
+    if (/\[REDACTED\]|:(?:pass|password|PASSWORD)@/.test(found) || text.startsWith('_authToken=', start)) return false;
     return !/:\/\/|secret_?access/i.test(found) || !covered.subarray(start, end).includes(1);
   });
 }

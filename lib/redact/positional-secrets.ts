@@ -7,7 +7,7 @@ import { endOf, isSlug, lookOf, valueAt } from './secret-values.ts';
 const PROGRAMS: Record<string, RegExp> = {
   'mysql mysqldump mysqladmin mariadb 7z': / -p(?=\S)/,
   sshpass: /^(?: -\w+)*? -p ?/,
-  'login mongo mongosh mongodump mongorestore twine': / -p ?(?=[^\s-])(?<!-p(?=[a-z]{2,8}\b))/,
+  'login mongo mongosh mongodump mongorestore twine': / -p ?(?=[^\s-])(?!\d{1,5}\b)(?<!-p(?=[a-z]{2,8}\b))/,
   'sqlcmd bcp zip unzip mosquitto_pub mosquitto_sub ipmitool': / -P /,
   'ldapsearch ldapadd ldapmodify ldapwhoami': / -w /,
   'redis-cli': / (?:-a|AUTH|auth) /,
@@ -15,7 +15,7 @@ const PROGRAMS: Record<string, RegExp> = {
   'smbclient rpcclient': / -U ?["']?[^\s%"']{1,100}%/,
   htpasswd: /^ -\w*b\w*(?: \S+){1,2} (?=\S+$)/,
   rabbitmqctl: /^ (?:add_user|change_password) \S+ /,
-  vault: /^ login (?![-\w]+=|-)/,
+  vault: /^ login (?![-\w]+=\w|-)/,
 };
 const BY_PROGRAM = new Map(
   Object.entries(PROGRAMS).flatMap(([names, lead]) => names.split(' ').map((name) => [name, lead] as const)),
@@ -29,10 +29,14 @@ const PIPED =
 
 /** A function that logs in or signs takes it after the user or the message, and one that connects after the host too. */
 const CALL =
-  /(?:(connect(?:ion)?)|log_?in|sign_?in|auth(?:enticate)?|credentials?|jwt\.(?:sign|verify|encode|decode)|hmac)(?: ?[=:] ?)?\(([^\n()]{8,300})/gi;
+  /(?:(connect(?:ion)?)|log_?in|sign_?in|auth(?:enticate)?|credentials?|jwt\.(?:sign|verify|encode|decode)|hmac)(?: ?[=:] ?)?\(((?:[^\n()"']|"[^"\n]{0,200}"|'[^'\n]{0,200}'){1,100})/gi;
 
 export function findPositionalSecrets(text: string): Span[] {
-  return [...inCommands(text), ...inPipes(text), ...inCalls(text)];
+  return [
+    ...(text.search(PROGRAM) === -1 ? [] : inCommands(text)),
+    ...(text.includes(' | ') ? inPipes(text) : []),
+    ...(text.includes('(') ? inCalls(text) : []),
+  ];
 }
 
 function* inCommands(text: string): Generator<Span> {
@@ -47,13 +51,13 @@ function* inCommands(text: string): Generator<Span> {
 }
 
 function* inPipes(text: string): Generator<Span> {
-  for (const { 1: value = '', indices } of text.includes(' | ') ? text.matchAll(PIPED) : []) {
+  for (const { 1: value = '', indices } of text.matchAll(PIPED)) {
     if (indices?.[1] && lookOf(value) !== 'inert') yield indices[1];
   }
 }
 
 function* inCalls(text: string): Generator<Span> {
-  for (const { 0: call, 1: connects, 2: list = '', index } of text.includes('(') ? text.matchAll(CALL) : []) {
+  for (const { 0: call, 1: connects, 2: list = '', index } of text.matchAll(CALL)) {
     const parts = list.split(',');
     const place = connects ? 2 : 1;
     const [, lead, value = ''] = /^(\s*["'])([^"']{8,})["']\s*$/.exec(parts[place] ?? '') ?? [];

@@ -1,9 +1,7 @@
-import { setOf } from './words.ts';
-
 const UNCLOSED = '[the rest is left out: its private tag is not closed]';
 const TAG = /(?<![`"'“])<private>|<private>(?![`"'”])|<\/private>/gi;
 /** Before one of these words, the tag is spoken of and not used. */
-const NOUNS = setOf('tag tags block blocks span spans section sections element elements marker markers markup');
+const NOUN = /^[ -](?:tag|block|span|section|element|marker|markup)s?\b/i;
 
 /**
  * Drops what stands between `<private>` and `</private>`. In a message an unclosed span runs to the end, since half a secret is
@@ -43,7 +41,7 @@ function isMention(text: string, start: number, end: number | undefined): boolea
   const after = text.slice(start + '<private>'.length, start + 40);
   if (end !== undefined) return /^ ?(?:…|\.{3}|and) ?<\/private>/i.test(after);
   const isTypeArgument = text.startsWith('<Private>', start) && /\w/.test(text.charAt(start - 1));
-  return isTypeArgument || NOUNS.has(/^[ -](\w+)/.exec(after)?.[1]?.toLowerCase() ?? '');
+  return isTypeArgument || NOUN.test(after);
 }
 
 function reachOfUnclosed(text: string, start: number, isMessage: boolean): number {

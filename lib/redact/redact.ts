@@ -1,8 +1,8 @@
 import { printable } from '../base/text.ts';
+import { dropPrivate } from './private-spans.ts';
 
 // Set up on first use: most hooks answer from the cache, and redact nothing.
-const secrets = (): typeof import('./find-secrets.ts') => require('./find-secrets.ts');
-const privateSpans = (): typeof import('./private-spans.ts') => require('./private-spans.ts');
+let findSecrets: typeof import('./find-secrets.ts').findSecrets | undefined;
 
 export const REDACTED = '[REDACTED]';
 
@@ -14,12 +14,16 @@ export const redactMessage = (text: string): string => clean(text, true);
 
 function clean(original: string, isMessage: boolean): string {
   // Half a surrogate pair would not survive being written as UTF-8.
-  const text = privateSpans()
-    .dropPrivate(printable(original), isMessage)
-    .replace(/\p{Cs}/gu, '\ufffd');
+  const text = dropPrivate(printable(original), isMessage).replace(/\p{Cs}/gu, '\ufffd');
+  return withoutSecrets(text);
+}
+
+/** Only the secrets go. This is for text that is stored already. */
+export function withoutSecrets(text: string): string {
+  findSecrets ??= (require('./find-secrets.ts') as typeof import('./find-secrets.ts')).findSecrets;
   let result = '';
   let done = 0;
-  for (const [start, end] of secrets().findSecrets(text)) {
+  for (const [start, end] of findSecrets(text)) {
     if (start >= done) result += text.slice(done, start) + REDACTED;
     done = Math.max(done, end);
   }

@@ -36,6 +36,7 @@ const ENDINGS: [RegExp, NameKind][] = [
   [/(?:api|access|secret|private|master|auth|app|license)keys?$|.(?:secret|token)$|^masterauth$/, 'secret'],
   [/^(?:secrets?|tokens?|credentials?|creds|authorization)$/, 'token'],
   [/^(?:keys?|auth|salt|pepper|pat|jwt|cookie)$/, 'hint'],
+  [/password|passwd|(?:api|access|private)key|secret(?!ar)|token(?!i[sz])/, 'hint'],
 ];
 
 /** Before `key`, `token` or `secret`, these leave no doubt. */
@@ -60,6 +61,9 @@ const DESCRIBES =
   length len size count limit usage ttl expiry expire expires expiration lifetime timeout age at date time env var variable hasher
   encoder encryption authentication stdin required enabled manager store storage helper command cmd prompt input button form page
   route class index scope scopes audience issuer username location source backend region alias selector template view`);
+
+/** Before `pass`, these make it no password. */
+const PASSES = setOf('proxy render first second single last test should must compiler');
 
 const known = new Map<string, Meaning | undefined>();
 
@@ -122,15 +126,20 @@ function judge(identifier: string): Meaning | undefined {
   const last = kinds.findLastIndex(Boolean);
   const [kind, word = '', before = ''] = [kinds[last], words[last], words[last - 1]];
   const after = words.slice(last + 1).filter((later) => !/^v$|\d/.test(later));
-  if (!kind || words[0] === 'existing' || OPEN_KINDS[word]?.has(before) || after.some((later) => IDENTIFIES.has(later)))
+  if (
+    !kind ||
+    words[0] === 'existing' ||
+    OPEN_KINDS[word.replace(/s$/, '')]?.has(before) ||
+    after.some((later) => IDENTIFIES.has(later))
+  )
     return undefined;
 
   const [isLast, isVariable] = [after.length === 0, words.length > 1 && /^[A-Z\d_]+$/.test(identifier)];
   // In `password.length` or `auth.ts`, the last part is what is spoken of.
   const isOwner = !isLast && identifier.includes('.') && !meaningOf(identifier.slice(identifier.lastIndexOf('.') + 1));
-  if (isOwner || after.some((later) => DESCRIBES.has(later))) return { kind: 'hint', isLast };
-  // Tests pass too, and so do proxies.
-  if (word === 'pass' && (words.length === 1 || !(isLast || isVariable) || before === 'proxy')) return { kind: 'token', isLast };
+  if (isOwner || (word === 'pass' && PASSES.has(before)) || after.some((later) => DESCRIBES.has(later)))
+    return { kind: 'hint', isLast };
+  if (word === 'pass' && (words.length === 1 || !(isLast || isVariable))) return { kind: 'token', isLast };
   const isCertain = (SECRET_KINDS.has(before) && word !== 'auth') || (kind === 'token' && isVariable && !word.endsWith('s'));
   return { kind: kind !== 'password' && isCertain ? 'secret' : kind, isLast };
 }

@@ -26,21 +26,21 @@ const REST = /[^\s"'`]*/y;
 const FOLLOWING = /[&;,][A-Za-z_][\w.-]*=|\\[nr]|<\/|\]\]>/;
 
 /** How a variable, a template, a pattern or a list of settings starts. So does a generated password, now and then. */
-const OPENING = /^(?:\$[(A-Za-z_]|%\w+%|%[sdv(]|[<[{(^]|[#@]\{|[a-z]+=[a-z])/;
+const OPENING = /^(?:\$[(A-Za-z_]|%\w+[%(]|%[sdv(]|[<[{(^]|[#@]\{|[a-z]+=[a-z])/;
 
 const INERT = [
   // A variable, a template or a placeholder.
   /^(?:\$\d$|\$[A-Z_][A-Z\d_]*\b|\\|…)|\$\{|\{\{|\{\w*\}|\[RED|\.{3}|…$|\*{3}|x{4}$|X{4}$|^\W*$/,
   /^(?:process\.env|os\.(?:environ|getenv))|(?:^|[-_ ])(?:your|here|placeholder|redacted)(?:$|[-_ ])/i,
-  /^(?:true|false|yes|no|on|off|null|nil|none|undefined|string|str|number|int|bool|boolean|await|new|required|optional|default)$/i,
+  /^(?:true|false|yes|no|on|off|null|nil|none|undefined|string|str|number|int|bool|boolean|await|new|required|optional|default|latest)$/i,
   /^(?:include|omit|same-origin|use-credentials|inherit|write|read|bearer|basic|0x[\da-f]{1,8})$/i,
   // An address, a path or a file's name.
-  /^[a-z][\w+.-]*:\/\/|^(?:arn|unix|file|env|urn):|^[\w.+-]+@[a-z][\w-]*\.[a-z.]{2,}$|^(?:~|\.{1,2})\/|^\/[a-z]+$|^[A-Z]:\\/,
+  /^[a-z][\w+.-]*:\/\/|^(?:arn|unix|file|env|urn|npm|workspace):|^[\w.+-]+@[a-z][\w-]*\.[a-z.]{2,}$|^(?:~|\.{1,2})\/|^\/[a-z]+$|^[A-Z]:\\/,
   /\.(?:[cm]?[jt]sx?|json|ya?ml|toml|txt|md|py|rb|go|rs|java|php|sh|pem|key|pub|crt|p12|pfx|jks|env|conf|html|com|org)(?::\d+)*$/,
   // A version, a date or an amount.
   /^[v^~<>=]{0,2}\d+(?:\.[\dx]+)+(?:[-+][\w.]+)?$|^\d{4}-\d\d-\d\d|^\d+(?:[.,]\d+)?(?:[smhdwyk%+]|ms|[kmg]i?b|-\d+|-?[a-z]*(?:bit|byte|char|digit|day|hour|min|sec)[a-z]*)$/i,
   // A list of settings, a regular expression or a colour.
-  /^[a-z_]+=[^=]+,[a-z]+=|^\/\^|\[[\w-]*[aA0]-[zZ9]|A-Za-z|a-zA-Z|\\[dws]|^#[\da-fA-F]{6}$/,
+  /^[a-z_]+=[^=]+,[a-z]+=|^\/\^|\[[\w-]*[aA0]-[zZ9]|A-Za-z|a-zA-Z|\\[dws]|\(\?[:=!<]|\w\|\w+\||^[a-z]{3,}\|[a-z]{3}|^#[\da-fA-F]{6}$/,
 ];
 
 const HEX = /^(?=.*[a-f])[\da-f]{8}(?:-?[\da-f]{4}){2,}$/i;

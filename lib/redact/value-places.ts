@@ -18,22 +18,27 @@ export interface Candidate extends Value {
 
 /** Words that can stand between a name and its value, in a sentence or a declaration. */
 const GLUE = setOf(`is was are be will should now still just set to as by s ist es est value values default string str text char
-  const new from bearer basic token pass base64 cdata plain equal equals tobe toequal fill type sendkeys body data`);
+  const new from ssws bearer basic token pass base64 cdata plain equal equals tobe toequal fill type sendkeys body data`);
 const IN_SENTENCE = setOf(
   `the a an with use via pass and or for when instead option options flag flags argument arguments parameter`,
 );
+const CLAUSE_OPENERS = setOf('for of on in to at from i we you');
+const NEXT_WORD = / ([a-z]{1,14})[.,]?(?:\s|$)/y;
 const STRING_PREFIXES = setOf('b r u f n l q br rb');
 const MOST_PIECES = 24;
 const PIECE =
-  /[A-Za-z]+(?:64)?|\d+|[ \t]+|"""|'''|```[a-z]*\n|<\/[\w:]{1,30}>|<(?:string|value)>|<[-<]|<!|--(?=value|body)|[\s\S]/y;
+  /[A-Za-z]+(?:64)?|\d+|[ \t]+|""(?=")|''(?=')|```[a-z]*\n|<\/[\w:]{1,30}>|<(?:string|value)>|<[-<]|<!|--(?=value|body)|[\s\S]/y;
 const SIGN = /^\**\\?["'`]?\]?\**[ \t]*(?::=|=>|<-|[?+]?=|:|：)\**[ \t]*[A-Za-z@]{0,2}$/;
 
 /** Where else the value may start, each as the text from the name's end up to there. */
 const DETOURS = {
   /** `password: Optional[str] = "x"` */
-  type: /:[ \t]*[&\w][\w.<>[\]|?&' ]{0,40}?[ \t]=(?!=)/y,
+  type: /(?::[ \t]*[&\w][\w.<>[\]|?&' ]{0,40}?| \{ get;[\w; ]{0,20}\})[ \t]=(?!=)/y,
   /** "the password for staging is x" */
-  clause: / (?:for|of|on|in|to|at|from|I|we|you) [^\n,;:=]{1,50}?(?:[:=](?!=)| (?:is|was|to)(?=[ :]))/iy,
+  clause: new RegExp(
+    String.raw` (?:${[...CLAUSE_OPENERS].join('|')}) [^\n,;:=]{1,50}?(?:[:=](?!=)| (?:is|was|to)(?=[ :]))`,
+    'iy',
+  ),
   /** `name: PASSWORD` with `value: x` beside it */
   field: /["'<:\n,](?:(?!name|variable|key=)[^}]){0,160}?(?:value|default)(?=["']?[ \t]*[:=>])/iy,
   /** `password = process.env.PW ?? "x"`, or a constructor's argument */
@@ -43,22 +48,30 @@ const ELEMENT = /[^<>\n]{0,120}>([^<\n]{1,2000})<\//y;
 
 /** What the name may have been given, the likeliest first. */
 export function* candidatesFor(text: string, name: Name): Generator<Candidate> {
-  const tied = (value: Value, tie?: Tie): Candidate => {
-    const gap = text.slice(name.end, value.start);
-    return { ...value, gap, tie: tie ?? tieOf(text, name, value.quoted ? gap.replace(/\\?["'`]$/, '') : gap) };
-  };
   const content = elementContent(text, name);
-  if (content) yield tied(content, 'assigned');
+  if (content) yield tied(text, name, content, 'assigned');
   const next = valueAfter(text, name.end, true);
-  if (next) yield tied(next);
+  if (next) yield tied(text, name, next);
   for (const detour of name.kind === 'hint' && !/[A-Z_]/.test(name.text) ? [DETOURS.clause] : Object.values(DETOURS)) {
     detour.lastIndex = name.end;
     if (!detour.test(text)) continue;
     const from = detour.lastIndex;
     const value = valueAfter(text, from, detour === DETOURS.field);
     const isPlain = detour === DETOURS.type || (detour === DETOURS.field && /^[A-Z\d_]+$/.test(name.text));
-    if (value && !text.slice(from, value.start).includes('\n')) yield tied(value, isPlain ? 'assigned' : 'said');
+    if (value && !text.slice(from, value.start).includes('\n')) yield tied(text, name, value, isPlain ? 'assigned' : 'said');
   }
+}
+
+function tied(text: string, name: Name, { text: value, start, end, quoted }: Value, tie?: Tie): Candidate {
+  const gap = text.slice(name.end, start);
+  return { text: value, start, end, quoted, gap, tie: tie ?? tieOf(text, name, quoted ? gap.replace(/\\?["'`]$/, '') : gap) };
+}
+
+/** In a sentence, most names are followed by just the next word. */
+export function isInPassing(text: string, name: Name): boolean {
+  NEXT_WORD.lastIndex = name.end;
+  const word = name.text.startsWith('-') || text[name.start - 1] === '<' ? undefined : NEXT_WORD.exec(text)?.[1];
+  return word !== undefined && !GLUE.has(word) && !CLAUSE_OPENERS.has(word);
 }
 
 /** `<password>x</password>` */

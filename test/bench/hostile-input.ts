@@ -4,6 +4,7 @@ import { decodeText } from '../../lib/base/encoding.ts';
 import { loadContext } from '../../lib/context/files.ts';
 import { readPending } from '../../lib/context/pending.ts';
 import { renderEnvelope } from '../../lib/envelope/render-envelope.ts';
+import { hostAccess } from '../../lib/hosts/registry.ts';
 import { parseLesson } from '../../lib/lessons/lesson.ts';
 import { parseDocument } from '../../lib/markdown/frontmatter.ts';
 import type { Project } from '../../lib/project/project.ts';
@@ -49,6 +50,20 @@ const SECRETS = [
   'Bearer ',
   'eyJ',
   'sk-',
+  'password ',
+  'password=(',
+  'API_KEY: "',
+  'secret is the ',
+  '<password>',
+  '"token", ',
+  'name: PASSWORD\n',
+  'token Zq7Xw3Kp9Zq7Xw3Kp9 ',
+  'login(',
+  'login("',
+  'login -',
+  'echo a | ',
+  'a <private> a\n',
+  'a <private> ',
 ];
 const SCANNED = [
   'xoxb-',
@@ -63,7 +78,14 @@ const SCANNED = [
 
 const envelopeOf = (body: string): unknown => {
   const context = { files: [{ name: 'MEMORY.md', path: '', contract: 'x', body }], problems: [] };
-  return renderEnvelope({ context, lessons: [], folder: '', maxTokens: 30_000, audience: 'session' });
+  return renderEnvelope({
+    context,
+    lessons: [],
+    folder: '',
+    maxTokens: 30_000,
+    capacity: hostAccess().delivery,
+    audience: 'session',
+  });
 };
 
 const READERS: Record<string, (text: string) => unknown> = {
@@ -105,5 +127,12 @@ function largestMemory(): Project {
 
 const project = largestMemory();
 const render = (): unknown =>
-  renderEnvelope({ context: loadContext(project), lessons: [], folder: '', maxTokens: 30_000, audience: 'session' });
+  renderEnvelope({
+    context: loadContext(project),
+    lessons: [],
+    folder: '',
+    maxTokens: 30_000,
+    capacity: hostAccess().delivery,
+    audience: 'session',
+  });
 report('The envelope of the largest memory that is read', cpuMs(render), LIMIT_MS, 'ms');

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import fc from 'fast-check';
-import { redact } from '../../lib/redact/redact.ts';
+import { redact, redactMessage } from '../../lib/redact/redact.ts';
 import { HINTS } from '../../lib/redact/secretlint-hints.ts';
 import { check, textOf } from '../support/property.ts';
 import { call, error, reply, transcribed, user } from '../support/transcriber.ts';
@@ -111,7 +111,7 @@ test('a named value is redacted whole, whatever its length or shape', () => {
     assert.equal(redact(`PASSWORD=${value}`), 'PASSWORD=[REDACTED]');
   for (const value of ['correct horse', 'a\\"b', fill(5000)])
     assert.equal(redact(`"apiToken": "${value}"`), '"apiToken": "[REDACTED]"');
-  assert.equal(redact(`MAILGUN_KEY=${hex(32)}`), 'MAILGUN_KEY=[REDACTED]');
+  for (const name of ['MAILGUN_KEY', 'APIKEYPROD']) assert.equal(redact(`${name}=${hex(32)}`), `${name}=[REDACTED]`);
 });
 
 test('hashes, ids, paths, code and prose are untouched', () => {
@@ -130,6 +130,17 @@ test('hashes, ids, paths, code and prose are untouched', () => {
     'The password is wrong. Pass the --token flag: a Bearer token is needed.',
     'git@github.com:me/app.git, ssh://git@host:22/x and http://localhost:3000?to=a@b.com',
     'mkdir -p task-runner-with-a-very-long-name-2 && npm_config_cache=x',
+    'if password == password2:',
+    'token = token2',
+    '- Never log the password\n- Python3.11 is needed\nReset the password (Win11Pro only)',
+    `Refresh the token\n${hex(40)}`,
+    '"jsonwebtoken": "latest"',
+    'DATABASE_URL=postgres://user:password@localhost:5432/shop',
+    'usage: login --password PASSWORD -p 8080',
+    'password: required|min:8',
+    'password: %env(DB_PASS)%',
+    'tokens:n}){n&&(t=this.parser.parse(n))',
+    'AQQvAZ+Pw/JQQAvAZYKQQAvAZgKcnJFIQIMBws/QJEEAQQA6AKAKDAMLECVBACECDAULIANBoAFHDQ',
     'fn sign(key: &PKey<Private>) and more',
   ]) {
     assert.equal(redact(text), text);
@@ -140,6 +151,21 @@ test('private spans are dropped, nested or not, and an unclosed one is named', (
   assert.equal(redact('a <private>b <PRIVATE>c</private> d</private> e<private>f\ng</private>'), 'a  e');
   assert.equal(redact('Wrap it in `<private>`.</private>'), 'Wrap it in `<private>`.</private>');
   assert.equal(redact('a <private>b'), 'a [the rest is left out: its private tag is not closed]');
+});
+
+test('a private tag that is spoken of hides nothing, even with a real span after it', () => {
+  for (const clean of [redact, redactMessage]) {
+    for (const rule of ['Wrap names in <private> tags.', 'Use "<private>" here.', 'Write <private>…</private> around it.'])
+      assert.equal(clean(`- ${rule}\n- Ask <private>Kim</private> first.`), `- ${rule}\n- Ask  first.`);
+  }
+});
+
+test('an unclosed private tag takes the rest of a message, and in a document the rest of its line unless it opens a block', () => {
+  const cut = '[the rest is left out: its private tag is not closed]';
+  assert.equal(redactMessage('a <private> b\nc'), `a ${cut}`);
+  assert.equal(redact('a <private> b\nc'), `a ${cut}\nc`);
+  assert.equal(redact('a\n<private> b\nc'), `a\n${cut}`);
+  assert.equal(redact('a <private>\nb\nc'), `a ${cut}`);
 });
 
 test('a secret is not hidden by colour codes or by asking secretlint to look away', () => {

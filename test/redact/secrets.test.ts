@@ -1,6 +1,7 @@
 import { test } from 'node:test';
 import { assertHolds, assertLacks, everythingStored } from '../support/assertions.ts';
 import { memoryWithModel, proposal } from '../support/fake-claude.ts';
+import { memory } from '../support/sandbox.ts';
 
 test('secrets in a prompt, a command, an error, a reply or an answer reach no file, git object, log or model', async (t) => {
   const { box, model, chat } = await memoryWithModel(t);
@@ -29,4 +30,10 @@ ${key}${filler.slice(3)}0123456789abcde
   assertLacks(everythingStored(box) + model.read('prompts'), filler, key, inAddress, assigned, marked);
   assertHolds(chat.committed, harmless, 'deploy ', 'denied ', 'I used ', 'They used ');
   assertHolds(model.lastPrompt(), harmless);
+});
+
+test('a context file that speaks of the private tag arrives whole', async (t) => {
+  const box = await memory(t);
+  box.write('.clawlike/context/AGENTS.md', '- Wrap names in <private> tags\n- Use pnpm.\n- Never push to main.\n');
+  assertHolds(await box.transcript().start(), 'Wrap names in', ' tags', 'Use pnpm.', 'Never push to main.');
 });
