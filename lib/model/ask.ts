@@ -42,9 +42,11 @@ export function modelName({ provider, model }: Settings): string | undefined {
   return provider === 'none' ? undefined : model || PROVIDERS[provider].smallModel;
 }
 
-/** The variable that the provider needs its key in, if that is not set. */
+/** The usual variables for the provider's key, if it needs one and none is set. */
 export function missingKey({ provider }: Settings): string | undefined {
-  return provider === 'none' || keyOf(PROVIDERS[provider]) ? undefined : PROVIDERS[provider].keyVariables?.join(' or ');
+  return provider === 'none' || keyOf(PROVIDERS[provider])
+    ? undefined
+    : PROVIDERS[provider].keyVariables?.slice(0, 2).join(' or ');
 }
 
 const keyOf = ({ keyVariables }: Provider): string =>

@@ -24,8 +24,8 @@ const MAX_RESPONSE_BYTES = 4 * MEGABYTE;
 const SHORT_WAIT_SECS = 5;
 
 /** The provider's own variable counts too, since a key that was issued for a gateway must go to that gateway. */
-export function findAddress(baseUrl: string, variable: string, fallback: string): string {
-  return (baseUrl || readKey(variable) || fallback).trim().replace(/\/+$/, '');
+export function findAddress(baseUrl: string, variables: string[], fallback: string): string {
+  return (baseUrl || variables.map(readKey).find(Boolean) || fallback).trim().replace(/\/+$/, '');
 }
 
 /** Posts JSON, through the proxy that the environment names. Redirects are not followed: they would carry the key along. */
@@ -58,10 +58,11 @@ async function postOnce({ url, headers, body, timeoutMs, direct, explain }: Post
       headersTimeout: 0,
       bodyTimeout: 0,
     });
-    const answer = parseObject(await response.body.text());
+    const text = await response.body.text();
+    const answer = parseObject(text);
     const status = response.statusCode;
     if (status !== 200) {
-      const error = isRecord(answer?.error) ? answer.error : { message: answer?.error };
+      const error = isRecord(answer?.error) ? answer.error : { message: answer?.error ?? text };
       return explain(error, status) ?? failureForStatus(status, retryAfter(response.headers['retry-after']));
     }
     return answer

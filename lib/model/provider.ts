@@ -57,13 +57,17 @@ export function failureForStatus(status: number, retryAfterSecs?: number): Model
   return fail(status >= 500 ? 'server' : 'setup', `the service answered with status ${status}`, retryAfterSecs);
 }
 
-/** The JSON in a model's text, which some servers wrap in a code fence. */
+const THINKING_END = /<\/(?:think|thinking|thought|reasoning)>\s*(?:\{|```|$)/;
+
+/** The JSON in a model's text, which some servers wrap in a code fence, and some put after the model's thinking. */
 export function replyFromText(text: unknown, usage: Usage): ModelReply {
   if (typeof text !== 'string' || text.trim() === '') return fail('invalid', 'the model gave an empty answer');
+  // A chat template may have opened the thinking itself, so that only its end is in the text.
+  const answer = /^\s*(?:\{|```)/.test(text) ? text : text.slice(text.search(THINKING_END) + 1).replace(/^\/\w+>/, '');
   try {
-    return { ok: true, value: JSON.parse(text.trim().replace(/^```(?:json)?|```$/g, '')), usage };
+    return { ok: true, value: JSON.parse(answer.trim().replace(/^```(?:json)?|```$/g, '')), usage };
   } catch {
-    if (/\b(?:usage|rate|weekly|session|hour|your) limit\b|credit balance/i.test(text.slice(0, 300))) {
+    if (/\b(?:usage|rate|weekly|session|hour|your) limit\b|credit balance/i.test(answer.slice(0, 300))) {
       return fail('limit', 'a usage limit was reached');
     }
     return fail('invalid', 'the model answered with prose or broken JSON');

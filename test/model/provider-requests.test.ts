@@ -157,3 +157,77 @@ test('a schema is sent with every property required, no defaults, and its bounds
     additionalProperties: false,
   });
 });
+
+test("anthropic sends a gateway's token as a bearer, and then no key", async (t) => {
+  const model = await working(t, 'anthropic');
+  process.env.ANTHROPIC_AUTH_TOKEN = 'for-the-gateway';
+  await model.ask();
+  const { authorization, 'x-api-key': key } = model.requests[0].headers;
+  assert.deepEqual([authorization, key], ['Bearer for-the-gateway', undefined]);
+});
+
+test('google takes GOOGLE_GENERATIVE_AI_API_KEY', async (t) => {
+  const model = await working(t, 'google');
+  Object.assign(process.env, { GEMINI_API_KEY: '', GOOGLE_GENERATIVE_AI_API_KEY: 'third' });
+  await model.ask();
+  assert.equal(model.requests[0].headers['x-goog-api-key'], 'third');
+});
+
+test('ollama takes OLLAMA_BASE_URL before OLLAMA_HOST, as other clients write it', async (t) => {
+  const model = await working(t, 'ollama');
+  for (const suffix of ['', '/api', '/v1/']) {
+    Object.assign(process.env, { OLLAMA_BASE_URL: model.url + suffix, OLLAMA_HOST: `${model.url}/other`, CLAWLIKE_BASE_URL: '' });
+    await model.ask();
+    assert.equal(model.requests.pop().path, '/api/chat');
+  }
+});
+
+test('each Kimi model is asked to think as little as it can, in its own terms', async (t) => {
+  const model = await working(t, 'moonshotai');
+  for (const [name, expected] of [
+    ['kimi-k3', [undefined, 'low']],
+    ['kimi-k3.1-pro', [undefined, 'low']],
+    ['kimi-k2.7-code', [undefined, undefined]],
+    ['moonshotai/kimi-k2.6', [{ type: 'disabled' }, undefined]],
+  ]) {
+    process.env.CLAWLIKE_MODEL = name;
+    await model.ask();
+    const { thinking, reasoning_effort } = model.requests.pop().body;
+    assert.deepEqual([thinking, reasoning_effort], expected, name);
+  }
+});
+
+test("an answer is read after the model's thinking, and keeps a tag of its own", async (t) => {
+  const texts = [
+    `<think>\nNot {"summary":"No."}\n</think>\n\n${GOOD}`,
+    `Hm.</think>\`\`\`json\n${GOOD}\n\`\`\``,
+    '{"summary":"</think>{"}',
+  ];
+  const model = await useProvider(t, 'openai', ...texts.map((text) => ({ body: DIALECTS.openai.answer(text) })));
+  for (const summary of ['Fine.', 'Fine.', '</think>{']) assert.deepEqual(await model.ask(), { ok: true, value: { summary } });
+});
+
+test('a server that refuses a schema is asked again in JSON mode', async (t) => {
+  const refusals = [
+    { status: 400, body: { error: { message: 'This response_format type is unavailable now' } } },
+    { status: 400, body: { error: { message: 'Invalid value', param: 'response_format.type' } } },
+    { status: 422, body: { detail: [{ loc: ['body', 'response_format', 'type'] }] } },
+    { status: 400, body: 'json_schema is not supported' },
+  ];
+  const model = await useProvider(
+    t,
+    'openai',
+    ...refusals.flatMap((refusal) => [refusal, { body: DIALECTS.openai.answer(GOOD) }]),
+  );
+  for (const _ of refusals) {
+    assert.deepEqual(await model.ask(), { ok: true, value: { summary: 'Fine.' } });
+    const { response_format, messages } = model.requests.at(-1).body;
+    assert.deepEqual([response_format, messages[0]], [{ type: 'json_object' }, withSchema]);
+  }
+});
+
+test('any other bad request is not tried again', async (t) => {
+  const model = await useProvider(t, 'openai', { status: 400, body: { error: { message: 'The prompt is too long' } } });
+  assert.equal((await model.ask()).ok, false);
+  assert.equal(model.requests.length, 1);
+});

@@ -1,17 +1,23 @@
 import { numberOf, recordOf, recordsOf } from '../../base/json.ts';
+import { readKey } from '../../project/settings.ts';
 import { findAddress, postJson } from '../http.ts';
 import { CUT_OFF, fail, MAX_ANSWER_TOKENS, type Provider, REFUSED, replyFromText, WRONG_SHAPE } from '../provider.ts';
 
+const TOKEN = 'ANTHROPIC_AUTH_TOKEN';
 const SMALL_MODEL = 'claude-haiku-5-5';
 
 export const anthropic: Provider = {
   smallModel: SMALL_MODEL,
-  keyVariables: ['ANTHROPIC_API_KEY'],
+  // In Claude Code's order. The token is a gateway's, and goes in another header.
+  keyVariables: [TOKEN, 'ANTHROPIC_API_KEY'],
   async ask({ system, prompt, schema, model, baseUrl, key, timeoutMs }) {
-    const base = findAddress(baseUrl, 'ANTHROPIC_BASE_URL', 'https://api.anthropic.com').replace(/\/v1$/, '');
+    const base = findAddress(baseUrl, ['ANTHROPIC_BASE_URL'], 'https://api.anthropic.com').replace(/\/v1$/, '');
     const reply = await postJson({
       url: `${base}/v1/messages`,
-      headers: { 'x-api-key': key, 'anthropic-version': '2023-06-01' },
+      headers: {
+        ...(key === readKey(TOKEN)?.trim() ? { authorization: `Bearer ${key}` } : { 'x-api-key': key }),
+        'anthropic-version': '2023-06-01',
+      },
       body: {
         model,
         max_tokens: MAX_ANSWER_TOKENS,

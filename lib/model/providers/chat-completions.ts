@@ -10,6 +10,7 @@ import {
   REFUSED,
   replyFromText,
 } from '../provider.ts';
+import { withSchema } from '../schema.ts';
 
 /** OpenAI's Chat Completions protocol, which other services speak too. `fields` are what differs between them. */
 export async function askChatCompletions(base: string, request: ModelRequest, fields: object): Promise<ModelReply> {
@@ -38,10 +39,20 @@ export async function askChatCompletions(base: string, request: ModelRequest, fi
   return replyFromText(content, { inputTokens: numberOf(used.prompt_tokens), outputTokens: numberOf(used.completion_tokens) });
 }
 
+export const FORMAT_REFUSED = fail('setup', 'the service takes neither a JSON schema nor JSON mode; check "model" and "baseUrl"');
+
+/** JSON mode promises an object, and takes its shape from the prompt. */
+export function askInJsonMode(base: string, request: ModelRequest, fields: object = {}): Promise<ModelReply> {
+  const system = withSchema(request.system, request.schema);
+  return askChatCompletions(base, { ...request, system }, { response_format: { type: 'json_object' }, ...fields });
+}
+
 /** An empty account answers 429, like a rate limit, and moderation answers 400, like a bad request. */
-function explain({ type, code }: Record<string, unknown>): ModelFailure | undefined {
+function explain({ type, code, message, param }: Record<string, unknown>, status: number): ModelFailure | undefined {
   const names = [type, code];
   if (names.includes('content_filter')) return REFUSED;
+  const namesFormat = /response.?format|json.?(?:schema|object|mode)|structured.?output/i.test(JSON.stringify([message, param]));
+  if (namesFormat && [400, 404, 422, 500, 501].includes(status)) return FORMAT_REFUSED;
   const isEmpty = names.includes('insufficient_quota') || names.includes('exceeded_current_quota_error');
   return isEmpty ? fail('limit', 'the account has no credit left') : undefined;
 }

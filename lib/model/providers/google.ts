@@ -15,10 +15,10 @@ const BLOCKED = ['SAFETY', 'RECITATION', 'LANGUAGE', 'BLOCKLIST', 'PROHIBITED_CO
 
 export const google: Provider = {
   smallModel: 'gemini-flash-lite-latest',
-  // In the order of Google's own SDK.
-  keyVariables: ['GOOGLE_API_KEY', 'GEMINI_API_KEY'],
+  // In the order of Google's own SDK, and then the variable of Vercel's AI SDK.
+  keyVariables: ['GOOGLE_API_KEY', 'GEMINI_API_KEY', 'GOOGLE_GENERATIVE_AI_API_KEY'],
   async ask({ system, prompt, schema, model, baseUrl, key, timeoutMs }) {
-    const base = findAddress(baseUrl, 'GOOGLE_GEMINI_BASE_URL', 'https://generativelanguage.googleapis.com');
+    const base = findAddress(baseUrl, ['GOOGLE_GEMINI_BASE_URL'], 'https://generativelanguage.googleapis.com');
     const version = /\/v1(?:alpha|beta)?$/.test(base) ? '' : '/v1beta';
     const reply = await postJson({
       url: `${base}${version}/models/${encodeURIComponent(model.replace(/^models\//, ''))}:generateContent`,

@@ -1,19 +1,20 @@
 import { findAddress } from '../http.ts';
 import type { Provider } from '../provider.ts';
-import { withSchema } from '../schema.ts';
-import { askChatCompletions } from './chat-completions.ts';
-
-const SMALL_MODEL = 'kimi-k2.6';
+import { askInJsonMode } from './chat-completions.ts';
 
 export const moonshotai: Provider = {
-  smallModel: SMALL_MODEL,
+  smallModel: 'kimi-k2.6',
   keyVariables: ['MOONSHOT_API_KEY'],
   ask: (request) =>
-    askChatCompletions(
-      findAddress(request.baseUrl, 'MOONSHOT_BASE_URL', 'https://api.moonshot.ai/v1'),
-      // JSON Mode promises an object, and takes its shape from the prompt.
-      { ...request, system: withSchema(request.system, request.schema) },
-      // Some Kimi models cannot stop thinking.
-      { response_format: { type: 'json_object' }, ...(request.model === SMALL_MODEL && { thinking: { type: 'disabled' } }) },
+    askInJsonMode(
+      findAddress(request.baseUrl, ['MOONSHOT_BASE_URL'], 'https://api.moonshot.ai/v1'),
+      request,
+      leastThinking(request.model),
     ),
 };
+
+/** K2.6 can stop thinking, and K2.7 Code answers that request with an error. K3 always thinks, by default as hard as it can. */
+function leastThinking(model: string): object {
+  if (/kimi-k3\b/i.test(model)) return { reasoning_effort: 'low' };
+  return /kimi-k2\.[56]$/i.test(model) ? { thinking: { type: 'disabled' } } : {};
+}

@@ -11,7 +11,8 @@ const CONTEXT_STEP = 16_384;
 export const ollama: Provider = {
   smallModel: 'gemma3',
   async ask({ system, prompt, schema, model, baseUrl, timeoutMs }) {
-    const base = toUrl(findAddress(baseUrl, 'OLLAMA_HOST', '127.0.0.1')).replace(/\/(?:api|v1)$/, '');
+    // OLLAMA_HOST also says where the server listens, so a variable that is only for clients comes first.
+    const base = toUrl(findAddress(baseUrl, ['OLLAMA_BASE_URL', 'OLLAMA_HOST'], '127.0.0.1')).replace(/\/(?:api|v1)$/, '');
     const instructions = withSchema(system, schema);
     const tokens = estimateTokens(instructions + prompt) + MAX_ANSWER_TOKENS;
     const reply = await postJson({
