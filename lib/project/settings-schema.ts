@@ -10,6 +10,8 @@ export interface Setting<T> {
   variable?: string;
   /** Never read from the repository's file: a clone must not choose what is spent, sent or published. */
   personal?: true;
+  /** What holds when the person's own value cannot be read: a choice made for privacy must not fail open. */
+  closed?: T;
 }
 
 type Kind<T> = Pick<Setting<T>, 'schema' | 'expects' | 'fallback'>;
@@ -43,6 +45,7 @@ export const SETTINGS = {
     ...oneOf('claude', 'anthropic', 'openai', 'google', 'moonshotai', 'ollama', 'none'),
     about: 'Which model service does the background work',
     variable: 'CLAWLIKE_PROVIDER',
+    closed: 'none',
     personal: true,
   },
   model: {
@@ -116,6 +119,7 @@ export const SETTINGS = {
     ...flag(false),
     about: 'Whether your sessions are pushed, and your teammates’ fetched',
     variable: 'CLAWLIKE_SHARE',
+    closed: false,
     personal: true,
   },
   'git.remote': {

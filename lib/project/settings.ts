@@ -22,7 +22,8 @@ export interface LoadedSettings {
 }
 
 interface Layer {
-  values: Record<string, unknown>;
+  /** Nothing if the file cannot be read. */
+  values: Record<string, unknown> | undefined;
   origin: (key: SettingKey) => string;
   trusted: boolean;
 }
@@ -88,12 +89,18 @@ function readLayers(project: Project | undefined, problems: string[]): Layer[] {
   ];
 }
 
-/** A bad value never stops a hook: the next layer's value stands, and `status` names the problem. */
+/** A bad value never stops a hook: the next layer's value stands, or else the closed one, and `status` names the problem. */
 function resolve(key: SettingKey, layers: Layer[], problems: string[]): { value: unknown; origin: string } {
-  const { expects, fallback, personal } = describeSetting(key);
+  const { expects, fallback, personal, closed } = describeSetting(key);
   let resolved = { value: fallback, origin: 'default' };
   for (const { values, origin, trusted } of layers.toReversed()) {
-    if (values[key] === undefined || values[key] === null || values[key] === '') continue;
+    const doubt = closed !== undefined && trusted && doubtIn(key, values);
+    if (doubt) {
+      resolved = { value: closed, origin: origin(key) };
+      problems.push(`${origin(key)}: ${doubt}, so there "${key}" counts as ${closed} until that is mended.`);
+    }
+    if (!values || (doubt && checkSetting(key, values[key]) !== undefined)) continue;
+    if (!isSet(values[key])) continue;
     const value = checkSetting(key, values[key]);
     if (personal && !trusted) {
       problems.push(`${origin(key)}: "${key}" is ignored, since each person sets it. Use "clawlike config set ${key} VALUE".`);
@@ -103,9 +110,19 @@ function resolve(key: SettingKey, layers: Layer[], problems: string[]): { value:
   return resolved;
 }
 
+const isSet = (value: unknown): boolean => value !== undefined && value !== null && value !== '';
+
+/** Without its address, a conversation that was meant for a private server would go to the provider's own. */
+function doubtIn(key: SettingKey, values: Layer['values']): string | undefined {
+  if (!values) return 'it cannot be read';
+  const keys: SettingKey[] = key === 'provider' ? [key, 'baseUrl'] : [key];
+  const bad = keys.find((one) => isSet(values[one]) && checkSetting(one, values[one]) === undefined);
+  return bad && `"${bad}" is not understood`;
+}
+
 /** An API key, from the environment or the user's `.env`. A repository's files are never read for one. */
 export function readKey(variable: string): string | undefined {
-  return process.env[variable] || readDotEnv([])[variable] || undefined;
+  return process.env[variable] || readDotEnv([])?.[variable] || undefined;
 }
 
 /** Outside git the store arrives with the folder, so it counts as the user's only once they have run clawlike on it. */
@@ -120,22 +137,25 @@ function isOwnStore(project: Project): boolean {
 const claimFile = (project: Project): string => join(configHome(), 'folders', fingerprint(project.root));
 const dotEnvFile = (): string => join(configHome(), '.env');
 
-function fromVariables(variables: NodeJS.Dict<string>, place: string): Layer {
+function fromVariables(variables: NodeJS.Dict<string> | undefined, place: string): Layer {
   const nameOf = (key: SettingKey): string => describeSetting(key).variable ?? '';
-  const values = Object.fromEntries(SETTING_KEYS.map((key) => [key, variables[nameOf(key)]]));
+  const values = variables && Object.fromEntries(SETTING_KEYS.map((key) => [key, variables[nameOf(key)]]));
   return { values, origin: (key) => nameOf(key) + place, trusted: true };
 }
 
-function readDotEnv(problems: string[]): NodeJS.Dict<string> {
+function readDotEnv(problems: string[]): NodeJS.Dict<string> | undefined {
   try {
-    return stat(dotEnvFile()) ? parseDotEnv(readTextFile(dotEnvFile(), MEGABYTE)) : {};
+    const variables = stat(dotEnvFile()) ? parseDotEnv(readTextFile(dotEnvFile(), MEGABYTE)) : {};
+    if (variables.CLAWLIKE_DISABLE)
+      problems.push(`${dotEnvFile()}: CLAWLIKE_DISABLE works only in Claude Code's environment. Export it.`);
+    return variables;
   } catch (error) {
     problems.push(`${dotEnvFile()} is ignored: ${messageOf(error)}.`);
-    return {};
+    return undefined;
   }
 }
 
-function readLayer(path: string, within: string | undefined, problems: string[]): Record<string, unknown> {
+function readLayer(path: string, within: string | undefined, problems: string[]): Layer['values'] {
   try {
     const values = flatten(readJsonFile(path, within));
     for (const key of Object.keys(values).filter((name) => !isSettingKey(name) && name !== '$schema')) {
@@ -144,7 +164,7 @@ function readLayer(path: string, within: string | undefined, problems: string[])
     return values;
   } catch (error) {
     problems.push(messageOf(error));
-    return {};
+    return undefined;
   }
 }
 
