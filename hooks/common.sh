@@ -1,8 +1,6 @@
 # shellcheck shell=bash
 # Sourced by every hook. Exits unless this session has a memory, and otherwise sets $payload, $root, $store and $cache.
 
-case ${CLAWLIKE_DISABLE:-} in 1 | true) exit 0 ;; esac
-
 package=${0%/*}
 [[ $package == /* ]] || package=$PWD/$package
 package=${package%/*}
@@ -38,6 +36,8 @@ payload_field cwd
 # shellcheck source=hooks/project.sh
 . "$package/hooks/project.sh"
 find_project "$value" || exit 0
+# shellcheck source=hooks/off.sh
+case ${CLAWLIKE_DISABLE:-} in '' | 0 | [Ff][Aa][Ll][Ss][Ee] | [Nn][Oo] | [Oo][Ff][Ff]) ;; *) . "$package/hooks/off.sh" ;; esac
 [ -e "$store/off" ] && exit 0
 
 # shellcheck source=hooks/homes.sh

@@ -4,11 +4,13 @@ import { recalledMemory } from '../recall/for-model.ts';
 import { loadIndex } from '../recall/load-index.ts';
 import { recallForPrompt } from '../recall/recall-for-prompt.ts';
 import { claimShowing, contextTest, showingKey } from '../recall/shown.ts';
+import { hearAgain } from '../recording/off-spells.ts';
 import type { EventContext, Handler } from './handle.ts';
 import { joinTexts } from './handle.ts';
 
 export const onPrompt: Handler<'prompt'> = async (event, context) => {
   const { project, settings, transcripts, attempt, injected } = context;
+  await attempt(() => hearAgain(project, transcripts, event.session));
   const recalled = await attempt(() => recall(event, context));
   const rules = await attempt(() => refreshRules(project, settings, transcripts, event));
   return { context: joinTexts(recalled, rules && injected('refresh', [], rules)) };

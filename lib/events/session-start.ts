@@ -4,6 +4,7 @@ import { announceArrivals } from '../lessons/arrivals.ts';
 import { listCopiesHere } from '../lessons/worktree-copies.ts';
 import { takeNotices } from '../project/notices.ts';
 import { recordEnvelope } from '../recall/shown.ts';
+import { hearAgain } from '../recording/off-spells.ts';
 import { markOpen } from '../recording/open-sessions.ts';
 import { decideSharing } from '../recording/share-choice.ts';
 import { queueCatchUp } from '../worker/catch-up.ts';
@@ -16,6 +17,7 @@ export const onSessionStart: Handler<'session-start'> = async ({ session, start,
   const envelope = await attempt(() => loadEnvelope(project, settings, delivery, 'session'));
   if (part > 1) return { context: envelope?.parts[part - 1] };
 
+  await attempt(() => hearAgain(project, context.transcripts, session));
   // The other slots mostly answer from bash, so this one counts their parts too.
   injected('envelope', [], envelope?.parts.join('') ?? '');
   const recap = start === 'new' ? await attempt(() => recapFor(project, settings, session.id)) : undefined;

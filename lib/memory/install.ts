@@ -1,4 +1,6 @@
-import { createOnce, realPath, remove } from '../base/files.ts';
+import { failure } from '../base/errors.ts';
+import { createOnce, realPath, remove, stat } from '../base/files.ts';
+import { unsupportedPlatform } from '../base/platform.ts';
 import { findRepository } from '../base/repository.ts';
 import { DAY } from '../base/units.ts';
 import { scaffold } from '../context/scaffold.ts';
@@ -15,6 +17,7 @@ import { explainSettings } from '../project/settings.ts';
 import { writeSetting } from '../project/settings-edit.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { offSwitch } from '../project/store.ts';
+import { markUnheard } from '../recording/off-spells.ts';
 import { FIRST_LOOK_DAYS, findTranscripts, MAX_SESSIONS, planLearning } from '../worker/past-sessions.ts';
 import type { Actor, Memory } from './open.ts';
 import { memoryOf } from './open.ts';
@@ -45,12 +48,15 @@ export interface Initialised {
 
 /** Overwrites nothing and commits nothing, so it is safe to repeat. */
 export async function initMemory(from: string, actor: Actor, choices: InitChoices): Promise<Initialised> {
+  const unsupported = unsupportedPlatform();
+  if (unsupported) throw failure(`${unsupported.problem} ${unsupported.remedy}`);
   const { dryRun = false, sessions, share } = choices;
   const cwd = realPath(from);
   const project = (choices.here ? undefined : findProject(cwd)) ?? describeProject(cwd, cwd, findRepository(cwd));
   const { vendoring, install } = SETUPS[DEFAULT_HOST];
 
   const created = scaffold(project, dryRun || project.borrowed);
+  if (!dryRun) switchOn(memoryOf(project, cwd, actor));
   if (!dryRun) await chooseSettings(project, choices);
   if (choices.vendor && !dryRun) vendoring.add(project.workFolder);
   const isVendored = choices.vendor || vendoring.isIn(project.workFolder) || vendoring.isRunning();
@@ -91,8 +97,15 @@ export async function uninstall(
   return { host, wasVendored, kept };
 }
 
-async function chooseSettings(project: Project, { sessions, share }: InitChoices): Promise<void> {
+/** No hook has run since `uninstall`, so only their times tell which transcripts were written with memory off. */
+function switchOn(memory: Memory): void {
+  const { project, transcripts } = memory;
+  const offSince = stat(offSwitch(project))?.mtimeMs;
+  if (offSince !== undefined) markUnheard(project, transcripts, findTranscripts(memory, offSince));
   remove(offSwitch(project));
+}
+
+async function chooseSettings(project: Project, { sessions, share }: InitChoices): Promise<void> {
   markKnown(project);
   if (share) writeSetting(project, 'clone', 'share', true);
   if (sessions) writeSetting(project, 'clone', 'git.sessions', sessions);

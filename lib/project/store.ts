@@ -20,7 +20,10 @@ export function offSwitch(project: Project): string {
   return storePath(project, 'off');
 }
 
-/** The same for code that knows only the repository. */
+/** Any value but a plain no counts, as in hooks/common.sh: a switch for privacy must not fail open. */
+export const isDisabledByVariable = (): boolean => !/^(?:0|false|no|off)?$/i.test(process.env.CLAWLIKE_DISABLE ?? '');
+
+/** `storePath` for code that knows only the repository. */
 export function repositoryStorePath({ commonDir }: Repository, name: StoreName, ...rest: string[]): string {
   return join(commonDir, 'clawlike', name, ...rest);
 }

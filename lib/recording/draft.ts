@@ -51,6 +51,7 @@ export const messageKey = (turn: Turn): string => fingerprint(turn.at + turn.bod
 export function applyEvent(draft: Draft, event: TranscriptEvent, folders: string[], reported?: ExpectedReply): void {
   if (event.type === 'prompt') {
     if (!event.midTurn) beforePrompt(draft);
+    compact(draft.turns.at(-1));
     const turn: Turn = { role: 'user', at: event.at, body: escapeProse(event.text) };
     draft.turns.push(turn);
     if (event.message) draft.messages.push([messageKey(turn), event.message]);
@@ -69,6 +70,11 @@ export function applyEvent(draft: Draft, event: TranscriptEvent, folders: string
     draft.calls.set(event.id, { turn, ordinal: draft.callCount++, edits, commits: /\bgit\b/.test(subject) || undefined });
   } else if (event.type === 'result') applyResult(draft, event);
   else if (draft.turns.length > 0 && !draft.turns.at(-1)?.body.endsWith(GAP)) append(draft, event.at, GAP, false);
+}
+
+/** V8 keeps a string that was built by appending as a tree of its pieces, which doubles a long session's memory. A copy is flat. */
+function compact(turn: Turn | undefined): void {
+  if (turn?.role === 'assistant') turn.body = Buffer.from(turn.body, 'utf16le').toString('utf16le');
 }
 
 function applyResult(draft: Draft, { id, outcome, text }: TranscriptEvent & { type: 'result' }): void {

@@ -3,6 +3,7 @@ import { gitAuthor } from '../git/git.ts';
 import type { Project } from '../project/project.ts';
 import type { SessionRef } from '../sessions/session-ref.ts';
 import { readCursor, writeCursor } from './cursor.ts';
+import { heardFrom, settleHeardFrom } from './off-spells.ts';
 import { withFired } from './record-fired.ts';
 import { updateSession } from './save.ts';
 import type { LastReply, Transcription } from './transcribe.ts';
@@ -24,7 +25,9 @@ export async function saveTurn(
     session.id,
     async (stored) => {
       if (stored.turns.length === 0) stored.fields.author ??= await gitAuthor(project.root);
-      result = transcribe(stored, readCursor(project, session.id), { transcripts, session, folders, reply });
+      const cursor = readCursor(project, session.id);
+      const from = (cursor ? heardFrom : settleHeardFrom)(project, transcripts, session);
+      result = transcribe(stored, cursor, { transcripts, session, folders, reply, from });
       result.session = withFired(project, result.session);
       return result.session;
     },

@@ -15,7 +15,7 @@ import { storePath } from '../project/store.ts';
 import { clearFlag, hasFlag, setFlag } from '../sessions/flags.ts';
 import { recordHome } from '../sessions/home.ts';
 import { sessionMode } from '../sessions/mode.ts';
-import { emptySession, isNewerFormat, parseSession, renderSession, type Session } from '../sessions/session-file.ts';
+import { emptySession, encodeSession, isNewerFormat, parseSession, type Session } from '../sessions/session-file.ts';
 import {
   draftsFolder,
   findSessionFile,
@@ -41,8 +41,9 @@ export function updateSession(
       throw failure(`Session ${id} was written by a newer clawlike, and is left as it is. Update clawlike.`);
     const session = await change(stored);
     if (session.turns.length === 0) return session;
-    const after = renderSession(session);
-    if (!file || after !== before) await write(project, id, after);
+    const after = encodeSession(session);
+    if (!file || after.length !== Buffer.byteLength(before) || !after.equals(Buffer.from(before)))
+      await write(project, id, after);
     whenWritten?.();
     return session;
   });
@@ -75,7 +76,7 @@ function findOwnFile(project: Project, id: string): SessionFile | undefined {
 
 export const sessionLock = (project: Project, id: string): string => storePath(project, 'locks', `session-${id}`);
 
-async function write(project: Project, id: string, text: string): Promise<void> {
+async function write(project: Project, id: string, text: Buffer): Promise<void> {
   const draft = join(draftsFolder(project), `${id}.md`);
   const onBranch = project.repository !== undefined && sessionMode(project, loadSettings(project)) === 'branch';
   recordHome(project, id);

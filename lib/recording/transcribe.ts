@@ -4,6 +4,7 @@ import { redactMessage } from '../redact/redact.ts';
 import { SESSION_FORMAT, type Session, type Turn } from '../sessions/session-file.ts';
 import type { HostId, SessionRef } from '../sessions/session-ref.ts';
 import { escapeProse } from '../sessions/turn-body.ts';
+import { underTodaysRules } from './changed-rules.ts';
 import { type Cursor, fitsTurns, makeCursor, resumeDraft } from './cursor.ts';
 import { applyEvent, type Draft, emptyDraft } from './draft.ts';
 import { expectReply, withExpectedReplies } from './expected-reply.ts';
@@ -22,6 +23,8 @@ export interface TranscriptSource {
   /** The project's folders, against which paths are written. */
   folders: string[];
   reply?: LastReply;
+  /** What the transcript holds before this position was said while memory was off. */
+  from?: number;
 }
 
 export interface Transcription {
@@ -41,7 +44,7 @@ export function transcribe(stored: Session, cursor: Cursor | undefined, source: 
 
   const lastRead = [draft.turns.at(-1), draft.turns.findLast(({ role }) => role === 'assistant')];
   const expected = draft.expected.map(({ body }) => body);
-  if (!resumed) draft.turns = mergeTurns(stored.turns, draft.turns, expected);
+  if (!resumed) draft.turns = mergeTurns(underTodaysRules(stored.turns, draft.turns), draft.turns, expected);
   const endsAsRead =
     draft.turns.at(-1) === lastRead[0] && draft.turns.findLast(({ role }) => role === 'assistant') === lastRead[1];
   const turns = withQueuedPrompts(withExpectedReplies(draft), reader);
@@ -52,8 +55,12 @@ export function transcribe(stored: Session, cursor: Cursor | undefined, source: 
   };
 }
 
-function readInto(draft: Draft, reader: TranscriptReader, { folders, reply }: TranscriptSource): void {
-  const reported = reply && { at: timestamp(), body: escapeProse(redactMessage(reply.text)), size: reply.size };
+function readInto(draft: Draft, reader: TranscriptReader, { folders, reply, from = 0 }: TranscriptSource): void {
+  reader.skipTo(from);
+  const reported =
+    !reply || (from > 0 && reply.size <= from)
+      ? undefined
+      : { at: timestamp(), body: escapeProse(redactMessage(reply.text)), size: reply.size };
   // The line's end may be all that was missing at that Stop.
   const isPastStop = (): boolean => reported !== undefined && reader.position() > reported.size + 1;
   let isExpected = isPastStop();

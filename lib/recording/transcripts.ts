@@ -24,6 +24,8 @@ export interface PastTranscript extends SessionRef {
 export interface TranscriptReader {
   /** It goes on from the cursor that it was given. Otherwise it starts at the beginning. */
   isResumed: boolean;
+  /** Passes over all up to a position, and over the prompts that were still queued there. */
+  skipTo(position: number): void;
   events(clean: (text: string) => string): Iterable<TranscriptEvent>;
   /** How far the events have been read, as in `Revision`. */
   position(): number;

@@ -44,13 +44,22 @@ export function parseSession(id: string, text: string): Session {
   return session;
 }
 
-export function renderSession({ fields, preamble, summary, turns }: Session): string {
-  // One join makes one copy of a session that may run to tens of megabytes.
+export const renderSession = (session: Session): string => piecesOf(session).join('');
+
+/** As UTF-8, without first making one string of a session that may run to tens of megabytes, at two bytes a character. */
+export function encodeSession(session: Session): Buffer {
+  const pieces = piecesOf(session);
+  const bytes = Buffer.allocUnsafe(pieces.reduce((sum, piece) => sum + Buffer.byteLength(piece), 0));
+  pieces.reduce((offset, piece) => offset + bytes.write(piece, offset), 0);
+  return bytes;
+}
+
+function piecesOf({ fields, preamble, summary, turns }: Session): string[] {
   const opening = [preamble, summary && `## Summary\n${summary}`].filter(Boolean).join('\n\n');
   const pieces = [renderDocument(fields, opening)];
   for (const turn of turns) pieces.push(pieces.length === 1 && opening === '' ? '' : '\n\n', headingOf(turn), turn.body);
   pieces.push('\n');
-  return pieces.join('');
+  return pieces;
 }
 
 export function renderTurn(turn: Turn): string {

@@ -64,6 +64,29 @@ export function toolCallsOf(turn: Turn): ToolCall[] {
   return calls;
 }
 
+/** A turn's body after `rewrite` has seen each passage, each call's subject and each error by itself, as they were recorded. */
+export function rewriteWords({ role, body }: Turn, rewrite: (text: string) => string): string {
+  if (role === 'user') return rewrite(body);
+  const markOf = (line: string): string => [CALL, ERROR].find((mark) => line.startsWith(mark)) ?? '';
+  const blocks: { mark: string; lines: string[] }[] = [];
+  for (const line of body.split('\n')) {
+    const [mark, last] = [markOf(line), blocks.at(-1)];
+    if (last?.mark === mark && mark !== CALL) last.lines.push(line.slice(mark.length));
+    else blocks.push({ mark, lines: [line.slice(mark.length)] });
+  }
+  const rewriteCall = (line: string): string => {
+    const { tool = '', subject = '' } = toolCallsOf({ role, at: '', body: line })[0] ?? {};
+    const rewritten = rewrite(subject);
+    return rewritten === subject ? line : renderCall(tool, rewritten);
+  };
+  return blocks
+    .map(({ mark, lines }) => {
+      const text = lines.join('\n');
+      return mark === CALL ? rewriteCall(CALL + text) : mark + rewrite(text).replaceAll('\n', `\n${mark}`);
+    })
+    .join('\n');
+}
+
 export function endsWithCall(turn: Turn): boolean {
   return isToolLine(turn.body.slice(turn.body.lastIndexOf('\n') + 1));
 }

@@ -1,6 +1,7 @@
 import { stat } from '../base/files.ts';
 import { offSwitch } from '../project/store.ts';
 import { readCursor } from '../recording/cursor.ts';
+import { heardFrom } from '../recording/off-spells.ts';
 import type { OpenSession } from '../recording/open-sessions.ts';
 import { listOpen } from '../recording/open-sessions.ts';
 import { hasFlag } from '../sessions/flags.ts';
@@ -26,6 +27,6 @@ export async function finishAllTurns(workspace: Workspace): Promise<Drained> {
 
 function isBehind(workspace: Workspace, { session, folder }: OpenSession): boolean {
   const { project, transcripts } = findInStore(workspace, [folder], workspace.project) ?? workspace;
-  const read = readCursor(project, session.id)?.position ?? 0;
+  const read = Math.max(readCursor(project, session.id)?.position ?? 0, heardFrom(project, transcripts, session));
   return (transcripts.revision(session)?.position ?? 0) > read && !hasFlag(project, 'purged', session.id);
 }

@@ -9,6 +9,7 @@ import { extractRules } from '../learning/extract/rules.ts';
 import { extractTagged } from '../learning/extract/tags.ts';
 import { isLearned } from '../learning/ledger.ts';
 import { findProject, type Project } from '../project/project.ts';
+import { firstHeardFrom } from '../recording/off-spells.ts';
 import { isLive, readOpen } from '../recording/open-sessions.ts';
 import type { PastTranscript, Transcripts } from '../recording/transcripts.ts';
 import { hasFlag } from '../sessions/flags.ts';
@@ -27,7 +28,7 @@ export interface LearningPlan {
   picked: Picked[];
   /** New ones beyond the limit, which a later run takes. */
   left: number;
-  /** Those already learned from, still running, purged, or with no conversation. */
+  /** Those already learned from, still running, purged, held with memory off, or with no conversation. */
   skipped: number;
 }
 
@@ -85,16 +86,20 @@ export function planLearning(
   const largest = new Map(found.toSorted((a, b) => reach(a) - reach(b)).map((one) => [one.id, one]));
   const worthwhile = [...largest.values()]
     .filter(isNew)
-    .flatMap((past) => weigh(transcripts, past))
+    .flatMap((past) => weigh({ project, transcripts }, past))
     .sort((a, b) => b.promise - a.promise || b.changed - a.changed);
   const picked = worthwhile.slice(0, limit);
   return { picked, left: worthwhile.length - picked.length, skipped: found.length - worthwhile.length };
 }
 
-function weigh(transcripts: Transcripts, transcript: PastTranscript): Picked[] {
+function weigh({ project, transcripts }: Pick<Workspace, 'project' | 'transcripts'>, transcript: PastTranscript): Picked[] {
   let [events, prompts, signs, failures] = [0, 0, 0, 0];
   try {
-    for (const event of transcripts.read(transcript).events((text) => text)) {
+    const from = firstHeardFrom(project, transcripts, transcript);
+    if (from === Infinity) return [];
+    const reader = transcripts.read(transcript);
+    reader.skipTo(from);
+    for (const event of reader.events((text) => text)) {
       if (event.type !== 'gap') events++;
       if (event.type === 'prompt') {
         prompts++;

@@ -2,8 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { count } from '../../lib/base/text.ts';
+import { hostAccess } from '../../lib/hosts/registry.ts';
 import { transcribe } from '../../lib/recording/transcribe.ts';
-import { emptySession, renderSession } from '../../lib/sessions/session-file.ts';
+import { emptySession, encodeSession } from '../../lib/sessions/session-file.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { compare, cpuMs, peakMegabytes, report } from './measure.ts';
 
@@ -56,8 +57,11 @@ function transcriptsIn(folder: string): string[] {
 }
 
 function transcribeAll(paths: string[]): void {
-  for (const transcript of paths)
-    Buffer.from(renderSession(transcribe(emptySession('bench'), undefined, { transcript, folders: ['/home/dev/app'] }).session));
+  const { transcripts } = hostAccess();
+  for (const transcript of paths) {
+    const source = { transcripts, session: { host: 'claude', id: 'bench', transcript } as const, folders: ['/home/dev/app'] };
+    encodeSession(transcribe(emptySession('bench'), undefined, source).session);
+  }
 }
 
 function parseAll(paths: string[]): void {
@@ -106,9 +110,7 @@ function main(given: string | undefined): void {
   for (const files of [100, 1]) {
     const large = generate(join(scratch, 'large'), files, 1024 / files);
     const [label, peak] = [`Memory for 1 GB in ${count(files, 'transcript')}`, peakMegabytes(bundle, ['--once', large])];
-    // The limit is for a history. One session's file is held whole, so there memory grows with its conversation.
-    if (files > 1) report(label, peak, 300, 'MB');
-    else console.log(`${label.padEnd(56)}${peak.toFixed(2).padStart(8)} MB`);
+    report(label, peak, 300, 'MB');
     rmSync(large, { recursive: true });
   }
 }

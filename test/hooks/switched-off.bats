@@ -9,11 +9,14 @@ setup() {
 
 teardown() { close_sandbox; }
 
+# All but the marks that keep a session out of the memory.
+files() { snapshot | grep -v /clawlike/unheard/; }
+
 assert_hooks_do_nothing() {
-  before=$(snapshot)
+  before=$(files)
   printed=$(session_start && hook SubagentStart && turn 'we use pnpm here, never npm' && session_end)
   assert_equal "$printed" ''
-  assert_equal "$(snapshot)" "$before"
+  assert_equal "$(files)" "$before"
   assert_equal "$(model_calls)" 0
 }
 
@@ -34,7 +37,7 @@ assert_hooks_do_nothing() {
 
 @test "CLAWLIKE_DISABLE turns every hook off, and status says so" {
   make_memory
-  for value in 1 true; do
+  for value in 1 true YES; do
     set_env "CLAWLIKE_DISABLE=$value"
     assert_hooks_do_nothing
   done

@@ -109,7 +109,7 @@ function describe({ project, plan, calls, learned }: LearnReport, options: Optio
   const where = options.allProjects ? ` in ${project.root}` : '';
   const rest = [
     left > 0 && `${left} more for a later run`,
-    skipped > 0 && `${skipped} skipped as learned already, running or empty`,
+    skipped > 0 && `${skipped} skipped as learned already, running, empty or held with memory off`,
   ]
     .filter(Boolean)
     .join('; ');

@@ -4,6 +4,7 @@ import { isExecutable } from '../../base/child.ts';
 import { readState, stat } from '../../base/files.ts';
 import { configHome } from '../../base/homes.ts';
 import { packageRoot } from '../../base/package.ts';
+import { unsupportedPlatform } from '../../base/platform.ts';
 import { count, timestamp } from '../../base/text.ts';
 import { DAY } from '../../base/units.ts';
 import { askModel, missingKey, modelBackoff, modelName } from '../../model/ask.ts';
@@ -12,7 +13,7 @@ import { findClaude } from '../../model/providers/find-claude.ts';
 import { readLog } from '../../project/log.ts';
 import type { Project } from '../../project/project.ts';
 import type { Settings } from '../../project/settings-schema.ts';
-import { offSwitch } from '../../project/store.ts';
+import { isDisabledByVariable, offSwitch } from '../../project/store.ts';
 import { isWorkerRunning } from '../../worker/drain.ts';
 import { listJobs } from '../../worker/queue.ts';
 import { type Checked, type Finding, fault, found, warning } from './finding.ts';
@@ -87,8 +88,10 @@ export function checkBackground(project: Project): Checked {
 }
 
 export function switchFindings(project: Project): Finding[] {
+  const unsupported = unsupportedPlatform();
   return found(
+    unsupported && fault(unsupported.problem, unsupported.remedy),
     stat(offSwitch(project)) && fault('"clawlike uninstall" has switched the hooks off in this clone.', 'Run "clawlike init".'),
-    /^(?:1|true)$/.test(process.env.CLAWLIKE_DISABLE ?? '') && fault('CLAWLIKE_DISABLE switches every hook off.', 'Unset it.'),
+    isDisabledByVariable() && fault('CLAWLIKE_DISABLE switches every hook off.', 'Unset it.'),
   );
 }

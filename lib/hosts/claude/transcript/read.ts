@@ -33,9 +33,15 @@ export function startReading(offset: number = 0): ReaderState {
 }
 
 /** Reads in file order, since following `parentUuid` loses parallel calls and all before a compaction. Advances `state`. */
-export function* readTranscript(path: string, state: ReaderState, clean: Clean): Generator<TranscriptEvent> {
+export function* readTranscript(
+  path: string,
+  state: ReaderState,
+  clean: Clean,
+  until: number = Infinity,
+): Generator<TranscriptEvent> {
   const [wasSeen, seen] = [memberTest(state.seen), new Set<string>()];
   for (const line of readJsonLines(path, state.offset)) {
+    if (state.offset >= until) break;
     state.offset = line.end;
     if (line.lost) yield { type: 'gap', at: state.at };
     for (const entry of line.values) {
@@ -47,7 +53,6 @@ export function* readTranscript(path: string, state: ReaderState, clean: Clean):
       // A result that comes again finds no open call, so it need not be remembered.
       if (id !== '' && (events.some(({ type }) => type !== 'result') || isQueuedPrompt(entry.attachment))) {
         seen.add(id);
-        state.seen += `${id}\n`;
       }
       if (events.length === 0) continue;
       if (entry.isSidechain !== true) state.chain = 'main';
@@ -55,6 +60,8 @@ export function* readTranscript(path: string, state: ReaderState, clean: Clean):
       yield* events;
     }
   }
+  // Appended one by one, the ids of a long transcript would take several times the memory.
+  if (seen.size > 0) state.seen += `${[...seen].join('\n')}\n`;
 }
 
 /** A turn adds a few entries to thousands, and for so few, searching the text is quicker than making a set of it. */

@@ -5,7 +5,7 @@ import { MEGABYTE } from '../../../base/units.ts';
 import type { TranscriptReader, Transcripts } from '../../../recording/transcripts.ts';
 import { describeTranscript, listTranscripts } from './files.ts';
 import { contextUse } from './latest.ts';
-import { undelivered } from './prompt-queue.ts';
+import { emptyQueue, undelivered } from './prompt-queue.ts';
 import type { ReaderState } from './read.ts';
 import { readTranscript, startReading } from './read.ts';
 
@@ -41,6 +41,12 @@ export const transcripts: Transcripts = {
 function readerOf(path: string, state: ReaderState, isResumed: boolean): TranscriptReader {
   return {
     isResumed,
+    skipTo(position) {
+      if (state.offset >= position) return;
+      // Read all the same, so that an entry which the host writes again later is known as old.
+      for (const _ of readTranscript(path, state, (text) => text, position));
+      state.queue = emptyQueue();
+    },
     events: (clean) => readTranscript(path, state, clean),
     position: () => state.offset,
     queued: () => undelivered(state.queue),

@@ -1,0 +1,32 @@
+import { groupBy } from '../base/group.ts';
+import { REDACTED } from '../redact/redact.ts';
+import { redactTurn } from '../sessions/redact-session.ts';
+import type { Turn } from '../sessions/session-file.ts';
+
+/**
+ * A turn that was stored under other rules of redaction differs from a fresh reading of it, and a merge would keep both.
+ * This gives the stored turns as today's rules have them.
+ */
+export function underTodaysRules(stored: Turn[], fresh: Turn[]): Turn[] {
+  if (stored.length === 0) return stored;
+  const byTime = groupBy(fresh, ({ role, at }) => role + at);
+  return stored.map((turn) => {
+    const twins = byTime.get(turn.role + turn.at) ?? [];
+    if (twins.some(({ body }) => body === turn.body)) return turn;
+    const redacted = redactTurn(turn);
+    const twin = twins.find(({ body }) => fillsBlanks(body, redacted.body) || fillsBlanks(redacted.body, body));
+    return twin ? { ...turn, body: twin.body } : redacted;
+  });
+}
+
+/** Whether `text` is `blanked` with something in the place of each `[REDACTED]`. */
+function fillsBlanks(text: string, blanked: string): boolean {
+  const [first = '', ...rest] = blanked.split(REDACTED);
+  if (rest.length === 0 || !text.startsWith(first) || !text.endsWith(rest.at(-1) ?? '')) return false;
+  let from = first.length;
+  return rest.every((piece) => {
+    const at = text.indexOf(piece, from);
+    from = at + piece.length;
+    return at !== -1;
+  });
+}
