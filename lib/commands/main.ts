@@ -51,6 +51,7 @@ const GROUPS: Record<string, Record<string, Load>> = {
     sync: () => import('./upkeep/sync.ts'),
     clean: () => import('./upkeep/clean.ts'),
     purge: () => import('./upkeep/purge.ts'),
+    redact: () => import('./upkeep/redact.ts'),
   },
 };
 

@@ -11,26 +11,26 @@ import { commitHeader, importCommits, sidePath, withRefsLock } from './side-ref.
 /** A larger pack is the user's to rewrite, at a time of their choosing. */
 const MAX_PACK_BYTES = 256 * MEGABYTE;
 
-/** Every version of a session in a ref's history. */
-export async function sessionVersions({ top }: Repository, ref: string, session: string): Promise<string[]> {
+/** Every version in a ref's history, of one session or of all. */
+export async function listVersions(
+  { top }: Repository,
+  ref: string,
+  only?: string,
+): Promise<{ session: string; blob: string }[]> {
   const [tip] = await resolveObjects(top, [ref]);
   if (!tip) return [];
-  const log = await git(top, [
-    'log',
-    '--root',
-    '--raw',
-    '--no-abbrev',
-    '--no-renames',
-    '--format=',
-    tip,
-    '--',
-    sidePath(session),
-  ]);
-  return Array.from(log.matchAll(/^:\d+ 100\d+ \w+ (\w+) /gm), (match) => match[1] as string);
+  const paths = only === undefined ? [] : [sidePath(only)];
+  const log = await git(top, ['log', '--root', '--raw', '--no-abbrev', '--no-renames', '--format=', tip, '--', ...paths]);
+  const changes = log.matchAll(/^:\d+ 100\d+ \w+ (\w+) \w\t.*\/(.+)\.md$/gm);
+  return Array.from(changes, ([, blob = '', session = '']) => ({ session, blob }));
 }
 
-/** Writes the history of one of clawlike's refs again, as if the session had never been saved. */
-export function rewriteWithout(repository: Repository, ref: string, session: string): Promise<void> {
+/** Writes the history of one of clawlike's refs again, with another blob for each version, or none as if it was never saved. */
+export function rewriteHistory(
+  repository: Repository,
+  ref: string,
+  replace: (path: string, blob: string) => string | undefined,
+): Promise<void> {
   return withRefsLock(repository, async () => {
     const log = await git(repository.top, [
       'log',
@@ -45,9 +45,13 @@ export function rewriteWithout(repository: Repository, ref: string, session: str
     ]);
     const commits = log.split('\0').flatMap((entry) => {
       const [, seconds, subject = ''] = /^(\d+) (.*)/.exec(entry) ?? [];
-      const changes = [...entry.matchAll(/^:\d+ (\d+) \w+ (\w+) (\w)\t(.+)$/gm)]
-        .filter(([, , , , path]) => path !== sidePath(session))
-        .map(([, mode, blob, status, path]) => (status === 'D' ? `D ${path}\n` : `M ${mode} ${blob} ${path}\n`));
+      const changes = [...entry.matchAll(/^:\d+ (\d+) \w+ (\w+) (\w)\t(.+)$/gm)].flatMap(
+        ([, mode, old = '', status, path = '']) => {
+          const blob = replace(path, old);
+          if (blob === undefined) return [];
+          return status === 'D' ? `D ${path}\n` : `M ${mode} ${blob} ${path}\n`;
+        },
+      );
       return changes.length > 0 ? commitHeader(ref, subject, Number(seconds)) + changes.join('') : [];
     });
     await importCommits(repository, ref, commits.length > 0 ? commits : [commitHeader(ref, 'Start [skip ci]')], ['--force']);

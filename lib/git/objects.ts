@@ -28,6 +28,13 @@ export async function readBlobs(cwd: string, names: string[]): Promise<(Buffer |
   });
 }
 
+/** Stores each text as a blob, in one process, and returns their ids. */
+export async function writeBlobs(cwd: string, texts: string[]): Promise<string[]> {
+  if (texts.length === 0) return [];
+  const script = texts.map((text) => `blob\nmark :1\ndata ${Buffer.byteLength(text)}\n${text}\nget-mark :1\n`);
+  return (await git(cwd, ['fast-import', '--quiet', '--done'], { input: `${script.join('')}done\n` })).split('\n', texts.length);
+}
+
 /** Every regular file under a tree, by path, with its object id, or with `''` if it is larger than `maxBytes`. */
 export async function listTree(cwd: string, tree: string, maxBytes?: number): Promise<Map<string, string>> {
   const output = await git(cwd, ['ls-tree', '-r', '-z', '--full-tree', ...(maxBytes ? ['--long'] : []), tree]);

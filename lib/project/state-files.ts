@@ -19,7 +19,21 @@ export function locateState(project: Project): LocatedKind[] {
 
 /** Deletes what `goes` on this occasion: the sessions' own entries, and whatever was derived from all sessions. */
 export function dropState(project: Project, occasion: NonNullable<StateKind['goes']>, sessions: string[]): void {
-  const kinds = locateState(project).filter(({ goes }) => goes === occasion);
+  dropKinds(
+    locateState(project).filter(({ goes }) => goes === occasion),
+    sessions,
+  );
+}
+
+/** Deletes what the cache has kept of these sessions' words. */
+export function dropCachedWords(project: Project, sessions: string[]): void {
+  dropKinds(
+    locateState(project).filter(({ goes, words, path }) => goes && words && path.startsWith(project.cache)),
+    sessions,
+  );
+}
+
+function dropKinds(kinds: LocatedKind[], sessions: string[]): void {
   dropEntries(kinds, sessions);
   for (const { path } of kinds.filter(({ perSession }) => perSession === undefined)) {
     const [folder, name] = [dirname(path), basename(path)];

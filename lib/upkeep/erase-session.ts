@@ -4,10 +4,10 @@ import { withLock } from '../base/lock.ts';
 import type { Repository } from '../base/repository.ts';
 import { unique } from '../base/text.ts';
 import { commitPaths } from '../git/branch-commit.ts';
-import { eraseBlobs, rewriteWithout, sessionVersions } from '../git/erase.ts';
+import { eraseBlobs, listVersions, rewriteHistory } from '../git/erase.ts';
 import { askGit, git } from '../git/git.ts';
 import { resolveObjects } from '../git/objects.ts';
-import { SHARED_REF, SIDE_REF } from '../git/side-ref.ts';
+import { SHARED_REF, SIDE_REF, sidePath } from '../git/side-ref.ts';
 import { listWorktrees } from '../git/worktrees.ts';
 import type { Project } from '../project/project.ts';
 import { dropState } from '../project/state-files.ts';
@@ -64,13 +64,13 @@ async function eraseFromRefs(project: Project, repository: Repository, id: strin
   const refs: string[] = [];
   const versions = new Set(readFlag(project, 'purged', id)?.match(/\w+/g));
   for (const ref of [SIDE_REF, SHARED_REF]) {
-    const found = await sessionVersions(repository, ref, id);
+    const found = await listVersions(repository, ref, id);
     if (found.length === 0) continue;
     // Recorded first, as nothing would lead to them if the purge were cut short after the rewrite.
-    for (const blob of found) versions.add(blob);
+    for (const { blob } of found) versions.add(blob);
     setFlag(project, 'purged', id, [...versions].join('\n'));
     if (ref === SHARED_REF) await forgetPushes(project, repository);
-    await rewriteWithout(repository, ref, id);
+    await rewriteHistory(repository, ref, (path, blob) => (path === sidePath(id) ? undefined : blob));
     refs.push(ref);
   }
   const left = versions.size > 0 ? await eraseBlobs(repository, [...versions]) : [];
@@ -78,7 +78,7 @@ async function eraseFromRefs(project: Project, repository: Repository, id: strin
 }
 
 /** Git keeps a remote-tracking ref for this clone's own branch, which would hold on to the old history. */
-async function forgetPushes(project: Project, { top }: Repository): Promise<void> {
+export async function forgetPushes(project: Project, { top }: Repository): Promise<void> {
   updateShareState(project, { rewritten: true });
   const { clone } = readShareState(project);
   const tracking =

@@ -14,9 +14,11 @@ import { forgetSessions } from './forget-sessions.ts';
 import { sweepHalfWritten } from './half-written.ts';
 import { abandonedCaches } from './leftovers.ts';
 
+/** Whether the remote's copy of this clone's branch was replaced, if it had to be. */
+export type RemoteState = 'replaced' | 'waiting' | 'untouched';
+
 export interface Purge extends Erasure {
-  /** Whether the remote's copy of this clone's branch was replaced, if it had to be. */
-  remote: 'replaced' | 'waiting' | 'untouched';
+  remote: RemoteState;
   /** Lessons that came from the session and stay, with their quotes. */
   lessons: string[];
 }
@@ -34,17 +36,20 @@ export async function purgeSession(project: Project, settings: Settings, id: str
   sweepHalfWritten(project);
   // Reading the lessons has just put the session's candidates into the cache again.
   dropState(project, 'on-purge', [id]);
-  for (const cache of otherCaches(project)) remove(cache);
+  removeOtherCaches(project);
   await forgetSessions(project, [id]);
+  return { ...erasure, lessons, remote: await replaceRemote(project, settings) };
+}
 
-  const mustReplace = owesRewrite(project);
-  if (mustReplace) await exchangeNow(project, settings);
-  return { ...erasure, lessons, remote: !mustReplace ? 'untouched' : owesRewrite(project) ? 'waiting' : 'replaced' };
+export async function replaceRemote(project: Project, settings: Settings): Promise<RemoteState> {
+  if (!owesRewrite(project)) return 'untouched';
+  await exchangeNow(project, settings);
+  return owesRewrite(project) ? 'waiting' : 'replaced';
 }
 
 /** The other worktrees' caches hold the session too, and so do those of worktrees that were removed. */
-function otherCaches({ repository, workFolder, cache }: Project): string[] {
-  if (!repository) return [];
+export function removeOtherCaches({ repository, workFolder, cache }: Project): void {
+  if (!repository) return;
   const roots = [...listWorktrees(repository).values()].map((top) => join(top, relative(repository.top, workFolder)));
-  return [...roots.map(cacheOf), ...abandonedCaches()].filter((other) => other !== cache);
+  for (const other of [...roots.map(cacheOf), ...abandonedCaches()]) if (other !== cache) remove(other);
 }

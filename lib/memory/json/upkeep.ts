@@ -36,3 +36,14 @@ export const PurgeJson = z.union([
     remote: z.enum(['replaced', 'waiting', 'untouched']),
   }),
 ]);
+
+export const RedactJson = z.object({
+  redacted: flag,
+  sessions: z.array(z.object({ session: text, files: texts, versions: amount, lines: texts })),
+  lessons: texts,
+  skipped: texts,
+  refs: z.optional(texts),
+  tracked: z.optional(texts),
+  objectsLeft: z.optional(amount),
+  remote: z.optional(z.enum(['replaced', 'waiting', 'untouched'])),
+});
