@@ -1,4 +1,6 @@
-import { createOnce, realPath, remove } from '../base/files.ts';
+import { failure } from '../base/errors.ts';
+import { createOnce, realPath, remove, stat } from '../base/files.ts';
+import { unsupportedPlatform } from '../base/platform.ts';
 import { findRepository } from '../base/repository.ts';
 import { DAY } from '../base/units.ts';
 import { findProject } from '../context/find-project.ts';
@@ -18,6 +20,7 @@ import { explainSettings, settingsFile } from '../project/settings.ts';
 import { writeSetting } from '../project/settings-edit.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { offSwitch } from '../project/store.ts';
+import { markUnheard } from '../recording/off-spells.ts';
 import { FIRST_LOOK_DAYS, findTranscripts, MAX_SESSIONS, planLearning } from '../worker/past-sessions.ts';
 import type { Actor, Memory } from './open.ts';
 import { memoryOf } from './open.ts';
@@ -50,6 +53,8 @@ export interface Initialised {
 
 /** Overwrites nothing and commits nothing, so it is safe to repeat. */
 export async function initMemory(from: string, actor: Actor, choices: InitChoices): Promise<Initialised> {
+  const unsupported = unsupportedPlatform();
+  if (unsupported) throw failure(`${unsupported.problem} ${unsupported.remedy}`);
   const { dryRun = false, sessions, lessons, share } = choices;
   const cwd = realPath(from);
   const project =
@@ -57,6 +62,7 @@ export async function initMemory(from: string, actor: Actor, choices: InitChoice
   const { vendoring, install } = SETUPS[DEFAULT_HOST];
 
   const created = scaffold(project, dryRun || project.borrowed !== false);
+  if (!dryRun) switchOn(memoryOf(project, cwd, actor));
   if (!dryRun) await chooseSettings(project, choices);
   if (choices.vendor && !dryRun) vendoring.add(project.workFolder);
   const isVendored = choices.vendor || vendoring.isIn(project.workFolder) || vendoring.isRunning();
@@ -102,8 +108,15 @@ export async function uninstall(
   return { host, wasVendored, kept };
 }
 
-async function chooseSettings(project: Project, { sessions, lessons, share }: InitChoices): Promise<void> {
+/** No hook has run since `uninstall`, so only their times tell which transcripts were written with memory off. */
+function switchOn(memory: Memory): void {
+  const { project, transcripts } = memory;
+  const offSince = stat(offSwitch(project))?.mtimeMs;
+  if (offSince !== undefined) markUnheard(project, transcripts, findTranscripts(memory, offSince));
   remove(offSwitch(project));
+}
+
+async function chooseSettings(project: Project, { sessions, lessons, share }: InitChoices): Promise<void> {
   if (project.repository) notePlace(project.repository, project.place);
   // What is here already is no news.
   if (!readHeard(project)) announceArrivals(project);

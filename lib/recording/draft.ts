@@ -1,6 +1,6 @@
 import { isAbsolute, normalize, sep } from 'node:path';
 import { fingerprint, head } from '../base/text.ts';
-import { redact } from '../redact/redact.ts';
+import { redactMessage } from '../redact/redact.ts';
 import type { Turn } from '../sessions/session-file.ts';
 import { isEditTool, isShellTool } from '../sessions/tool-use.ts';
 import { endsWithCall, escapeProse, GAP, renderCall, withError } from '../sessions/turn-body.ts';
@@ -51,22 +51,30 @@ export const messageKey = (turn: Turn): string => fingerprint(turn.at + turn.bod
 export function applyEvent(draft: Draft, event: TranscriptEvent, folders: string[], reported?: ExpectedReply): void {
   if (event.type === 'prompt') {
     if (!event.midTurn) beforePrompt(draft);
+    compact(draft.turns.at(-1));
     const turn: Turn = { role: 'user', at: event.at, body: escapeProse(event.text) };
     draft.turns.push(turn);
     if (event.message) draft.messages.push([messageKey(turn), event.message]);
     if (draft.messages.length > RECENT_MESSAGES) draft.messages.shift();
   } else if (event.type === 'reply') {
-    const body = escapeProse(redact(event.text));
+    const body = escapeProse(redactMessage(event.text));
     if (body === '') return;
     append(draft, event.at, body, false);
     afterReply(draft, reported);
   } else if (event.type === 'call') {
-    const subject = redact(head(isShellTool(event.tool) ? event.subject : localPath(event.subject, folders), REDACTED_SPAN));
+    const subject = redactMessage(
+      head(isShellTool(event.tool) ? event.subject : localPath(event.subject, folders), REDACTED_SPAN),
+    );
     const turn = append(draft, event.at, renderCall(event.tool, subject), true);
     const edits = isEditTool(event.tool) ? subject : undefined;
     draft.calls.set(event.id, { turn, ordinal: draft.callCount++, edits, commits: /\bgit\b/.test(subject) || undefined });
   } else if (event.type === 'result') applyResult(draft, event);
   else if (draft.turns.length > 0 && !draft.turns.at(-1)?.body.endsWith(GAP)) append(draft, event.at, GAP, false);
+}
+
+/** V8 keeps a string that was built by appending as a tree of its pieces, which doubles a long session's memory. A copy is flat. */
+function compact(turn: Turn | undefined): void {
+  if (turn?.role === 'assistant') turn.body = Buffer.from(turn.body, 'utf16le').toString('utf16le');
 }
 
 function applyResult(draft: Draft, { id, outcome, text }: TranscriptEvent & { type: 'result' }): void {
@@ -80,7 +88,7 @@ function applyResult(draft: Draft, { id, outcome, text }: TranscriptEvent & { ty
     call.turn.body = withError(
       call.turn.body,
       call.ordinal,
-      outcome === 'failed' ? redact(head(text, REDACTED_SPAN)) : undefined,
+      outcome === 'failed' ? redactMessage(head(text, REDACTED_SPAN)) : undefined,
     );
   } else if (call.edits) draft.files.add(call.edits);
 }

@@ -1,9 +1,10 @@
 import { timestamp, unique } from '../base/text.ts';
 import { listField, textField } from '../markdown/frontmatter.ts';
-import { redact } from '../redact/redact.ts';
+import { redactMessage } from '../redact/redact.ts';
 import { SESSION_FORMAT, type Session, type Turn } from '../sessions/session-file.ts';
 import type { HostId, SessionRef } from '../sessions/session-ref.ts';
 import { escapeProse } from '../sessions/turn-body.ts';
+import { underTodaysRules } from './changed-rules.ts';
 import { type Cursor, fitsTurns, makeCursor, resumeDraft } from './cursor.ts';
 import { applyEvent, type Draft, emptyDraft } from './draft.ts';
 import { expectReply, withExpectedReplies } from './expected-reply.ts';
@@ -22,6 +23,8 @@ export interface TranscriptSource {
   /** The project's folders, against which paths are written. */
   folders: string[];
   reply?: LastReply;
+  /** What the transcript holds before this position was said while memory was off. */
+  from?: number;
 }
 
 export interface Transcription {
@@ -41,7 +44,7 @@ export function transcribe(stored: Session, cursor: Cursor | undefined, source: 
 
   const lastRead = [draft.turns.at(-1), draft.turns.findLast(({ role }) => role === 'assistant')];
   const expected = draft.expected.map(({ body }) => body);
-  if (!resumed) draft.turns = mergeTurns(stored.turns, draft.turns, expected);
+  if (!resumed) draft.turns = mergeTurns(underTodaysRules(stored.turns, draft.turns), draft.turns, expected);
   const endsAsRead =
     draft.turns.at(-1) === lastRead[0] && draft.turns.findLast(({ role }) => role === 'assistant') === lastRead[1];
   const turns = withQueuedPrompts(withExpectedReplies(draft), reader);
@@ -52,13 +55,17 @@ export function transcribe(stored: Session, cursor: Cursor | undefined, source: 
   };
 }
 
-function readInto(draft: Draft, reader: TranscriptReader, { folders, reply }: TranscriptSource): void {
-  const reported = reply && { at: timestamp(), body: escapeProse(redact(reply.text)), size: reply.size };
+function readInto(draft: Draft, reader: TranscriptReader, { folders, reply, from = 0 }: TranscriptSource): void {
+  reader.skipTo(from);
+  const reported =
+    !reply || (from > 0 && reply.size <= from)
+      ? undefined
+      : { at: timestamp(), body: escapeProse(redactMessage(reply.text)), size: reply.size };
   // The line's end may be all that was missing at that Stop.
   const isPastStop = (): boolean => reported !== undefined && reader.position() > reported.size + 1;
   let isExpected = isPastStop();
   if (reported && isExpected) expectReply(draft, reported, true);
-  for (const event of reader.events(redact)) {
+  for (const event of reader.events(redactMessage)) {
     if (reported && !isExpected && isPastStop()) {
       expectReply(draft, reported, false);
       isExpected = true;
@@ -94,7 +101,7 @@ function describe(
     host,
     // A first turn that was provisional gives way to the real one, with its time.
     started: (textField(started) === stored[0]?.at ? undefined : textField(started)) ?? (turns[0]?.at || undefined),
-    branch: latestBranch ? redact(latestBranch) : textField(branch),
+    branch: latestBranch ? redactMessage(latestBranch) : textField(branch),
     author,
     files: joined(files, draft.files),
     commits: joined(commits, draft.commits),
