@@ -3,9 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { findProject } from '../../lib/context/find-project.ts';
 import { newLesson } from '../../lib/lessons/lesson.ts';
 import { findStale } from '../../lib/lessons/stale.ts';
-import { findProject } from '../../lib/project/project.ts';
 import { countGitRuns } from '../support/git.ts';
 import { memory } from '../support/sandbox.ts';
 
