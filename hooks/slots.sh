@@ -27,13 +27,14 @@ grounds_hold() {
 # later_slot AUDIENCE NUMBER PROGRAM: prints that slot's part, if it has one, and exits.
 later_slot() {
   local count=${cache:?}/envelope-$1.slots lock=$cache/building.$1${borrowed:-} used='' is_new='' waited=0
+  cd -- "${root:?}" || exit 0
   # A part's grounds include those of the count.
   read_cached_part "$1" "$2" '' && printf '%s\n' "$output" && exit 0
   if ! read_count "$count" ''; then
     # The memory has changed. One slot renders it, and the others wait for that rather than each starting Node.
     [ -d "$cache" ] || mkdir -p "$cache" 2>/dev/null
     if [ ! -d "$lock" ] && mkdir "$lock" 2>/dev/null; then
-      : >"$count"
+      [ ! -f "$count" ] || : >"$count"
       (run "$3" "$2")
       rmdir "$lock" 2>/dev/null
       exit 0

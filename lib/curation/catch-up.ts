@@ -20,7 +20,7 @@ export async function catchUpBranch(project: Project, settings: Settings): Promi
     await settleJournal(project);
     // The mode has been changed since, and the journal has the lessons.
     if (lessonsMode(project, settings) !== 'commit') writeDue(project, []);
-    return (await commitDue(project, 'all')).findLast((outcome) => outcome.state === 'left')?.reason;
+    return (await commitDue(project)).findLast((outcome) => outcome.state === 'left')?.reason;
   };
   return withLock(lessonsLock(project), commit, HOOK_LOCK_WAIT_MS);
 }

@@ -65,15 +65,15 @@ export async function writeAndCommit(project: Project, { of, files, incidental, 
   for (const [path, bytes] of all) writeBytes(path, bytes);
   if (reason) return { state: 'left', reason, retried: false };
   if (isProposal(of) || Object.keys(own).length === 0) return { state: 'none' };
-  return (await commitDue(project, 'decisions')).at(-1) ?? { state: 'none' };
+  return (await commitDue(project, of)).at(-1) ?? { state: 'none' };
 }
 
-/** Commits what is due in this worktree, oldest first. */
-export async function commitDue(project: Project, which: 'all' | 'decisions'): Promise<CommitOutcome[]> {
+/** Commits what is due in this worktree, oldest first. With a decision that was `justMade`, proposals wait for the Stop. */
+export async function commitDue(project: Project, justMade?: Due['of']): Promise<CommitOutcome[]> {
   const outcomes: CommitOutcome[] = [];
   let waiting = readDue(project);
-  for (const due of waiting.filter(({ of }) => which === 'all' || !isProposal(of))) {
-    const outcome = await commitOne(project, due);
+  for (const due of waiting.filter(({ of }) => justMade === undefined || !isProposal(of))) {
+    const outcome = await commitOne(project, due, due.of === justMade);
     outcomes.push(outcome === 'stashed' ? { state: 'left', reason: 'its file is in a stash', retried: true } : outcome);
     if (outcome === 'stashed') continue;
     if (outcome.state === 'left') break;
@@ -83,7 +83,7 @@ export async function commitDue(project: Project, which: 'all' | 'decisions'): P
   return outcomes;
 }
 
-async function commitOne(project: Project, due: Due): Promise<CommitOutcome | 'stashed'> {
+async function commitOne(project: Project, due: Due, isLatest: boolean): Promise<CommitOutcome | 'stashed'> {
   const repository = project.repository as Repository;
   const isAsWritten = (path: string): boolean => printOfFile(join(repository.top, path)) === due.files[path];
   const gone = Object.keys(due.files).filter((path) => !isAsWritten(path));
@@ -94,7 +94,7 @@ async function commitOne(project: Project, due: Due): Promise<CommitOutcome | 's
   if (restored === 'stashed') return restored;
 
   // A version that a later decision has outdated stays off the branch.
-  const outdated = loadOverlay(project).covers.filter((cover) => whoWins(cover) === 'cover');
+  const outdated = isLatest ? [] : loadOverlay(project).covers.filter((cover) => whoWins(cover) === 'cover');
   const paths = [...Object.keys(due.files).filter(isAsWritten), ...restored].filter(
     (path) =>
       !outdated.some((cover) => cover.path === join(repository.top, path) && printOfFile(cover.path) !== printOfText(cover.text)),

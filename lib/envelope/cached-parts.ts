@@ -15,7 +15,7 @@ import type { Audience, Delivery } from './delivery.ts';
 import type { Envelope } from './render-envelope.ts';
 
 // What hooks/idle.sh and hooks/slots.sh answer from, so that only an envelope's first slot needs Node. Each file ends with
-// its grounds, a mark and a path to a line:
+// its grounds, a mark and a path to a line, which may start at the project:
 //
 //   =  this copy of the package made it        +  this path is there, and has not changed since
 //   >  this clone's mark is no older           -  this path is not there
@@ -34,7 +34,10 @@ export function cacheParts(project: Project, delivery: Delivery, audience: Audie
   const { memory, sources, asOf } = grounds;
   const common = [`=${packageRoot()}`, `>${markClone(project)}`, ...watch([join(packageRoot(), 'package.json')]), ...memory];
   const write = (name: CacheName, lines: string[], own: string[]): void => {
-    const all = [...common, ...own];
+    // sh reads a byte at a time, and each idle slot reads all of this.
+    const all = [...common, ...own].map((line) =>
+      line.startsWith(`${project.root}/`, 1) ? `${line[0]}.${line.slice(1 + project.root.length)}` : line,
+    );
     // The shell reads a path to a line. Without the closing word, it trusts nothing.
     const ending = all.some((line) => line.includes('\n')) ? [] : [...all, 'end'];
     writeCacheText(project, name, `${[...lines, ...ending].join('\n')}\n`, asOf);
@@ -58,7 +61,7 @@ export const watch = (paths: string[]): string[] => paths.map((path) => watched(
 export function watchMemory(project: Project): string[] {
   const files = [...memoriesAbove(project).map(({ context }) => context), ...listContextPaths(project)];
   const folders = [...lessonFolders(project), join(configHome(), 'lessons')];
-  const paths = unique([dirname(project.context), project.context, ...files, ...folders, ...folders.flatMap(linksIn)]);
+  const paths = unique([dirname(project.context), project.context, ...files, ...folders, ...unique(folders).flatMap(linksIn)]);
   return [...overlayGrounds(project).map((path) => `<${path}`), ...withLinks(watch(paths))];
 }
 

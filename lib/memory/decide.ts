@@ -18,9 +18,9 @@ import { addRating, loadScores, NO_SCORE, roundScore } from '../lessons/scores.t
 import { findStale } from '../lessons/stale.ts';
 import { offSwitch } from '../project/store.ts';
 import { cleanChanges } from './clean-changes.ts';
-import { decisionNotice } from './decision-words.ts';
 import { lookUpLesson } from './lessons.ts';
 import type { Memory } from './open.ts';
+import { decisionNotice } from './words/decision.ts';
 import { write } from './write.ts';
 
 /** What an actor asks of a lesson. An id may be the start of one. */

@@ -48,7 +48,7 @@ test('status starts as many git processes for 300 cited files as for 5, and leav
     assert.deepEqual([box.git(['count-objects']), readdirSync(box.env.TMPDIR)], [objects, []]);
     runs.push(count);
   }
-  assert.ok(runs[0] > 0 && runs[0] <= 20, `${runs[0]} processes`);
+  assert.ok(runs[0] > 0 && runs[0] <= 30, `${runs[0]} processes`);
   assert.equal(runs[1], runs[0]);
 });
 

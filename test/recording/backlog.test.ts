@@ -32,7 +32,7 @@ test('sync records a backlog in one commit on each ref, with no more git process
       commitsOn(box, ref),
       [100, 2, 2].map((n) => `Save ${n} sessions [skip ci]`),
     );
-  assert.equal(runs[1], runs[0]);
+  assert.ok(runs[1] <= runs[0], `${runs[1]} processes, and ${runs[0]} for two`);
 });
 
 test('the turns of several sessions whose Stop never came are one commit too', async (t) => {

@@ -3,7 +3,7 @@ import { describeTriggers } from '../../guards/describe.ts';
 import { lessonLine } from '../../lessons/lesson.ts';
 import type { Entry } from '../../memory/review-entries.ts';
 import { needOf } from '../../memory/review-entries.ts';
-import { describeStanding } from '../../memory/standing-words.ts';
+import { describeStanding } from '../../memory/words/standing.ts';
 import { isUndecided } from './keys.ts';
 import { type RecallScore, type State, selected } from './state.ts';
 

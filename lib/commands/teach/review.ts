@@ -4,7 +4,7 @@ import { roundScore } from '../../lessons/scores.ts';
 import { ReviewJson } from '../../memory/json/lessons.ts';
 import type { Entry } from '../../memory/review-entries.ts';
 import { loadEntries, needOf } from '../../memory/review-entries.ts';
-import { describeStanding } from '../../memory/standing-words.ts';
+import { describeStanding } from '../../memory/words/standing.ts';
 import { Desk } from '../console/desk.ts';
 import type { Exit } from '../context.ts';
 import { memoryHere } from '../context.ts';

@@ -6,7 +6,6 @@ import { count, shellWord, timestamp } from '../../base/text.ts';
 import { peekObjects } from '../../git/objects.ts';
 import { teamTip } from '../../git/tips.ts';
 import { leaveNotice } from '../../project/notices.ts';
-import { memoryPath } from '../../project/places.ts';
 import type { Project } from '../../project/project.ts';
 import { flatten } from '../../project/settings.ts';
 import { noteLessonsMode } from '../../project/settings-edit.ts';
@@ -84,10 +83,8 @@ function dropTurnedDown(project: Project, { repository, head, main }: Survey): v
   }
 }
 
-function followTeamMode(project: Project, { repository, main }: Survey): void {
-  const team = teamTip(main);
-  const [file] = team ? peekObjects(repository.top, [`${team}:${memoryPath(project.place, 'config.json')}`]) : [];
-  const settings = file && parseJson(decodeText(file.content));
+function followTeamMode(project: Project, { teamSettings }: Survey): void {
+  const settings = teamSettings && parseJson(decodeText(teamSettings));
   const mode = isRecord(settings) ? flatten(settings)['git.lessons'] : undefined;
   if (typeof mode === 'string') noteLessonsMode(project, mode);
 }

@@ -35,6 +35,8 @@ export interface Survey {
   trees: Record<'head' | 'fork' | 'local' | 'team' | 'parted', Tree>;
   /** The commit of the remote's copy of the branch that `publish` made. */
   inReview: string | undefined;
+  /** The first memory's settings on the default branch. */
+  teamSettings: Buffer | undefined;
   /** The content of versions that the ledger names and git does not have yet. */
   unwritten: Map<Version, Buffer>;
 }
@@ -61,6 +63,7 @@ export function takeSurvey(repository: Repository, own: string[]): Survey {
     `${JOURNAL_REF}:${LEDGER_FILE}`,
     'HEAD',
     ...names,
+    ...(team ? [`${team}:${memoryPath(own[0] ?? '', 'config.json')}`] : []),
   ]);
   const treeOf = memoisedTrees(folders, (name) => objects[names.indexOf(name)]);
   const [headTree, forkTree, localTree, teamTree, partedTree] = commits.map(treeOf) as [Tree, Tree, Tree, Tree, Tree];
@@ -69,7 +72,17 @@ export function takeSurvey(repository: Repository, own: string[]): Survey {
   const stored = parseLedger(journal && (ledgerFile?.content ?? Buffer.alloc(0)));
   const branch = stored.publication?.branch;
   const inReview = [...refs].find(([ref]) => ref.startsWith('refs/remotes/') && ref.endsWith(`/${branch}`))?.[1];
-  const survey = { repository, places, head: head?.id, main, journal: journal?.id, stored, trees, inReview };
+  const survey = {
+    repository,
+    places,
+    head: head?.id,
+    main,
+    journal: journal?.id,
+    stored,
+    trees,
+    inReview,
+    teamSettings: objects[names.length]?.content,
+  };
   return followGit({ ...survey, ledger: stored, turns: [], unwritten: new Map() }, folders);
 }
 

@@ -1,4 +1,4 @@
-import type { Standing } from '../lessons/standing.ts';
+import type { Standing } from '../../lessons/standing.ts';
 
 const PROGRESS = { published: 'published', 'in-review': 'in review', unpublished: 'unpublished', conflict: 'in conflict' };
 const FROM = { checkout: 'this checkout', 'default-branch': 'the default branch', journal: 'the journal' };

@@ -1,11 +1,11 @@
-import { shellWord } from '../base/text.ts';
-import type { Decision } from '../curation/apply-decision.ts';
-import type { Recorded } from '../curation/record.ts';
-import { describeTriggers } from '../guards/describe.ts';
-import type { Lesson } from '../lessons/lesson.ts';
-import { isGuard, lessonLine } from '../lessons/lesson.ts';
-import { displayPath } from '../project/display-path.ts';
-import type { Project } from '../project/project.ts';
+import { shellWord } from '../../base/text.ts';
+import type { Decision } from '../../curation/apply-decision.ts';
+import type { Recorded } from '../../curation/record.ts';
+import { describeTriggers } from '../../guards/describe.ts';
+import type { Lesson } from '../../lessons/lesson.ts';
+import { isGuard, lessonLine } from '../../lessons/lesson.ts';
+import { displayPath } from '../../project/display-path.ts';
+import type { Project } from '../../project/project.ts';
 
 // What a decision is called, both in a command's output and in the notice that the user gets of an agent's.
 
