@@ -21,6 +21,8 @@ run_program() {
   export CLAWLIKE_PACKAGE=$package
   # With extra certificates Node takes 80 ms longer to start, and only the worker opens connections.
   local hook=("$node" "$dist/$1.cjs" "${@:2}")
+  # Looking at each lesson's file sets V8's optimiser going, and Node waits 6 ms for that at its exit.
+  case $1 in session-start | user-prompt-submit) hook=("$node" --no-opt "${hook[@]:1}") ;; esac
   case $1 in
     stop | session-start | session-end)
       { printf %s "${payload:-}" | NODE_EXTRA_CA_CERTS='' "${hook[@]}" 3>&1 >&4 4>&- | start_worker >/dev/null 2>&1 4>&-; } 4>&1

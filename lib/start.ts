@@ -7,9 +7,18 @@ import { DAY } from './base/units.ts';
 // Each program in dist/ is a copy of this starter. It runs the bundle of its name with the code that V8 compiled for it
 // last time, which saves a hook a third of what it adds to Node's own start.
 
-/** V8 compiles a function when it is first called, so the first few runs each add what they met. */
+/**
+ * V8 compiles a function when it is first called, so the first few runs each add what they met. So does a later one that
+ * loads another set of libraries, which shows that it went another way.
+ */
 const LEARNING_RUNS = 3;
-const HEADER = 8;
+const HEADER = 12;
+
+interface Learned {
+  runs: number;
+  /** A bit for each set of libraries. */
+  ways: number;
+}
 
 const program = basename(__filename, '.cjs');
 // Each command runs other parts of the command line's bundle.
@@ -24,8 +33,12 @@ function load(name: string, key: string = name): unknown {
   const source = `(function (module, exports, require, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
   const cached = readCode(join(folder, key), source.length);
   const script = new Script(source, { filename, cachedData: cached?.code });
-  const runs = cached && !script.cachedDataRejected ? cached.runs : 0;
-  if (runs < LEARNING_RUNS) process.once('exit', () => writeCode(key, script.createCachedData(), runs + 1, source.length));
+  const { runs, ways } = cached && !script.cachedDataRejected ? cached : { runs: 0, ways: 0 };
+  process.once('exit', () => {
+    const way = 1 << ([...loaded.keys()].join().length % 31);
+    if (runs < LEARNING_RUNS || !(ways & way))
+      writeCode(key, script.createCachedData(), { runs: runs + 1, ways: ways | way }, source.length);
+  });
   const module = { exports: {} };
   script.runInThisContext()(module, module.exports, requireLibrary, filename, __dirname);
   return module.exports;
@@ -44,20 +57,23 @@ function checksum(code: Buffer, sourceLength: number): number {
   return sum;
 }
 
-function readCode(path: string, sourceLength: number): { code: Buffer; runs: number } | undefined {
+function readCode(path: string, sourceLength: number): (Learned & { code: Buffer }) | undefined {
   try {
     const bytes = readFileSync(path);
     const code = bytes.subarray(HEADER);
-    return bytes.readInt32LE(0) === checksum(code, sourceLength) ? { code, runs: bytes.readInt32LE(4) } : undefined;
+    return bytes.readInt32LE(0) === checksum(code, sourceLength)
+      ? { code, runs: bytes.readInt32LE(4), ways: bytes.readInt32LE(8) }
+      : undefined;
   } catch {
     return undefined;
   }
 }
 
-function writeCode(key: string, code: Buffer, runs: number, sourceLength: number): void {
+function writeCode(key: string, code: Buffer, { runs, ways }: Learned, sourceLength: number): void {
   const header = Buffer.alloc(HEADER);
   header.writeInt32LE(checksum(code, sourceLength), 0);
   header.writeInt32LE(runs, 4);
+  header.writeInt32LE(ways, 8);
   const draft = join(folder, `.${process.pid}`);
   try {
     if (mkdirSync(folder, { recursive: true })) pruneOldBuilds();
@@ -78,4 +94,6 @@ function pruneOldBuilds(): void {
   }
 }
 
+// Each library adds a listener.
+process.setMaxListeners(0);
 (load(`main-${program}.cjs`, program + variant) as { main: () => Promise<void> }).main();

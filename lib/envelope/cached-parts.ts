@@ -1,12 +1,12 @@
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { realPath, stat } from '../base/files.ts';
 import { configHome } from '../base/homes.ts';
 import { packageRoot } from '../base/package.ts';
 import { unique } from '../base/text.ts';
 import { listContextPaths, memoriesAbove } from '../context/files.ts';
-import { lessonFolders } from '../lessons/folders.ts';
 import { overlayGrounds } from '../lessons/journal/overlay.ts';
+import type { Scan } from '../lessons/stamp.ts';
 import { dropCache, writeCacheText } from '../project/cache.ts';
 import type { Project } from '../project/project.ts';
 import type { CacheName } from '../project/state.ts';
@@ -58,10 +58,13 @@ export const watched = (path: string, isThere: boolean): string => (isThere ? '+
 /** Take this before reading, as a file that goes meanwhile leaves no time. */
 export const watch = (paths: string[]): string[] => paths.map((path) => watched(path, stat(path) !== undefined));
 
-export function watchMemory(project: Project): string[] {
+export function watchMemory(project: Project, scan: Scan): string[] {
   const files = [...memoriesAbove(project).map(({ context }) => context), ...listContextPaths(project)];
-  const folders = [...lessonFolders(project), join(configHome(), 'lessons')];
-  const paths = unique([dirname(project.context), project.context, ...files, ...folders, ...unique(folders).flatMap(linksIn)]);
+  const folders = [...scan.keys(), join(configHome(), 'lessons')];
+  const links = [...scan].flatMap(([folder, { entries }]) =>
+    entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => join(folder, name)),
+  );
+  const paths = unique([dirname(project.context), project.context, ...files, ...folders, ...links]);
   return [...overlayGrounds(project).map((path) => `<${path}`), ...withLinks(watch(paths))];
 }
 
@@ -71,11 +74,6 @@ function withLinks(lines: string[]): string[] {
     const [path, real] = [line.slice(1), line.startsWith('+') ? realPath(line.slice(1)) : line.slice(1)];
     return real === path ? line : [line, `@${path}`, `+${real}`];
   });
-}
-
-function linksIn(folder: string): string[] {
-  const entries = stat(folder)?.isDirectory() ? readdirSync(folder, { withFileTypes: true }) : [];
-  return entries.flatMap((entry) => (entry.isSymbolicLink() ? join(folder, entry.name) : []));
 }
 
 /** The cache goes by path, so another clone that is moved there is known by having an older mark than the parts. */

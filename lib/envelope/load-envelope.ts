@@ -3,7 +3,7 @@ import { unique } from '../base/text.ts';
 import { listContextPaths, loadContext, loadInherited } from '../context/files.ts';
 import { withPending } from '../lessons/find.ts';
 import { citedFiles, findStale, HOOK_TIME_MS } from '../lessons/stale.ts';
-import { lessonsStamp } from '../lessons/stamp.ts';
+import { foldersStamp, lessonsStamp, scanLessons } from '../lessons/stamp.ts';
 import { loadLessons } from '../lessons/store.ts';
 import { readCache, scanTime, writeCache } from '../project/cache.ts';
 import { displayPath } from '../project/display-path.ts';
@@ -39,18 +39,17 @@ export async function loadEnvelope(
   audience: Audience,
   timeMs: number = HOOK_TIME_MS,
 ): Promise<LoadedEnvelope> {
-  const [asOf, memory, settingsFiles] = [
-    scanTime(),
-    watchMemory(project),
-    watch([...settingsPaths(project), mutesFolder(project)]),
-  ];
+  const [asOf, folders] = [scanTime(), foldersStamp(project)];
+  const settingsFiles = watch([...settingsPaths(project), mutesFolder(project)]);
+  const scan = scanLessons(project);
+  const memory = watchMemory(project, scan);
   const muted = listMutes(project).filter(({ span }) => span === 'timed' || span === 'indefinite');
   const maxTokens = settings['envelope.maxTokens'];
   const folder = displayPath(project, project.context);
   const contextStamps = listContextPaths(project).map((path) => path + signature(path));
   const reserved = audience === 'session' ? recapRoom(settings) : 0;
   const stamp = [
-    lessonsStamp(project),
+    lessonsStamp(project, scan, folders),
     delivery.partLength,
     delivery.slots[audience],
     maxTokens,

@@ -32,7 +32,8 @@ export async function runHook<Type extends EventType>(type: Type, handler: Handl
     startWorker,
   });
   process.exitCode = exitCode;
-  writeOutput(Buffer.from(stdout));
+  // Taking Node down in order costs milliseconds.
+  if (writeOutput(Buffer.from(stdout))) process.exit();
 }
 
 function readPayload(): unknown {
@@ -50,11 +51,12 @@ function startWorker(handOff: HandOff): void {
 }
 
 /** Setting up `process.stdout` takes milliseconds, so it is used only for what a full pipe will not take at once. */
-function writeOutput(bytes: Buffer): void {
+function writeOutput(bytes: Buffer): boolean {
   let written = 0;
   try {
     while (written < bytes.length) written += writeSync(1, bytes, written);
   } catch {
     process.stdout.on('error', () => {}).write(bytes.subarray(written));
   }
+  return written === bytes.length;
 }

@@ -5,10 +5,17 @@ import type { Project } from '../project/project.ts';
 import { storePath } from '../project/store.ts';
 import { SCOPES, type Scope } from './lesson.ts';
 
+const ownFolders = new WeakMap<Project, Record<'personal' | 'global', string>>();
+
 export function lessonsFolder(project: Project, scope: Scope): string {
   if (scope === 'team') return project.lessons;
-  // The user's own folders may well be symlinks, into a dotfiles repository for one.
-  return realPath(scope === 'personal' ? storePath(project, 'lessons') : join(configHome(), 'lessons'));
+  // The user's own folders may well be symlinks, into a dotfiles repository for one. A hook asks for them many times.
+  const own = ownFolders.get(project) ?? {
+    personal: realPath(storePath(project, 'lessons')),
+    global: realPath(join(configHome(), 'lessons')),
+  };
+  ownFolders.set(project, own);
+  return own[scope];
 }
 
 export function lessonPath(project: Project, scope: Scope, id: string): string {

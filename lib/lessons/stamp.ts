@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { type Dirent, readdirSync } from 'node:fs';
 import { signature, stampOf, stat } from '../base/files.ts';
 import { fingerprint } from '../base/text.ts';
 import type { Project } from '../project/project.ts';
@@ -6,14 +6,14 @@ import { lessonFolders } from './folders.ts';
 import { overlaySummary } from './journal/overlay.ts';
 
 /** For each folder of lessons, its entries in any order, and a number for each that changes when it does. */
-export type Scan = Map<string, { names: string[]; stamps: number[] }>;
+export type Scan = Map<string, { entries: Dirent[]; stamps: number[] }>;
 
 /** A prompt waits for this, with thousands of files. */
 export function scanLessons(project: Project): Scan {
   return new Map(
     lessonFolders(project).map((folder) => {
-      const names = stat(folder)?.isDirectory() ? readdirSync(folder) : [];
-      return [folder, { names, stamps: names.map((name) => stampOf(stat(`${folder}/${name}`))) }];
+      const entries = stat(folder)?.isDirectory() ? readdirSync(folder, { withFileTypes: true }) : [];
+      return [folder, { entries, stamps: entries.map(({ name }) => stampOf(stat(`${folder}/${name}`))) }];
     }),
   );
 }
@@ -24,8 +24,8 @@ export function foldersStamp(project: Project): string {
 }
 
 /** Changes whenever any lesson does. */
-export function lessonsStamp(project: Project, scan: Scan = scanLessons(project)): string {
+export function lessonsStamp(project: Project, scan: Scan, folders: string = foldersStamp(project)): string {
   let sum = 0;
   for (const { stamps } of scan.values()) for (const stamp of stamps) sum = (sum + stamp) | 0;
-  return `${foldersStamp(project)} ${sum}`;
+  return `${folders} ${sum}`;
 }

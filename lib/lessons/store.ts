@@ -37,9 +37,9 @@ export function listLessonFiles(project: Project, scan: Scan = scanLessons(proje
   const covers = loadOverlay(project).covers.filter((cover) => whoWins(cover) === 'cover');
   return SCOPES.flatMap((scope) =>
     foldersOf(project, scope).flatMap((folder) => {
-      const { names = [], stamps = [] } = scan.get(folder) ?? {};
+      const { entries = [], stamps = [] } = scan.get(folder) ?? {};
       const files = new Map<string, LessonFile>();
-      for (const [index, name] of names.entries()) {
+      for (const [index, { name }] of entries.entries()) {
         if (/^(?!readme\.md$)[^.].*\.md$/is.test(name))
           files.set(name, { id: name.slice(0, -3), scope, path: `${folder}/${name}`, signature: String(stamps[index]) });
       }

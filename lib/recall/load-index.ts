@@ -27,7 +27,7 @@ export function loadIndex(project: Project, check: 'quick' | 'full'): LessonInde
   let index = earlier?.header.folders === folders ? earlier : undefined;
   if (!index || check === 'full') {
     const scan = scanLessons(project);
-    const stamp = lessonsStamp(project, scan);
+    const stamp = lessonsStamp(project, scan, folders);
     if (index?.header.stamp !== stamp) {
       const files = listLessonFiles(project, scan);
       const signatures = new Map(files.map(({ path, signature }) => [path, signature]));

@@ -11,7 +11,7 @@ const rule = (n) => `---\ntarget: AGENTS.md\n---\nRule ${n} says ${'that it take
 test('a memory that a fetch has made several parts longer arrives whole, and few slots start Node for it', async (t) => {
   const { box, mate, theirs } = await team(t);
   const starts = join(box.dir, 'starts');
-  box.write(join(box.bin, 'counted'), `#!/bin/sh\necho "$2" >>'${starts}'\nexec node "$@"\n`, { mode: 0o755 });
+  box.write(join(box.bin, 'counted'), `#!/bin/sh\necho started >>'${starts}'\nexec node "$@"\n`, { mode: 0o755 });
   box.env.CLAWLIKE_NODE = join(box.bin, 'counted');
   const start = async () => {
     box.write(starts, '');
