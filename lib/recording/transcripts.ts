@@ -4,10 +4,19 @@ import type { SessionRef } from '../sessions/session-ref.ts';
 export type TranscriptEvent = { at: string } & (
   | { type: 'prompt'; text: string; message?: string; midTurn?: boolean }
   | { type: 'reply'; text: string }
-  | { type: 'call'; id: string; tool: string; subject: string }
+  | ({ type: 'call'; id: string; tool: string; subject: string } & CallDetails)
   | { type: 'result'; id: string; outcome: 'ok' | 'failed' | 'rejected'; text: string }
   | { type: 'gap' }
 );
+
+/** What guards need of an earlier call, beyond its subject. */
+export interface CallDetails {
+  cwd?: string;
+  /** Its result says only that it was started. */
+  background?: boolean;
+  /** Every file that it changes, where a patch changes several. */
+  paths?: string[];
+}
 
 export interface Revision {
   /** How far the transcript reaches, in the host's own measure. It grows with the conversation. */
@@ -47,6 +56,8 @@ export interface Transcripts {
   read(session: SessionRef, cursor?: unknown): TranscriptReader;
   /** What came after a position or, if that is not known, the last few turns. */
   readLatest(session: SessionRef, position: number | undefined): TranscriptReader;
+  /** The transcripts of a session's subagents, where the host keeps those apart. */
+  subagents?(session: SessionRef): SessionRef[];
   /** The tokens in the context at the last reply, and the window's size for when no event has said it. */
   contextUse(session: SessionRef): { tokens: number; window: number };
 }

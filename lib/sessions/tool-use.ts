@@ -18,6 +18,12 @@ export interface ToolUse {
   paths: string[];
   /** The text being written; for a shell the command, and for other tools all of their input. */
   content: string;
+  /** The text that an edit replaces. For a patch, the lines that it removes. */
+  before?: string;
+  /** `content` is the file's whole new text. */
+  whole?: boolean;
+  /** The file is deleted. */
+  removes?: boolean;
 }
 
 export function kindOfTool(name: string): ToolKind {
