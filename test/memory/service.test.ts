@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { decide } from '../../lib/memory/decide.ts';
+import { decide } from '../../lib/memory/lessons/decide.ts';
 import { planRestoration } from '../../lib/memory/transfer.ts';
 import { takeNotices } from '../../lib/project/notices.ts';
 import { assertHolds, assertLacks } from '../support/assertions.ts';

@@ -4,7 +4,7 @@ import { describeBacktest, describeTriggers } from '../../guards/describe.ts';
 import { isGuard, lessonLine } from '../../lessons/lesson.ts';
 import { backtester } from '../../memory/guards.ts';
 import { LessonBacktestJson } from '../../memory/json/lessons.ts';
-import { lookUpLesson } from '../../memory/lessons.ts';
+import { lookUpLesson } from '../../memory/lessons/read.ts';
 import { memoryHere } from '../context.ts';
 import { wholeNumber } from '../parse-option.ts';
 import { jsonOption, type OutputOptions, printResult } from '../print.ts';

@@ -1,5 +1,5 @@
 import { KINDS, SCOPES, usualScope } from '../../lessons/lesson.ts';
-import type { Entry } from '../../memory/review-entries.ts';
+import type { Entry } from '../../memory/lessons/review-entries.ts';
 import { choicesOf, type Effect, type Field, LIST, refilter, type State, selected, unfiltered, VIEWS } from './state.ts';
 
 export interface Key {

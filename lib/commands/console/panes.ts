@@ -1,8 +1,8 @@
 import { count, oneLine } from '../../base/text.ts';
 import { describeTriggers } from '../../guards/describe.ts';
 import { lessonLine } from '../../lessons/lesson.ts';
-import type { Entry } from '../../memory/review-entries.ts';
-import { needOf } from '../../memory/review-entries.ts';
+import type { Entry } from '../../memory/lessons/review-entries.ts';
+import { needOf } from '../../memory/lessons/review-entries.ts';
 import { describeStanding } from '../../memory/words/standing.ts';
 import { isUndecided } from './keys.ts';
 import { type RecallScore, type State, selected } from './state.ts';

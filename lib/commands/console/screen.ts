@@ -1,8 +1,8 @@
 import chalk from 'chalk';
 import truncate from 'cli-truncate';
 import { clip, oneLine } from '../../base/text.ts';
-import type { Entry } from '../../memory/review-entries.ts';
-import { needOf } from '../../memory/review-entries.ts';
+import type { Entry } from '../../memory/lessons/review-entries.ts';
+import { needOf } from '../../memory/lessons/review-entries.ts';
 import { displayWidth, padToWidth } from '../width.ts';
 import { FRAME_WIDTH, isTooSmall, LABEL_WIDTH, type Layout, SMALLEST, windowOf } from './layout.ts';
 import { emptyText, hintsOf } from './panes.ts';

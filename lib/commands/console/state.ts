@@ -1,7 +1,7 @@
 import { fold } from '../../base/tokens.ts';
 import { type Kind, type Lesson, SCOPES, type Scope } from '../../lessons/lesson.ts';
-import type { Entry } from '../../memory/review-entries.ts';
-import { needOf } from '../../memory/review-entries.ts';
+import type { Entry } from '../../memory/lessons/review-entries.ts';
+import { needOf } from '../../memory/lessons/review-entries.ts';
 
 export const VIEWS = ['To decide', 'Lessons', 'Retired'] as const;
 export type View = (typeof VIEWS)[number];

@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { shellWord } from '../../base/text.ts';
 import { checkCall } from '../../memory/guards.ts';
 import { CheckJson } from '../../memory/json/lessons.ts';
-import { describeMute } from '../../memory/lessons.ts';
+import { describeMute } from '../../memory/lessons/read.ts';
 import { SHELL_TOOL } from '../../sessions/tool-use.ts';
 import { memoryHere } from '../context.ts';
 import { jsonOption, type OutputOptions, printResult } from '../print.ts';

@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import { isGuard, KINDS, type Kind, lessonLine, SCOPES, type Scope, STATUSES, type Status } from '../../lessons/lesson.ts';
 import { LessonsJson } from '../../memory/json/lessons.ts';
-import { describeMute, listLessons } from '../../memory/lessons.ts';
+import { describeMute, listLessons } from '../../memory/lessons/read.ts';
 import { standingCell } from '../../memory/words/standing.ts';
 import { displayPath } from '../../project/display-path.ts';
 import { memoryHere } from '../context.ts';

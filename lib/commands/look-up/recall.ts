@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { RecallJson } from '../../memory/json/lessons.ts';
-import { recallLessons } from '../../memory/lessons.ts';
+import { recallLessons } from '../../memory/lessons/read.ts';
 import { memoryHere } from '../context.ts';
 import { jsonOption, type OutputOptions, printResult } from '../print.ts';
 

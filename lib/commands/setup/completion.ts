@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Argument, Command, Option } from 'commander';
 import { clip, oneLine } from '../../base/text.ts';
-import { listTargets, readLessons } from '../../memory/lessons.ts';
+import { listTargets, readLessons } from '../../memory/lessons/read.ts';
 import { listSessionEntries } from '../../memory/sessions.ts';
 import { SETTING_KEYS } from '../../project/settings-schema.ts';
 import { memoryHereIfAny } from '../context.ts';

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { uninstall } from '../../memory/install.ts';
 import { UninstallJson } from '../../memory/json/setup.ts';
+import { uninstall } from '../../memory/setup/install.ts';
 import { memoryHere } from '../context.ts';
 import { dryRunOption, jsonOption, type OutputOptions, printResult } from '../print.ts';
 

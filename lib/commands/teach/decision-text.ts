@@ -1,9 +1,9 @@
 import { shellWord, unique } from '../../base/text.ts';
 import type { Decision } from '../../curation/apply-decision.ts';
 import { describeBacktest, describeTriggers, guardHint } from '../../guards/describe.ts';
-import { type Ask, type Decided, decide } from '../../memory/decide.ts';
 import { DecisionJson, DecisionsJson } from '../../memory/json/lessons.ts';
-import { lookUpLesson } from '../../memory/lessons.ts';
+import { type Ask, type Decided, decide } from '../../memory/lessons/decide.ts';
+import { lookUpLesson } from '../../memory/lessons/read.ts';
 import type { Memory } from '../../memory/open.ts';
 import { describeRecord, headline, replacedLines, undoHint } from '../../memory/words/decision.ts';
 import { displayPath } from '../../project/display-path.ts';

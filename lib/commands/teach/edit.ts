@@ -1,8 +1,8 @@
 import { Command, Option } from 'commander';
 import { usageError } from '../../base/errors.ts';
 import type { Changes } from '../../curation/decide.ts';
-import { decide } from '../../memory/decide.ts';
-import { lookUpLesson } from '../../memory/lessons.ts';
+import { decide } from '../../memory/lessons/decide.ts';
+import { lookUpLesson } from '../../memory/lessons/read.ts';
 import { memoryHere } from '../context.ts';
 import { printDecision } from './decision-text.ts';
 import { chosenEditor, editInEditor } from './editor.ts';

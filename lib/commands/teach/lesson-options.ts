@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Changes } from '../../curation/decide.ts';
 import { ACTIONS, type Action, KINDS, type Kind, SCOPES, type Scope } from '../../lessons/lesson.ts';
-import { lookUpLesson } from '../../memory/lessons.ts';
+import { lookUpLesson } from '../../memory/lessons/read.ts';
 import type { Memory } from '../../memory/open.ts';
 import { dryRunOption, jsonOption, type OutputOptions } from '../print.ts';
 

@@ -1,7 +1,7 @@
 import { Argument, Command } from 'commander';
 import type { Feedback } from '../../lessons/fired.ts';
-import { rateLesson } from '../../memory/decide.ts';
 import { RatingJson } from '../../memory/json/lessons.ts';
+import { rateLesson } from '../../memory/lessons/decide.ts';
 import { memoryHere } from '../context.ts';
 import { jsonOption, type OutputOptions, printResult } from '../print.ts';
 

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { decide } from '../../memory/decide.ts';
+import { decide } from '../../memory/lessons/decide.ts';
 import { memoryHere } from '../context.ts';
 import { printDecision } from './decision-text.ts';
 import { type LessonOptions, toChanges, withLessonOptions } from './lesson-options.ts';

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { MuteJson } from '../../memory/json/lessons.ts';
-import { describeMuteChange, unmuteLessons } from '../../memory/mute.ts';
+import { describeMuteChange, unmuteLessons } from '../../memory/lessons/mute.ts';
 import { memoryHere } from '../context.ts';
 import { dryRunOption, jsonOption, type OutputOptions, printResult } from '../print.ts';
 

@@ -1,10 +1,10 @@
-import { failure } from '../base/errors.ts';
-import { listFolder, stat } from '../base/files.ts';
-import { compareText } from '../base/text.ts';
-import { readInjections } from '../lessons/fired.ts';
-import { storePath } from '../project/store.ts';
-import { listOpen } from '../recording/open-sessions.ts';
-import type { Memory } from './open.ts';
+import { failure } from '../../base/errors.ts';
+import { listFolder, stat } from '../../base/files.ts';
+import { compareText } from '../../base/text.ts';
+import { readInjections } from '../../lessons/fired.ts';
+import { storePath } from '../../project/store.ts';
+import { listOpen } from '../../recording/open-sessions.ts';
+import type { Memory } from '../open.ts';
 
 /** A guard that fired longer ago than this many sessions is not what the user has in mind. */
 const LOOKED_AT = 50;

@@ -1,10 +1,10 @@
-import { failure } from '../base/errors.ts';
-import { count } from '../base/text.ts';
-import { publishHere } from '../sharing/publish/here.ts';
-import type { Published, Publishing } from '../sharing/publish/outcome.ts';
-import { publishOnBranch } from '../sharing/publish/publish.ts';
-import type { Memory } from './open.ts';
-import { write } from './write.ts';
+import { failure } from '../../base/errors.ts';
+import { count } from '../../base/text.ts';
+import { publishHere } from '../../sharing/publish/here.ts';
+import type { Published, Publishing } from '../../sharing/publish/outcome.ts';
+import { publishOnBranch } from '../../sharing/publish/publish.ts';
+import type { Memory } from '../open.ts';
+import { write } from '../write.ts';
 
 export type { Published, Publishing };
 

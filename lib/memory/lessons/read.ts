@@ -1,15 +1,15 @@
-import { loadContext } from '../context/files.ts';
-import { findLesson, loadAllLessons } from '../lessons/find.ts';
-import type { Lesson } from '../lessons/lesson.ts';
-import type { Score } from '../lessons/scores.ts';
-import { loadScores, NO_SCORE, roundScore } from '../lessons/scores.ts';
-import { findStale } from '../lessons/stale.ts';
-import { findStandings, type Standing } from '../lessons/standing.ts';
-import { loadIndex } from '../recall/load-index.ts';
-import { listMutes, type Mute, readMuteCounts } from '../recall/mutes.ts';
-import type { RecalledLine } from '../recall/recall-for-prompt.ts';
-import { recallForPrompt } from '../recall/recall-for-prompt.ts';
-import type { Memory } from './open.ts';
+import { loadContext } from '../../context/files.ts';
+import { findLesson, loadAllLessons } from '../../lessons/find.ts';
+import type { Lesson } from '../../lessons/lesson.ts';
+import type { Score } from '../../lessons/scores.ts';
+import { loadScores, NO_SCORE, roundScore } from '../../lessons/scores.ts';
+import { findStale } from '../../lessons/stale.ts';
+import { findStandings, type Standing } from '../../lessons/standing.ts';
+import { loadIndex } from '../../recall/load-index.ts';
+import { listMutes, type Mute, readMuteCounts } from '../../recall/mutes.ts';
+import type { RecalledLine } from '../../recall/recall-for-prompt.ts';
+import { recallForPrompt } from '../../recall/recall-for-prompt.ts';
+import type { Memory } from '../open.ts';
 
 export interface ListedLesson extends Lesson, Score, Standing {
   /** Why it may be stale. */
@@ -57,4 +57,4 @@ export function recallLessons({ project, settings, cwd, actor }: Memory, text: s
   });
 }
 
-export { describeMute } from '../recall/mutes.ts';
+export { describeMute } from '../../recall/mutes.ts';

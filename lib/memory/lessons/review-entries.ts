@@ -1,13 +1,13 @@
-import { addTo } from '../base/group.ts';
-import { findPairs } from '../curation/pairs.ts';
-import { loadAllLessons } from '../lessons/find.ts';
-import type { Lesson } from '../lessons/lesson.ts';
-import { oldestFirst } from '../lessons/lesson.ts';
-import type { Score } from '../lessons/scores.ts';
-import { loadScores, NO_SCORE } from '../lessons/scores.ts';
-import { findStale } from '../lessons/stale.ts';
-import { findStandings, type Standing } from '../lessons/standing.ts';
-import type { Memory } from './open.ts';
+import { addTo } from '../../base/group.ts';
+import { findPairs } from '../../curation/pairs.ts';
+import { loadAllLessons } from '../../lessons/find.ts';
+import type { Lesson } from '../../lessons/lesson.ts';
+import { oldestFirst } from '../../lessons/lesson.ts';
+import type { Score } from '../../lessons/scores.ts';
+import { loadScores, NO_SCORE } from '../../lessons/scores.ts';
+import { findStale } from '../../lessons/stale.ts';
+import { findStandings, type Standing } from '../../lessons/standing.ts';
+import type { Memory } from '../open.ts';
 
 /** Every lesson: first those that need a decision, then the others, each the newest first. */
 export async function loadEntries({ project }: Memory): Promise<Entry[]> {

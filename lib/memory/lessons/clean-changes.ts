@@ -1,10 +1,10 @@
 import { isAbsolute, relative, resolve } from 'node:path';
-import { usageError } from '../base/errors.ts';
-import { isInside, stat } from '../base/files.ts';
-import type { Changes } from '../curation/decide.ts';
-import { LISTS, MAX_LESSON_LENGTH } from '../lessons/lesson.ts';
-import { REDACTED, redact, redactMessage } from '../redact/redact.ts';
-import type { Memory } from './open.ts';
+import { usageError } from '../../base/errors.ts';
+import { isInside, stat } from '../../base/files.ts';
+import type { Changes } from '../../curation/decide.ts';
+import { LISTS, MAX_LESSON_LENGTH } from '../../lessons/lesson.ts';
+import { REDACTED, redact, redactMessage } from '../../redact/redact.ts';
+import type { Memory } from '../open.ts';
 
 export interface CleanChanges {
   changes: Changes;

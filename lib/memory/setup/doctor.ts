@@ -1,18 +1,24 @@
-import { messageOf } from '../base/errors.ts';
-import { count } from '../base/text.ts';
-import { loadPastCalls, type PastCalls, RECENT_SESSIONS } from '../guards/backtest.ts';
-import { DEFAULT_HOST } from '../hosts/registry.ts';
-import { SETUPS } from '../hosts/setups.ts';
-import { explainSettings } from '../project/settings.ts';
-import { fieldFindings } from '../upkeep/doctor/fields.ts';
-import { type Checked, fault } from '../upkeep/doctor/finding.ts';
-import { checkGit } from '../upkeep/doctor/git.ts';
-import { checkGuards } from '../upkeep/doctor/guards.ts';
-import { contextFindings, envelopeFindings, type Inventory, lessonFindings, takeInventory } from '../upkeep/doctor/inventory.ts';
-import { checkAgreement, contractFindings } from '../upkeep/doctor/overlaps.ts';
-import { checkBackground, checkNode, checkProvider } from '../upkeep/doctor/tools.ts';
-import type { Memory } from './open.ts';
-import { write } from './write.ts';
+import { messageOf } from '../../base/errors.ts';
+import { count } from '../../base/text.ts';
+import { loadPastCalls, type PastCalls, RECENT_SESSIONS } from '../../guards/backtest.ts';
+import { DEFAULT_HOST } from '../../hosts/registry.ts';
+import { SETUPS } from '../../hosts/setups.ts';
+import { explainSettings } from '../../project/settings.ts';
+import { fieldFindings } from '../../upkeep/doctor/fields.ts';
+import { type Checked, fault } from '../../upkeep/doctor/finding.ts';
+import { checkGit } from '../../upkeep/doctor/git.ts';
+import { checkGuards } from '../../upkeep/doctor/guards.ts';
+import {
+  contextFindings,
+  envelopeFindings,
+  type Inventory,
+  lessonFindings,
+  takeInventory,
+} from '../../upkeep/doctor/inventory.ts';
+import { checkAgreement, contractFindings } from '../../upkeep/doctor/overlaps.ts';
+import { checkBackground, checkNode, checkProvider } from '../../upkeep/doctor/tools.ts';
+import type { Memory } from '../open.ts';
+import { write } from '../write.ts';
 
 export interface ExamineOptions {
   hook: boolean;

@@ -1,9 +1,9 @@
-import type { SettingsScope } from '../project/settings.ts';
-import { explainSettings, settingsFile } from '../project/settings.ts';
-import { parseSetting, writeSetting } from '../project/settings-edit.ts';
-import type { SettingKey } from '../project/settings-schema.ts';
-import { describeSetting, SETTING_KEYS } from '../project/settings-schema.ts';
-import type { Memory } from './open.ts';
+import type { SettingsScope } from '../../project/settings.ts';
+import { explainSettings, settingsFile } from '../../project/settings.ts';
+import { parseSetting, writeSetting } from '../../project/settings-edit.ts';
+import type { SettingKey } from '../../project/settings-schema.ts';
+import { describeSetting, SETTING_KEYS } from '../../project/settings-schema.ts';
+import type { Memory } from '../open.ts';
 
 // Settings can be read and changed where there is no memory, so these take one only if there is.
 

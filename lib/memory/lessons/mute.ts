@@ -1,19 +1,27 @@
-import { parseDuration } from '../base/dates.ts';
-import { failure, usageError } from '../base/errors.ts';
-import { writeState } from '../base/files.ts';
-import { withLock } from '../base/lock.ts';
-import { clip, oneLine, shellWord, timestamp, unique } from '../base/text.ts';
-import { DAY } from '../base/units.ts';
-import { findLesson } from '../lessons/find.ts';
-import { isGuard, type Lesson } from '../lessons/lesson.ts';
-import type { Project } from '../project/project.ts';
-import { storePath } from '../project/store.ts';
-import type { Mute } from '../recall/mutes.ts';
-import { describeMute, isInForce, listMutes, readMuteCounts, readMuteRecords, removeMutes, writeMute } from '../recall/mutes.ts';
+import { parseDuration } from '../../base/dates.ts';
+import { failure, usageError } from '../../base/errors.ts';
+import { writeState } from '../../base/files.ts';
+import { withLock } from '../../base/lock.ts';
+import { clip, oneLine, shellWord, timestamp, unique } from '../../base/text.ts';
+import { DAY } from '../../base/units.ts';
+import { findLesson } from '../../lessons/find.ts';
+import { isGuard, type Lesson } from '../../lessons/lesson.ts';
+import type { Project } from '../../project/project.ts';
+import { storePath } from '../../project/store.ts';
+import type { Mute } from '../../recall/mutes.ts';
+import {
+  describeMute,
+  isInForce,
+  listMutes,
+  readMuteCounts,
+  readMuteRecords,
+  removeMutes,
+  writeMute,
+} from '../../recall/mutes.ts';
+import type { Memory } from '../open.ts';
+import { write } from '../write.ts';
 import { guessSession } from './guess-session.ts';
-import { readLessons } from './lessons.ts';
-import type { Memory } from './open.ts';
-import { write } from './write.ts';
+import { readLessons } from './read.ts';
 
 export interface MuteChange extends Pick<Lesson, 'id' | 'text'> {
   changed: boolean;

@@ -1,19 +1,19 @@
-import { messageOf } from '../base/errors.ts';
-import { timestamp } from '../base/text.ts';
-import type { Lesson } from '../lessons/lesson.ts';
-import { modelBackoff, modelName } from '../model/ask.ts';
-import { callsToday } from '../model/budget.ts';
-import { type LogEntry, readLog } from '../project/log.ts';
-import { explainSettings } from '../project/settings.ts';
-import { listMutes, type Mute } from '../recall/mutes.ts';
-import { listSessionFiles } from '../sessions/store.ts';
-import { contextFindings, envelopeFindings, lessonFindings, takeInventory } from '../upkeep/doctor/inventory.ts';
-import { switchFindings } from '../upkeep/doctor/tools.ts';
-import type { GitReport, SharingReport, TeamReport } from '../upkeep/git-report.ts';
-import { gatherGit, gatherSharing, gatherTeam } from '../upkeep/git-report.ts';
-import { isWorkerRunning } from '../worker/drain.ts';
-import { listJobs } from '../worker/queue.ts';
-import type { Memory } from './open.ts';
+import { messageOf } from '../../base/errors.ts';
+import { timestamp } from '../../base/text.ts';
+import type { Lesson } from '../../lessons/lesson.ts';
+import { modelBackoff, modelName } from '../../model/ask.ts';
+import { callsToday } from '../../model/budget.ts';
+import { type LogEntry, readLog } from '../../project/log.ts';
+import { explainSettings } from '../../project/settings.ts';
+import { listMutes, type Mute } from '../../recall/mutes.ts';
+import { listSessionFiles } from '../../sessions/store.ts';
+import { contextFindings, envelopeFindings, lessonFindings, takeInventory } from '../../upkeep/doctor/inventory.ts';
+import { switchFindings } from '../../upkeep/doctor/tools.ts';
+import type { GitReport, SharingReport, TeamReport } from '../../upkeep/git-report.ts';
+import { gatherGit, gatherSharing, gatherTeam } from '../../upkeep/git-report.ts';
+import { isWorkerRunning } from '../../worker/drain.ts';
+import { listJobs } from '../../worker/queue.ts';
+import type { Memory } from '../open.ts';
 
 export interface StatusReport {
   root: string;
