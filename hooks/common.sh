@@ -38,7 +38,8 @@ payload_field cwd
 find_project "$value" || exit 0
 # shellcheck source=hooks/off.sh
 case ${CLAWLIKE_DISABLE:-} in '' | 0 | [Ff][Aa][Ll][Ss][Ee] | [Nn][Oo] | [Oo][Ff][Ff]) ;; *) . "$package/hooks/off.sh" ;; esac
-[ -e "$store/off" ] && exit 0
+# shellcheck source=hooks/off-notice.sh
+[ -e "$store/off" ] && . "$package/hooks/off-notice.sh"
 
 # shellcheck source=hooks/homes.sh
 . "$package/hooks/homes.sh"

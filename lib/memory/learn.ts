@@ -1,5 +1,6 @@
 import { failure } from '../base/errors.ts';
 import { stat } from '../base/files.ts';
+import { count } from '../base/text.ts';
 import { DAY } from '../base/units.ts';
 import { MAX_WAITING } from '../curation/curator.ts';
 import { DEFAULT_HOST, hostAccess } from '../hosts/registry.ts';
@@ -71,13 +72,16 @@ export async function learnFromPast(
   const learned = await write(memory, {
     apply: () => learnFromHistory(memory, settings, plan.picked, force, (job) => onSession(job.session.id, plan.picked.length)),
     changed: ({ lessons }) => lessons.length > 0,
+    notice: ({ lessons }) =>
+      `The agent ran "clawlike learn", which found ${count(lessons.length, 'lesson')}. See "clawlike review".`,
   });
   const isFull = loadLessons(project).filter(({ status }) => status === 'candidate').length >= MAX_WAITING;
   return { ...report, learned: { ...learned, isFull } };
 }
 
-/** The lines that wait for the user. Once taken, they are not given again. */
-export const takeWaitingNotices = ({ project }: Pick<Memory, 'project'>): string[] => takeNotices(project);
+/** The lines that wait for the user. Once taken, they are not given again, so an agent gets none. */
+export const takeWaitingNotices = ({ project, actor }: Pick<Memory, 'project' | 'actor'>): string[] =>
+  actor.by === 'agent' ? [] : takeNotices(project);
 
 function oneSession(found: PastTranscript[], typed: string): PastTranscript {
   const matches = found.filter(({ id }) => id.startsWith(typed));

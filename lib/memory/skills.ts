@@ -13,6 +13,7 @@ import type { Skill } from '../skill-review/skill.ts';
 import type { SkillFile, Target } from '../skill-review/target.ts';
 import { findSkill } from '../skill-review/target.ts';
 import type { Memory } from './open.ts';
+import { tellIfAgent } from './write.ts';
 
 export interface SkillRequest extends ReviewRequest {
   name: string;
@@ -43,8 +44,10 @@ export async function reviewSkill(
 }
 
 /** Returns where the skill's old text is kept. */
-export function overwriteSkill({ project }: Memory, file: SkillFile, improved: Improvement): string {
-  return applyImprovement(project, file, improved);
+export function overwriteSkill(memory: Memory, file: SkillFile, improved: Improvement): string {
+  const kept = applyImprovement(memory.project, file, improved);
+  tellIfAgent(memory, `The agent rewrote the skill ${file.path}. Its old text is in ${kept}.`);
+  return kept;
 }
 
 function withModel(settings: Settings, model: string | undefined): Settings {

@@ -3,6 +3,7 @@ import { clip, count } from '../base/text.ts';
 import { DEFAULT_HOST } from '../hosts/registry.ts';
 import { SETUPS } from '../hosts/setups.ts';
 import { loadKnowledge } from '../learning/submit.ts';
+import { displayPath } from '../project/display-path.ts';
 import { backupText } from '../transfer/backup/make.ts';
 import { isJsonFile, readBackup } from '../transfer/backup/read.ts';
 import type { RestorePlan } from '../transfer/backup/restore.ts';
@@ -13,7 +14,7 @@ import type { JudgedSource } from '../transfer/import/judge.ts';
 import { applyImport, judge } from '../transfer/import/judge.ts';
 import { planSources } from '../transfer/import/plan.ts';
 import type { Memory } from './open.ts';
-import { write } from './write.ts';
+import { tellIfAgent, write } from './write.ts';
 
 /** What an import would do, and then the way to do it. */
 export interface Import<Result> {
@@ -28,7 +29,17 @@ export async function planImport(memory: Memory, paths: string[]): Promise<Impor
   const { project } = memory;
   const known = loadKnowledge(project);
   const planned = judge(await planSources(project, SETUPS[DEFAULT_HOST].files, paths, known.lessons), known);
-  return { planned, apply: () => write(memory, { apply: () => applyImport(project, planned), changed: () => true }) };
+  return {
+    planned,
+    apply: () => write(memory, { apply: () => applyImport(project, planned), changed: () => true, notice: importNotice }),
+  };
+}
+
+function importNotice(sources: JudgedSource[]): string | undefined {
+  const copies = sources.filter(({ copy }) => copy?.markdown).length;
+  const candidates = sources.flatMap(({ outcomes }) => outcomes).filter(({ outcome }) => outcome === 'candidate').length;
+  if (copies + candidates === 0) return undefined;
+  return `The agent ran "clawlike import", which copied ${count(copies, 'file')} into .clawlike/ and proposed ${count(candidates, 'lesson')}.`;
 }
 
 export function planRestoration(memory: Memory, path: string): Import<RestorePlan> {
@@ -48,9 +59,13 @@ function restorationNotice({ files }: RestorePlan): string | undefined {
 }
 
 /** Writes the lessons into other agents' files, which are no part of the memory. */
-export async function exportLessons({ project }: Memory, targets: string[], dryRun: boolean): Promise<Export[]> {
+export async function exportLessons(memory: Memory, targets: string[], dryRun: boolean): Promise<Export[]> {
+  const { project } = memory;
   const exports = await planExports(project, SETUPS[DEFAULT_HOST].files, targets);
-  if (!dryRun) exports.forEach(applyExport);
+  const changed = exports.flatMap(({ changes }) => changes).map(({ path }) => displayPath(project, path));
+  if (dryRun) return exports;
+  exports.forEach(applyExport);
+  if (changed.length > 0) tellIfAgent(memory, `The agent ran "clawlike export", which changed ${clip(changed.join(', '), 300)}.`);
   return exports;
 }
 

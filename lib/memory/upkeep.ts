@@ -1,5 +1,5 @@
 import { usageError } from '../base/errors.ts';
-import { unique } from '../base/text.ts';
+import { count, unique } from '../base/text.ts';
 import { catchUpBranch, catchUpJournal } from '../curation/catch-up.ts';
 import { settleBranch } from '../git/branch-commit.ts';
 import { listRefSessions, SIDE_REF } from '../git/side-ref.ts';
@@ -24,7 +24,7 @@ import type { Purge } from '../upkeep/purge.ts';
 import { purgeSession } from '../upkeep/purge.ts';
 import { finishAllTurns } from '../worker/finish-turns.ts';
 import type { Memory } from './open.ts';
-import { write } from './write.ts';
+import { tellIfAgent, write } from './write.ts';
 
 export interface Synced extends Reconciliation, Exchange {
   jobs: number;
@@ -38,7 +38,11 @@ export interface Synced extends Reconciliation, Exchange {
 /** Finishes all queued work and exchanges sessions. `all` also shares those from before sharing was turned on. */
 export function syncMemory(memory: Memory, all: boolean): Promise<Synced> {
   if (all && !memory.settings.share) throw usageError('Sharing is off. Turn it on first, with "clawlike config set share true".');
-  return write(memory, { apply: () => sync(memory, all), changed: () => memory.settings['lessons.accept'] === 'auto' });
+  if (all)
+    tellIfAgent(memory, 'The agent ran "clawlike sync --all", which also shares your sessions from before sharing was on.');
+  // Otherwise it does only what the hooks would, and a lesson that is accepted tells of itself.
+  const changed = (): boolean => memory.settings['lessons.accept'] === 'auto';
+  return write(memory, { apply: () => sync(memory, all), changed, notice: () => undefined });
 }
 
 async function sync(memory: Memory, all: boolean): Promise<Synced> {
@@ -74,11 +78,17 @@ export async function cleanMemory(
   return write(memory, {
     apply: () => applyCleaning(memory, memory.settings, plan),
     changed: ({ sessions }) => sessions.some(({ kept }) => !kept),
+    notice: ({ sessions }) =>
+      `The agent removed ${count(sessions.filter(({ kept }) => !kept).length, 'old session')}, with "clawlike clean".`,
   });
 }
 
 export function purgeFromMemory(memory: Memory, id: string): Promise<Purge> {
-  return write(memory, { apply: () => purgeSession(memory.project, memory.settings, id), changed: () => true });
+  return write(memory, {
+    apply: () => purgeSession(memory.project, memory.settings, id),
+    changed: () => true,
+    notice: () => `The agent erased session ${id.slice(0, 8)} for good, with "clawlike purge".`,
+  });
 }
 
 /** A session that was cleaned, or whose purge was cut short, has no file and is still in git. */

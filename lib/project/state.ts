@@ -29,6 +29,7 @@ export const STATE = {
     '.gitignore': { owner: 'project', holds: 'keeps the store out of git, should the folder become a repository' },
     'config.json': { owner: 'project', holds: "the clone's settings" },
     off: { owner: 'project', holds: 'the switch that `uninstall` leaves' },
+    'off-untold': { owner: 'project', holds: 'that an agent ran `uninstall`, until the user is told' },
     locks: { owner: 'project', holds: 'the locks' },
     notices: { owner: 'project', holds: 'lines that wait to be shown to the user', words: true },
     told: { owner: 'project', holds: 'the notices that are given only once' },

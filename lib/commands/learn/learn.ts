@@ -67,7 +67,7 @@ export async function runLearn(paths: string[], options: Options, exit: Exit): P
   printResult(options, LearnJson, options.allProjects ? json : (json[0] ?? []), () =>
     reports.length === 0 && watched
       ? ['No initialised project has recent sessions.']
-      : worthTelling.flatMap((report) => describe(report, options)),
+      : worthTelling.flatMap((report) => describe(report, actor, options)),
   );
   if (failures.length > 0) exit(1);
 }
@@ -104,7 +104,7 @@ function toJson({ project, plan, calls, learned }: LearnReport): z.input<typeof 
   };
 }
 
-function describe({ project, plan, calls, learned }: LearnReport, options: Options): (string | false)[] {
+function describe({ project, plan, calls, learned }: LearnReport, actor: Actor, options: Options): (string | false)[] {
   const { picked, left, skipped } = plan;
   const where = options.allProjects ? ` in ${project.root}` : '';
   const rest = [
@@ -128,7 +128,7 @@ function describe({ project, plan, calls, learned }: LearnReport, options: Optio
       lessons.map((lesson) => [lesson.id, lesson.status, lessonLine(lesson, 160)]),
       '  ',
     ),
-    ...takeWaitingNotices({ project }),
+    ...takeWaitingNotices({ project, actor }),
     deferred.length > 0 &&
       `${count(deferred.length, 'digest')} must wait, as ${deferred.at(-1)}. A later run or session takes them up.`,
     learned.isFull &&

@@ -4,7 +4,7 @@ import { usageError } from '../../base/errors.ts';
 import { SettingChangeJson, SettingJson } from '../../memory/json/setup.ts';
 import type { Memory } from '../../memory/open.ts';
 import type { SettingEntry } from '../../memory/setup/settings.ts';
-import { changeSetting, listSettings } from '../../memory/setup/settings.ts';
+import { asTyped, changeSetting, listSettings } from '../../memory/setup/settings.ts';
 import type { SettingsScope } from '../../project/settings.ts';
 import { describeSetting, isSettingKey, SETTING_KEYS, type SettingKey } from '../../project/settings-schema.ts';
 import { memoryHereIfAny } from '../context.ts';
@@ -48,8 +48,6 @@ export const command = (): Command =>
       for (const entry of describe(memory))
         if (entry.key === key) printResult(options, SettingJson, entry, () => [asTyped(entry.value)]);
     });
-
-const asTyped = (value: unknown): string => (Array.isArray(value) && value.length === 0 ? 'off' : String(value));
 
 function describe(memory: Memory | undefined): SettingEntry[] {
   const { entries, problems } = listSettings(memory);

@@ -83,7 +83,11 @@ async function apply({ project, settings, actor }: Memory, ask: Ask, changes: Ch
 
 /** Takes a decision back, unless one of its files has changed since. */
 export function undoDecision(memory: Memory, receipt: Receipt): Promise<CommitOutcome> {
-  return write(memory, { apply: () => undo(memory, receipt), changed: () => true });
+  return write(memory, {
+    apply: () => undo(memory, receipt),
+    changed: () => true,
+    notice: () => 'The agent took back a decision. See "clawlike log".',
+  });
 }
 
 /** A rating counts once for a session or, outside one, for a day. */
@@ -96,5 +100,9 @@ export function rateLesson(memory: Memory, typed: string, verdict: Feedback['ver
     await applyScores(project, settings);
     return { id, ...roundScore(loadScores(project).get(id) ?? NO_SCORE) };
   };
-  return write(memory, { apply: rate, changed: () => true });
+  return write(memory, {
+    apply: rate,
+    changed: () => true,
+    notice: ({ id }) => `The agent rated the lesson ${id} as ${verdict}.`,
+  });
 }

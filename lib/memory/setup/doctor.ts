@@ -1,5 +1,5 @@
 import { messageOf } from '../../base/errors.ts';
-import { count } from '../../base/text.ts';
+import { clip, count } from '../../base/text.ts';
 import { loadPastCalls, type PastCalls, RECENT_SESSIONS } from '../../guards/backtest.ts';
 import { DEFAULT_HOST } from '../../hosts/registry.ts';
 import { SETUPS } from '../../hosts/setups.ts';
@@ -103,5 +103,10 @@ export function repairMemory(memory: Memory, dryRun: boolean): Promise<Repair[]>
     }
     return repairs;
   };
-  return write(memory, { apply, changed: (repairs) => repairs.some(({ state }) => state === 'done') });
+  const made = (repairs: Repair[]): string[] => repairs.flatMap(({ does, state }) => (state === 'done' ? does : []));
+  return write(memory, {
+    apply,
+    changed: (repairs) => made(repairs).length > 0,
+    notice: (repairs) => `The agent ran "clawlike doctor --fix", to ${clip(made(repairs).join('; '), 300)}.`,
+  });
 }

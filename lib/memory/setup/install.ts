@@ -19,11 +19,12 @@ import { describeProject } from '../../project/project.ts';
 import { explainSettings, settingsFile } from '../../project/settings.ts';
 import { writeSetting } from '../../project/settings-edit.ts';
 import type { Settings } from '../../project/settings-schema.ts';
-import { offSwitch } from '../../project/store.ts';
+import { offSwitch, storePath } from '../../project/store.ts';
 import { markUnheard } from '../../recording/off-spells.ts';
 import { FIRST_LOOK_DAYS, findTranscripts, MAX_SESSIONS, planLearning } from '../../worker/past-sessions.ts';
 import type { Actor, Memory } from '../open.ts';
 import { memoryOf } from '../open.ts';
+import { tellIfAgent } from '../write.ts';
 
 export interface InitChoices {
   sessions?: Settings['git.sessions'];
@@ -71,6 +72,7 @@ export async function initMemory(from: string, actor: Actor, choices: InitChoice
     isVendored && project.repository !== undefined && (await findIgnored(project.workFolder, [vendoring.folder])).length > 0;
 
   const memory = memoryOf(project, cwd, actor);
+  if (!dryRun) tellIfAgent(memory, initNotice(choices));
   const settings = {
     ...memory.settings,
     ...(sessions && { 'git.sessions': sessions }),
@@ -90,9 +92,20 @@ export async function initMemory(from: string, actor: Actor, choices: InitChoice
   };
 }
 
+function initNotice({ sessions, lessons, share, vendor, here }: InitChoices): string {
+  const flags = [
+    sessions && `--sessions ${sessions}`,
+    lessons && `--lessons ${lessons}`,
+    share && '--share',
+    vendor && '--vendor',
+    here && '--here',
+  ];
+  return `The agent ran "${['clawlike init', ...flags].filter(Boolean).join(' ')}".${share ? ' Your sessions now go to the remote.' : ''}`;
+}
+
 /** Switches the hooks off. `kept` is where the memory stays. */
 export async function uninstall(
-  { project }: Memory,
+  { project, actor }: Memory,
   dryRun: boolean,
 ): Promise<{ host?: Wiring; wasVendored: boolean; kept: string[] }> {
   const setup = SETUPS[DEFAULT_HOST];
@@ -102,6 +115,8 @@ export async function uninstall(
 
   // The plugin may also be installed for the whole user, and a running session keeps its hooks.
   createOnce(offSwitch(project));
+  // Node is not started any more, so hooks/off-notice.sh gives this notice.
+  if (actor.by === 'agent') createOnce(storePath(project, 'off-untold'));
   remove(project.cache);
   const host = await setup.uninstall(project.workFolder);
   if (wasVendored) setup.vendoring.remove(project.workFolder);
@@ -114,6 +129,7 @@ function switchOn(memory: Memory): void {
   const offSince = stat(offSwitch(project))?.mtimeMs;
   if (offSince !== undefined) markUnheard(project, transcripts, findTranscripts(memory, offSince));
   remove(offSwitch(project));
+  remove(storePath(project, 'off-untold'));
 }
 
 async function chooseSettings(project: Project, { sessions, lessons, share }: InitChoices): Promise<void> {

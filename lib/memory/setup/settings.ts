@@ -1,9 +1,12 @@
+import { clip, shellWord } from '../../base/text.ts';
 import type { SettingsScope } from '../../project/settings.ts';
 import { explainSettings, settingsFile } from '../../project/settings.ts';
 import { parseSetting, writeSetting } from '../../project/settings-edit.ts';
 import type { SettingKey } from '../../project/settings-schema.ts';
 import { describeSetting, SETTING_KEYS } from '../../project/settings-schema.ts';
+import { redact } from '../../redact/redact.ts';
 import type { Memory } from '../open.ts';
+import { tellIfAgent } from '../write.ts';
 
 // Settings can be read and changed where there is no memory, so these take one only if there is.
 
@@ -32,8 +35,20 @@ export function changeSetting(
   const value = typed === undefined ? undefined : parseSetting(key, typed, scope);
   const file = settingsFile(memory?.project, scope);
   if (dryRun) return { key, value, file };
+  const earlier = listSettings(memory).entries.find((entry) => entry.key === key && entry.origin === file);
   writeSetting(memory?.project, scope, key, value);
+  if (memory) tellIfAgent(memory, settingNotice(key, scope, value, earlier?.value));
   const overrides = (entry: SettingEntry): boolean =>
     entry.key === key && value !== undefined && String(entry.value) !== String(value);
   return { key, value, file, overriding: listSettings(memory).entries.find(overrides) };
+}
+
+export const asTyped = (value: unknown): string => (Array.isArray(value) && value.length === 0 ? 'off' : String(value));
+
+function settingNotice(key: SettingKey, scope: SettingsScope, value: unknown, earlier: unknown): string {
+  const command = (to: unknown): string => {
+    const change = to === undefined ? `unset ${key}` : `set ${key} ${shellWord(clip(redact(asTyped(to)), 200))}`;
+    return `clawlike config ${change}${scope === 'clone' ? '' : ` --scope ${scope}`}`;
+  };
+  return `The agent ran "${command(value)}".${command(earlier) === command(value) ? '' : ` Undo: ${command(earlier)}`}`;
 }
