@@ -31,12 +31,22 @@ function parseCommits(output: Buffer): Commit[] {
     .map((entry) => {
       const [message = '', ...fields] = entry.split('\0');
       const [id = '', seconds, author = '', subject = '', ...body] = message.split('\n');
-      const changes = fields.flatMap((field, index) => {
-        const [, before, after] = /^\n?:\d+ \d+ (\w+) (\w+) \w+$/.exec(field) ?? [];
-        return before && after ? { path: fields[index + 1] ?? '', before: existing(before), after: existing(after) } : [];
-      });
+      const changes = parseChanges(fields);
       return { id, at: timestamp(Number(seconds) * 1000), author, subject, body: body.join('\n').trim(), changes };
     });
+}
+
+function parseChanges(fields: string[]): Commit['changes'] {
+  return fields.flatMap((field, index) => {
+    const [, before, after] = /^\n?:\d+ \d+ (\w+) (\w+) \w+$/.exec(field) ?? [];
+    return before && after ? { path: fields[index + 1] ?? '', before: existing(before), after: existing(after) } : [];
+  });
+}
+
+/** What differs under these paths between two commits. */
+export function peekChanges(cwd: string, from: string, to: string, paths: string[]): Commit['changes'] {
+  const { stdout } = peekGit(cwd, ['diff-tree', '-r', '-z', '--no-renames', from, to, '--', ...paths]);
+  return parseChanges(stdout.toString('utf8').split('\0'));
 }
 
 export function trailerOf({ body }: Commit, name: string): string | undefined {

@@ -51,6 +51,12 @@ export function listRemoteBranch(remote: Remote, branch: string): Promise<Remote
   return talk(remote, ['ls-remote', remote.name, branch]);
 }
 
+/** The branch that the remote itself calls its default, unless that has no commit. */
+export async function askDefaultBranch(remote: Remote): Promise<{ ok: true; name: string | undefined } | RemoteFailure> {
+  const result = await talk(remote, ['ls-remote', '--symref', remote.name, 'HEAD']);
+  return result.ok ? { ok: true, name: /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(result.stdout)?.[1] } : result;
+}
+
 /** Not through simple-git: ssh and credential helpers are git's children, and must get no terminal and end with it. */
 async function talk({ repository, name, timeoutMs }: Remote, args: string[]): Promise<RemoteResult> {
   const config = [

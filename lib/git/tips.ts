@@ -10,6 +10,8 @@ export interface DefaultBranch {
   /** The commit of the local branch of that name. */
   local?: string;
   remote?: { name: string; commit: string };
+  /** No remote's `HEAD` names it. */
+  isGuess: boolean;
 }
 
 export interface Tips {
@@ -22,26 +24,38 @@ export interface Tips {
 
 export function peekTips({ top }: Repository): Tips {
   const names = ['HEAD', ...USUAL_DEFAULTS, `${PUBLISH_FOLDER}/*`];
-  const listed = listRefs(top, ['refs/heads/', ...names.map((name) => `refs/remotes/*/${name}`)]);
+  // A remote can have thousands of branches, so all are listed only where no usual name is to be seen.
+  const usual = listRefs(top, ['refs/heads/', ...names.map((name) => `refs/remotes/*/${name}`)]);
+  const isPlain = usual.some(({ ref, target }) => target !== '' || USUAL_DEFAULTS.some((name) => ref.endsWith(`/${name}`)));
+  const listed = isPlain ? usual : listRefs(top, ['refs/heads/', 'refs/remotes/']);
   const refs = new Map(listed.map(({ ref, commit }) => [ref, commit]));
-  const heads = listed.flatMap(({ ref }) => /^refs\/heads\/(?!clawlike-)(.+)/.exec(ref)?.[1] ?? []);
+  const branchesIn = (folder: string): string[] =>
+    listed.flatMap(({ ref }) =>
+      ref.startsWith(folder) && !ref.startsWith(`${folder}clawlike-`) ? ref.slice(folder.length) : [],
+    );
   const remotes = listed.flatMap(({ ref }) => /^refs\/remotes\/([^/]+)\/(?!clawlike-)/.exec(ref)?.[1] ?? []);
   const remote = remotes.includes('origin') ? 'origin' : remotes[0];
 
   const prefix = `refs/remotes/${remote}/`;
   const pointer = listed.find(({ ref, target }) => ref === `${prefix}HEAD` && target.startsWith(prefix));
   if (pointer) refs.set(pointer.target, pointer.commit);
+  const [heads, tracked] = [branchesIn('refs/heads/'), branchesIn(prefix)];
   const name =
     pointer?.target.slice(prefix.length) ??
-    USUAL_DEFAULTS.find((usual) => refs.has(prefix + usual)) ??
-    USUAL_DEFAULTS.find((usual) => heads.includes(usual)) ??
-    (heads.length === 1 ? heads[0] : undefined);
+    USUAL_DEFAULTS.find((name) => tracked.includes(name)) ??
+    USUAL_DEFAULTS.find((name) => heads.includes(name)) ??
+    [tracked, heads].find(({ length }) => length === 1)?.[0];
   if (name === undefined) return { refs, main: undefined };
   const commit = refs.get(prefix + name);
   return {
     refs,
     current: listed.find(({ isOut }) => isOut)?.commit,
-    main: { name, local: refs.get(`refs/heads/${name}`), remote: remote && commit ? { name: remote, commit } : undefined },
+    main: {
+      name,
+      local: refs.get(`refs/heads/${name}`),
+      remote: remote && commit ? { name: remote, commit } : undefined,
+      isGuess: !pointer,
+    },
   };
 }
 

@@ -1,10 +1,10 @@
 import { decodeText } from '../base/encoding.ts';
-import { remove, writeState } from '../base/files.ts';
+import { readOwn, remove, writeState } from '../base/files.ts';
 import type { Repository } from '../base/repository.ts';
 import { clip, count, fingerprint, oneLine, unique } from '../base/text.ts';
 import { COMMITTER } from '../git/git.ts';
 import type { Commit } from '../git/log.ts';
-import { peekCommits, peekMoves, trailerOf } from '../git/log.ts';
+import { peekChanges, peekCommits, peekMoves, trailerOf } from '../git/log.ts';
 import { peekObjects } from '../git/objects.ts';
 import { JOURNAL_REF } from '../git/side-ref.ts';
 import { memoryPath } from '../project/places.ts';
@@ -57,20 +57,24 @@ export function announceArrivals(project: Project): string[] {
     told: [...untold.map(markOf), ...(heard?.told ?? []).filter((mark) => !reversed.includes(mark))].slice(0, MAX_TOLD),
   });
   remove(storePath(project, 'known-lessons'));
-  return describeArrivals(readArrivals(repository, untold));
+  const { arrivals, unread } = readArrivals(repository, untold);
+  return describeArrivals(arrivals, unread);
 }
 
 /** For each lesson, from before the first of the others' new commits to after the last. */
-function findChanges(project: Project, { top }: Repository, tips: string[], heard: string[]): NetChange[] {
+function findChanges(project: Project, { top, commonDir }: Repository, tips: string[], heard: string[]): NetChange[] {
   const folders = placesOf(project).map((place) => memoryPath(place, 'lessons'));
   const range = ['--ignore-missing', ...tips, ...heard.map((tip) => `^${tip}`)];
   const commits = peekCommits(top, ['--topo-order', '--reverse', '--no-merges', ...range, '--', ...folders]);
   if (commits.length === 0) return [];
   const made = new Set(peekMoves(top, 1_000).flatMap(({ commit, how }) => (MADE_HERE.test(how) ? commit : [])));
   const { entries } = parseLedger(peekObjects(top, [`${JOURNAL_REF}:${LEDGER_FILE}`])[0]?.content);
+  const cutOff = readOwn(`${commonDir}/shallow`) ?? '';
   const changes = new Map<string, NetChange>();
   for (const commit of commits.filter(({ id }) => !made.has(id))) {
-    for (const { path, before, after } of commit.changes.filter((change) => isLessonPath(change.path))) {
+    // Where a shallow history is cut off, a commit seems to add every file.
+    const own = cutOff.includes(commit.id) ? peekChanges(top, heard[0] ?? '', commit.id, folders) : commit.changes;
+    for (const { path, before, after } of own.filter((change) => isLessonPath(change.path))) {
       const entry = entries[path];
       // The journal tells of what became of this clone's own decisions.
       const isOwn = entry && (entry.version === (after ?? NONE) || keysIn(commit.body).some((key) => entry.keys.includes(key)));
@@ -92,21 +96,22 @@ function personBehind(commit: Commit, before: string | undefined): string {
   return (before ? undefined : taught) ?? (commit.author === COMMITTER.name ? (decided ?? taught) : undefined) ?? commit.author;
 }
 
-function readArrivals({ top }: Repository, changes: NetChange[]): Arrival[] {
+function readArrivals({ top }: Repository, changes: NetChange[]): { arrivals: Arrival[]; unread: NetChange[] } {
   const blobs = unique(changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
   const objects = peekObjects(top, blobs);
   const contents = new Map(blobs.map((blob, index) => [blob, objects[index]?.content]));
-  return changes.flatMap(({ before, after, by }) => {
-    if ([before, after].some((blob) => blob && !contents.get(blob))) return [];
+  const isRead = ({ before, after }: NetChange): boolean => [before, after].every((blob) => !blob || contents.get(blob));
+  const arrivals = changes.filter(isRead).flatMap(({ before, after, by }) => {
     const [old, now] = [before, after].map((blob) => (blob ? parseLesson(decodeText(contents.get(blob) as Buffer)) : undefined));
     const difference = compareLessons(old, now);
     return difference ? { difference, lesson: (now ?? old) as LessonContent, by } : [];
   });
+  return { arrivals, unread: changes.filter((change) => !isRead(change)) };
 }
 
-function describeArrivals(arrivals: Arrival[]): string[] {
+function describeArrivals(arrivals: Arrival[], unread: NetChange[]): string[] {
   const quoted = ({ lesson }: Arrival): string => `"${clip(oneLine(redact(lesson.text)), 80)}"`;
-  const people = (some: Arrival[]): string => clip(unique(some.map(({ by }) => by)).join(', '), 60);
+  const people = (some: { by: string }[]): string => clip(unique(some.map(({ by }) => by)).join(', '), 60);
   const lines: string[] = [];
 
   const added = arrivals.filter(({ difference }) => difference.kind === 'added').reverse();
@@ -125,5 +130,9 @@ function describeArrivals(arrivals: Arrival[]): string[] {
     if (some.length > 0)
       lines.push(`${count(some.length, 'lesson was', 'lessons were')} ${verb} by ${people(some)}: ${named.join(', ')}${rest}.`);
   }
+  if (unread.length > 0)
+    lines.push(
+      `${count(unread.length, 'lesson was', 'lessons were')} changed by ${people(unread)}, which holds in this partial clone once you pull.`,
+    );
   return lines.map((line, index) => oneLine(index === lines.length - 1 ? `${line} See "clawlike log".` : line));
 }

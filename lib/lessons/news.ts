@@ -7,7 +7,7 @@ import { overlaySummary } from './journal/overlay.ts';
 
 /** How far this clone has been told of what others did. */
 export interface Heard {
-  /** The latest commits of HEAD and the default branch that were looked at. */
+  /** The latest commits of the default branch and HEAD that were looked at. The first is what the team had then. */
   tips: string[];
   /** The changes that were announced, which a rebase or a squash brings again. */
   told: string[];

@@ -105,7 +105,8 @@ export const isInConflict = ({ closed, base, known }: Entry, onDefault: Version)
   !closed && onDefault !== base && !known.includes(onDefault);
 
 /** The line by which the journal knows a decision again in a commit. It survives a rebase, and most squashes. */
-const keyLine = (key: string): string => `Decision ${key} of the journal.`;
+const keyLine = (key: string): string => `Decision ${key} ${KEY_WORDS}.`;
+export const KEY_WORDS = 'of the journal';
 export const KEY_LINE = /\bDecision ([\da-f]{8}) of the journal/g;
 export const keysIn = (message: string): string[] => Array.from(message.matchAll(KEY_LINE), ([, key = '']) => key);
 

@@ -38,7 +38,7 @@ export interface Overlay {
 export interface Summary {
   /** Changes with the overlay. */
   digest: string;
-  /** The commits of HEAD and the default branch. */
+  /** The commits of the default branch, as fetched and locally, and of HEAD, in this order. */
   tips: string[];
   /** The journal lags behind what git has done, until `settleJournal` is called. */
   lags: boolean;

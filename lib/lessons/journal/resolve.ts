@@ -56,7 +56,7 @@ export function resolveOverlay(project: Project, survey: Survey = surveyProject(
     return content && content.length <= MEGABYTE ? [{ ...cover, path, text: decodeText(content) }] : [];
   });
 
-  const tips = unique([head, main?.local, teamTip(main)].filter((tip) => tip !== undefined));
+  const tips = unique([teamTip(main), main?.local, head].filter((tip) => tip !== undefined));
   const turnedDown = findTurnedDown(project, repository, tips);
   const isWaiting = ({ path, from, version }: Cover): boolean =>
     from === 'journal' &&

@@ -14,7 +14,7 @@ import { sayTheSame } from '../lesson.ts';
 import type { BranchCommit, DefaultBranchFacts, Turn } from './follow.ts';
 import { adoptCommits, followDefault } from './follow.ts';
 import type { Ledger, Version } from './format.ts';
-import { keysIn, LEDGER_FILE, NONE, parseLedger } from './format.ts';
+import { KEY_WORDS, keysIn, LEDGER_FILE, NONE, parseLedger } from './format.ts';
 
 /** The lessons of a commit, by path from the top. */
 export type Tree = Map<string, Version>;
@@ -66,7 +66,11 @@ export function takeSurvey(repository: Repository, own: string[]): Survey {
     ...(team ? [`${team}:${memoryPath(own[0] ?? '', 'config.json')}`] : []),
   ]);
   const treeOf = memoisedTrees(folders, (name) => objects[names.indexOf(name)]);
-  const [headTree, forkTree, localTree, teamTree, partedTree] = commits.map(treeOf) as [Tree, Tree, Tree, Tree, Tree];
+  // A clone without trees cannot look into what it has only fetched, which is not the same as finding no lesson there.
+  const isUnread = (commit: string): boolean =>
+    treeOf(commit).size === 0 && treeOf(fork).size > 0 && peekGit(top, ['ls-tree', commit, '--', ...folders]).code !== 0;
+  const readable = commits.map((commit) => treeOf(commit && isUnread(commit) ? fork : commit));
+  const [headTree, forkTree, localTree, teamTree, partedTree] = readable as [Tree, Tree, Tree, Tree, Tree];
   const trees = { head: headTree, fork: forkTree, local: localTree, team: teamTree, parted: partedTree };
 
   const stored = parseLedger(journal && (ledgerFile?.content ?? Buffer.alloc(0)));
@@ -179,7 +183,7 @@ function askDefault(
   const hasMoved = team !== undefined && team !== ledger.tip && (main?.remote ? open : waiting).some(mayBeTouched);
   const range = ['--ignore-missing', `${team}`, ...(ledger.tip ? [`^${ledger.tip}`] : []), sinceDecided(ledger, open)];
   const isOut = waiting.some((path) => entryAt(path).onBranch || entryAt(path).sent);
-  const messages = hasMoved && isOut ? peekGit(top, ['log', '--format=%b', '--grep=of the journal', ...range, '--']).stdout : '';
+  const messages = hasMoved && isOut ? peekGit(top, ['log', '--format=%b', `--grep=${KEY_WORDS}`, ...range, '--']).stdout : '';
 
   const changed = waiting.filter((path) => versionOf(path) !== entryAt(path).base);
   const blobs = changed.flatMap((path) => [entryAt(path).version, versionOf(path)]).filter((version) => version !== NONE);

@@ -2,7 +2,7 @@ import { failure } from '../../base/errors.ts';
 import { askGit, tryGit } from '../../git/git.ts';
 import { filesOf, peekObjects, resolveObjects } from '../../git/objects.ts';
 import { PUBLISH_FOLDER } from '../../git/ref-files.ts';
-import type { Publication } from '../../lessons/journal/format.ts';
+import { KEY_WORDS, type Publication } from '../../lessons/journal/format.ts';
 import type { Survey, Tree } from '../../lessons/journal/survey.ts';
 import { versionIn } from '../../lessons/journal/survey.ts';
 import { memoryPath } from '../../project/places.ts';
@@ -17,6 +17,8 @@ export interface LessonBranch {
   tip: string | undefined;
   /** Somebody else's commits are on it, so it may only grow. */
   isShared: boolean;
+  /** It started from a commit that the default branch does not have, or has no more. */
+  isAdrift: boolean;
   /** Its lessons at `tip`, and where it left the default branch. */
   tree: Tree;
   fork: Tree;
@@ -76,7 +78,9 @@ async function readBranch(
   }
   const fork = tip && (await askGit(top, ['merge-base', tip, team]));
   const [tree, forkTree] = [tip ?? team, fork ?? team].map((commit) => lessonsAt(survey, commit)) as [Tree, Tree];
-  return { name, local, remote, tip, isShared: shared.length > 0, tree, fork: forkTree, publication };
+  const strays = ['rev-list', '--max-count=1', '--invert-grep', `--grep=${KEY_WORDS}`, `${team}..${tip}`, '--'];
+  const isAdrift = tip !== undefined && shared.length === 0 && Boolean(await askGit(top, strays));
+  return { name, local, remote, tip, isShared: shared.length > 0, isAdrift, tree, fork: forkTree, publication };
 }
 
 function lessonsAt({ repository, places }: Survey, commit: string): Tree {

@@ -52,7 +52,7 @@ export function planBranch(survey: Survey, team: string, branch: LessonBranch, s
   }
   const stands = (path: string): boolean => versionIn(branch.fork, path) === versionIn(trees.team, path);
   const canGrow = changedPaths(branch).every((path) => held.includes(path) && !differs(path)) && held.every(stands);
-  return branch.tip && canGrow
+  return branch.tip && canGrow && !branch.isAdrift
     ? { parent: branch.tip, tree: branch.tree, writes: held.filter(differs), held, conflicts }
     : { parent: team, tree: trees.team, writes: held, held, conflicts };
 }

@@ -5,10 +5,8 @@ import { unique } from '../../base/text.ts';
 import { askGit, git } from '../../git/git.ts';
 import { makeCommits } from '../../git/make-commits.ts';
 import { readPerson } from '../../git/person.ts';
-import { PUBLISH_FOLDER } from '../../git/ref-files.ts';
-import type { Remote, RemoteFailure } from '../../git/remote.ts';
-import { fetchRefs, pushCommit } from '../../git/remote.ts';
-import { branchLabel, peekTips, teamTip } from '../../git/tips.ts';
+import { pushCommit } from '../../git/remote.ts';
+import { branchLabel, teamTip } from '../../git/tips.ts';
 import { lessonsLock } from '../../lessons/folders.ts';
 import type { Ledger } from '../../lessons/journal/format.ts';
 import { NONE } from '../../lessons/journal/format.ts';
@@ -21,6 +19,7 @@ import type { Settings } from '../../project/settings-schema.ts';
 import { cloneName, openRemote } from '../exchange.ts';
 import type { LessonBranch } from './branch.ts';
 import { findBranch } from './branch.ts';
+import { fetchForPublishing } from './fetch.ts';
 import { entryAt, pathsLacking, readItems, selectPaths, withoutQuotes } from './items.ts';
 import { publishedMessage, readStyle } from './message.ts';
 import type { Published, Publishing } from './outcome.ts';
@@ -78,19 +77,6 @@ export async function publishOnBranch(project: Project, settings: Settings, aske
   } catch (error) {
     return withFailure(messageOf(error));
   }
-}
-
-/** What the team and the reviewers have done has to be known before anything is pushed over it. */
-async function fetchForPublishing(remote: Remote): Promise<RemoteFailure | undefined> {
-  const { main } = peekTips(remote.repository);
-  const names = [...(main && (main.remote?.name ?? remote.name) === remote.name ? [main.name] : []), `${PUBLISH_FOLDER}/*`];
-  const result = await fetchRefs(
-    remote,
-    names.map((name) => `+refs/heads/${name}:refs/remotes/${remote.name}/${name}`),
-  );
-  if (result.ok) return undefined;
-  const isMissing = result.message.includes("couldn't find remote ref");
-  return isMissing ? { ...result, message: `${remote.name} has no branch ${main?.name} yet` } : result;
 }
 
 async function writeBranch(project: Project, asked: Publishing, remoteName: string | undefined): Promise<Written> {
