@@ -7,7 +7,11 @@ import { redact } from '../redact/redact.ts';
 import { describeFiles, latestFirst, loadCatalog, type SessionEntry } from '../sessions/catalog.ts';
 import { listSessionFiles, sessionFolders } from '../sessions/store.ts';
 
-export type RecapEntry = Pick<SessionEntry, 'id' | 'path' | 'ended' | 'branch' | 'author' | 'teammates' | 'summary' | 'threads'>;
+export interface RecapEntry
+  extends Pick<SessionEntry, 'id' | 'path' | 'ended' | 'branch' | 'author' | 'teammates' | 'summary' | 'threads' | 'scripted'> {
+  /** It edited a file or made a commit. */
+  changedCode: boolean;
+}
 
 interface Cached {
   folders: string;
@@ -17,12 +21,15 @@ interface Cached {
 
 const KEPT = 40;
 const KEPT_OF_BRANCH = 10;
+const KEPT_OF_SCRIPTS = 10;
 /** How many session files a hook reads for itself while the worker has not caught up. */
 const READ_IN_HOOK = 12;
 const SUMMARY_LENGTH = 420;
 const THREADS = 4;
 
 const foldersStamp = (project: Project): string => sessionFolders(project).map(signature).join();
+
+const changedCode = ({ files, commits }: SessionEntry): boolean => files.length + commits.length > 0;
 
 export function currentBranch({ repository }: Project): string | undefined {
   return repository && /^ref: refs\/heads\/(.+)/.exec(readOwn(join(repository.gitDir, 'HEAD')) ?? '')?.[1];
@@ -33,8 +40,10 @@ export function cacheRecap(project: Project): void {
   const [folders, builtAt] = [foldersStamp(project), Date.now()];
   if (readCache<Cached>(project, 'recap')?.folders === folders) return;
   const summarised = loadCatalog(project).filter(({ summary }) => summary !== '');
-  const ofBranch = summarised.filter(({ branch }) => branch === currentBranch(project)).slice(0, KEPT_OF_BRANCH);
-  const entries = unique([...summarised.slice(0, KEPT), ...ofBranch]).map((entry): [string, RecapEntry] => [
+  const [people, scripts] = [summarised.filter(({ scripted }) => !scripted), summarised.filter(({ scripted }) => scripted)];
+  const ofBranch = people.filter(({ branch }) => branch === currentBranch(project)).slice(0, KEPT_OF_BRANCH);
+  const ofScripts = scripts.filter((entry) => people.length === 0 || changedCode(entry)).slice(0, KEPT_OF_SCRIPTS);
+  const entries = unique([...people.slice(0, KEPT), ...ofBranch, ...ofScripts]).map((entry): [string, RecapEntry] => [
     signature(entry.path),
     toRecapEntry(entry),
   ]);
@@ -53,11 +62,16 @@ export function recentSessions(project: Project): { entries: RecapEntry[]; isCur
     project,
     changed.slice(0, READ_IN_HOOK).map(({ file }) => file),
   ).filter(({ summary }) => summary !== '');
-  const entries = latestFirst([...new Map([...known, ...read.map(toRecapEntry)].map((entry) => [entry.id, entry])).values()]);
-  return { entries, isCurrent: files.length === 0 };
+  return { entries: withNewer(known, read.map(toRecapEntry)), isCurrent: files.length === 0 };
 }
 
-export function toRecapEntry({ id, path, ended, branch, author, teammates, summary, threads }: SessionEntry): RecapEntry {
+/** Both lists as one, the latest first. */
+export function withNewer(entries: RecapEntry[], newer: RecapEntry[]): RecapEntry[] {
+  return latestFirst([...new Map([...entries, ...newer].map((entry) => [entry.id, entry])).values()]);
+}
+
+export function toRecapEntry(entry: SessionEntry): RecapEntry {
+  const { id, path, ended, branch, author, teammates, scripted, summary, threads } = entry;
   return {
     id,
     path,
@@ -65,18 +79,27 @@ export function toRecapEntry({ id, path, ended, branch, author, teammates, summa
     branch,
     author,
     teammates,
+    scripted,
+    changedCode: changedCode(entry),
     summary: redact(summary),
     threads: threads.map((thread) => redact(thread)),
   };
 }
 
-/** As many of the sessions as fit in `maxLength` characters, this branch's first. `entries` come latest first. */
+/**
+ * As many of the sessions as fit in `maxLength` characters, this branch's first. `entries` come latest first.
+ * Beside people's sessions, a script's run is told only if it changed something, and after them.
+ */
 export function renderRecap(
   entries: RecapEntry[],
   branch: string | undefined,
   maxLength: number,
 ): { text: string; shown: RecapEntry[] } {
-  const ordered = entries.toSorted((a, b) => Number(b.branch === branch) - Number(a.branch === branch));
+  const hasPeople = entries.some(({ scripted }) => !scripted);
+  const rank = (entry: RecapEntry): number => (entry.scripted ? 2 : 0) + Number(entry.branch !== branch);
+  const ordered = entries
+    .filter((entry) => !(entry.scripted && hasPeople) || entry.changedCode)
+    .sort((a, b) => rank(a) - rank(b));
   const more = (rest: number): string =>
     rest > 0 ? `\n(${count(rest, 'more session')}: "clawlike recap --max-length 10000")` : '';
   const blocks: string[] = [];
@@ -89,8 +112,10 @@ export function renderRecap(
   return { text: blocks.join('\n') + more(ordered.length - blocks.length), shown: ordered.slice(0, blocks.length) };
 }
 
-function renderEntry({ id, ended, branch, author, summary, threads }: RecapEntry): string {
-  const about = [ended.slice(0, 10), branch && `on ${branch}`, author && `with ${author}`].filter(Boolean).join(' ');
+function renderEntry({ id, ended, branch, author, scripted, summary, threads }: RecapEntry): string {
+  const about = [ended.slice(0, 10), branch && `on ${branch}`, scripted ? 'by a script' : author && `with ${author}`]
+    .filter(Boolean)
+    .join(' ');
   const lines = [
     `- ${about} (session ${id.slice(0, 8)}): ${clipMiddle(summary, SUMMARY_LENGTH)}`,
     ...threads.slice(0, THREADS).map((thread) => `Open: ${clip(thread, 160)}`),

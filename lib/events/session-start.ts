@@ -1,5 +1,5 @@
 import { loadEnvelope } from '../envelope/load-envelope.ts';
-import { recapFor } from '../envelope/recap-part.ts';
+import { type Recap, recapFor } from '../envelope/recap-part.ts';
 import { remindToPublish } from '../lessons/news.ts';
 import { recordEnvelope } from '../recall/shown.ts';
 import { hearAgain } from '../recording/off-spells.ts';
@@ -7,8 +7,10 @@ import { markOpen } from '../recording/open-sessions.ts';
 import { decideSharing } from '../recording/share-choice.ts';
 import { queueCatchUp } from '../worker/catch-up.ts';
 import { prepareHandOff } from '../worker/hand-off.ts';
-import type { Handler } from './handle.ts';
+import { listEnding } from '../worker/queue.ts';
+import type { EventContext, Handler } from './handle.ts';
 import { joinTexts } from './handle.ts';
+import { rareWork } from './load-rare-work.ts';
 import { tellNews } from './tell-news.ts';
 
 export const onSessionStart: Handler<'session-start'> = async ({ session, start, pid }, context) => {
@@ -19,7 +21,8 @@ export const onSessionStart: Handler<'session-start'> = async ({ session, start,
   await attempt(() => hearAgain(project, context.transcripts, session));
   // The other slots mostly answer from bash, so this one counts their parts too.
   injected('envelope', [], envelope?.parts.join('') ?? '');
-  const recap = start === 'new' ? await attempt(() => recapFor(project, settings, session.id)) : undefined;
+  const hasJobs = await attempt(() => queueCatchUp(context, { session, pid }));
+  const recap = start === 'new' ? await attempt(() => makeRecap(session.id, context)) : undefined;
   if (recap?.text) injected('recap', [], recap.text);
 
   await attempt(() => {
@@ -28,7 +31,6 @@ export const onSessionStart: Handler<'session-start'> = async ({ session, start,
     if (session.transcript) markOpen(project, { session, folder: project.workFolder, pid });
   });
   await attempt(() => {
-    const hasJobs = queueCatchUp(context, { session, pid });
     const talks = settings.share || settings['team.readSessions'] === 'background';
     if (hasJobs || talks || recap?.isCurrent === false) context.startWorker(prepareHandOff(project));
   });
@@ -36,3 +38,11 @@ export const onSessionStart: Handler<'session-start'> = async ({ session, start,
   if (abilities.showsNotices) await attempt(() => remindToPublish(project));
   return { context: joinTexts(envelope?.parts[0], recap?.text), notices: await tellNews(context) };
 };
+
+async function makeRecap(session: string, context: EventContext): Promise<Recap> {
+  const { project, settings, attempt } = context;
+  const ending = settings['recap.maxLength'] > 0 ? listEnding(project) : [];
+  if (ending.length === 0) return recapFor(project, settings, session);
+  await attempt(() => rareWork().saveEnding(context, ending));
+  return recapFor(project, settings, session, rareWork().summariseEnding(project, ending));
+}

@@ -1,7 +1,7 @@
 import { recordWindow } from '../envelope/refresh-rules.ts';
 import type { HostEvent } from '../hosts/host.ts';
 import { hasCue } from '../learning/extract/cues.ts';
-import { listOffered } from '../learning/raise-queue.ts';
+import { hasOwnOffer, listOffered } from '../learning/raise-queue.ts';
 import { countDue } from '../lessons/journal/due.ts';
 import { leaveNoticeOnce } from '../project/notices.ts';
 import { markOpen } from '../recording/open-sessions.ts';
@@ -68,8 +68,14 @@ function waitSecs({ project, settings }: EventContext, cue: boolean, continued: 
 
 /** Accepts or raises what the worker has offered, and returns what to tell the agent. */
 async function settleOffers({ session, continued }: HostEvent<'turn-end'>, context: EventContext): Promise<string | undefined> {
-  const { project, settings, delivery, abilities, attempt } = context;
+  const { project, settings, transcripts, delivery, abilities, attempt } = context;
   const hasOffers = await attempt(() => listOffered(project).length > 0);
+  // What is on offer may come from a turn that has been rewound since, which the worker has yet to see.
+  await attempt(async () => {
+    if (!hasOffers || !hasOwnOffer(project, session.id)) return;
+    const saved = await rareWork().saveTurn(project, transcripts, session);
+    if (saved) await rareWork().withdrawRewound(project, saved.session);
+  });
   await attempt(async () => {
     if (settings['lessons.accept'] !== 'auto') return;
     await rareWork().acceptAutomatically(project, settings, 'foreground');

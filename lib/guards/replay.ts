@@ -14,6 +14,7 @@ export interface PastCall extends ToolCall {
   at: string;
   until: string | undefined;
   outcome: CallOutcome;
+  rewound?: boolean;
   read: () => Call;
 }
 
@@ -25,6 +26,7 @@ export function pastCalls({ id, turns }: Session, folder: string): PastCall[] {
       at: turn.at,
       until: turns[index + 1]?.at,
       outcome: outcomeOf(call),
+      rewound: turn.rewound,
       read: lazyCall(useOfSubject(call.tool, call.subject), folder),
     })),
   );

@@ -36,7 +36,10 @@ export async function applyScores(project: Project, settings: Settings): Promise
 
 function expireCandidates(project: Project, days: number, scores: Scores): void {
   for (const candidate of loadLessons(project).filter(({ scope, status }) => scope === 'personal' && status === 'candidate')) {
-    const lastSeen = Math.max(Date.parse(candidate.created ?? ''), scores.get(candidate.id)?.lastHelpful ?? 0);
+    const lastSeen = Math.max(
+      Date.parse(candidate.learned ?? candidate.created ?? ''),
+      scores.get(candidate.id)?.lastHelpful ?? 0,
+    );
     if (!(Date.now() - lastSeen > days * DAY)) continue;
     writeLesson(candidate.path, { ...readLesson(project, candidate), status: 'archived' });
     logInfo(project, 'curator', `${candidate.id} expired after ${count(days, 'day')}; "clawlike accept" can still take it`);

@@ -6,6 +6,7 @@ import { listOf } from '../model/schema.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import type { Turn } from '../sessions/session-file.ts';
+import { markOf } from '../sessions/turn-marks.ts';
 import { showTurn } from './conversation.ts';
 import { showMemory } from './known.ts';
 
@@ -53,8 +54,9 @@ export interface Window {
 }
 
 /** The last `maxTurns` turns. When more than that are unseen, the agent's make way for the user's. */
-export function pickWindow(turns: Turn[], seen: number, maxTurns: number): Window {
-  const fresh = new Set(turns.slice(seen));
+export function pickWindow(all: Turn[], seen: number, maxTurns: number): Window {
+  const isShown = (turn: Turn): boolean => !markOf(turn);
+  const [turns, fresh] = [all.filter(isShown), new Set(all.slice(seen).filter(isShown))];
   const chosen = new Set([...fresh].filter(({ role }) => role === 'user').slice(-maxTurns));
   for (const turn of turns.toReversed()) if (chosen.size < maxTurns) chosen.add(turn);
   return { turns: turns.filter((turn) => chosen.has(turn)), fresh };

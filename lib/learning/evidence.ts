@@ -1,19 +1,22 @@
 import { clip, oneLine, straightQuotes, timestamp } from '../base/text.ts';
+import { HOUR } from '../base/units.ts';
 import type { LessonContent } from '../lessons/lesson.ts';
 import { textField } from '../markdown/frontmatter.ts';
 import type { Project } from '../project/project.ts';
 import { messageId } from '../recording/cursor.ts';
 import type { Role, Session, Turn } from '../sessions/session-file.ts';
 import { proseOf } from '../sessions/turn-body.ts';
+import { isPersonsWord } from '../sessions/turn-marks.ts';
 
 /** A shorter quote, such as "yes", is found in any session and proves nothing. */
 const MIN_QUOTE_BYTES = 6;
 
-/** The turn that holds `quote`. Only prose counts: never a tool call or its error. */
+/** The turn that holds `quote`. Only prose counts: never a tool call or its error, a rewound turn or a script's prompt. */
 export function findQuote(turns: Turn[], quote: string, role: Role): Turn | undefined {
   const wanted = comparable(quote).replace(/^["']+|["'.!]+$/g, '');
   if (Buffer.byteLength(wanted) < MIN_QUOTE_BYTES) return undefined;
-  return turns.findLast((turn) => turn.role === role && comparable(withoutInjected(proseOf(turn))).includes(wanted));
+  const counts = (turn: Turn): boolean => (role === 'user' ? isPersonsWord(turn) : turn.role === role && !turn.rewound);
+  return turns.findLast((turn) => counts(turn) && comparable(withoutInjected(proseOf(turn))).includes(wanted));
 }
 
 /** Gives a proposal its source. */
@@ -21,15 +24,21 @@ export function withSource(project: Project, session: Session, turn: Turn, lesso
   const source = {
     session: session.id,
     message: messageId(project, session.id, turn),
-    by: turn.role === 'user' ? 'user' : 'agent',
+    by: turn.role !== 'user' ? 'agent' : turn.scripted ? 'script' : 'user',
     author: textField(session.fields.author),
     quote: clip(oneLine(lesson.source.quote ?? ''), 500),
   };
-  return { ...lesson, source, created: timestamp() };
+  return { ...lesson, source, ...datedFrom(turn.at) };
+}
+
+/** A lesson from the past is as old as its words, and says when it was found. */
+export function datedFrom(at: string): Pick<LessonContent, 'created' | 'learned'> {
+  const said = Date.parse(at);
+  return Date.now() - said > HOUR ? { created: timestamp(said), learned: timestamp() } : { created: timestamp() };
 }
 
 /** Models straighten quotation marks and reflow lines when they quote. */
-function comparable(text: string): string {
+export function comparable(text: string): string {
   return straightQuotes(oneLine(text)).toLowerCase().replaceAll('`', '');
 }
 

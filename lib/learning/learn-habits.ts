@@ -8,7 +8,7 @@ import { submitProposals } from './submit.ts';
 
 export async function learnHabits(project: Project, settings: Settings): Promise<void> {
   const own = new Set(loadCatalog(project).flatMap(({ id, teammates }) => (teammates ? [] : id)));
-  const calls = loadPastCalls(project, RECENT_SESSIONS).calls.filter(({ session }) => own.has(session));
+  const calls = loadPastCalls(project, RECENT_SESSIONS).calls.filter(({ session, rewound }) => own.has(session) && !rewound);
   const settled = new Set(loadLessons(project).map(({ text }) => text));
   await submitProposals(
     project,

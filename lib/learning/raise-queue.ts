@@ -12,6 +12,10 @@ export function offerToRaise(project: Project, id: string, session: string): voi
   if (!stat(storePath(project, 'raised', id))) writeAtomic(storePath(project, 'to-raise', id), session);
 }
 
+export function hasOwnOffer(project: Project, session: string): boolean {
+  return listOffered(project).some((id) => readOwn(storePath(project, 'to-raise', id)) === session);
+}
+
 /** The candidates that this session may raise: its own first, then those of sessions that have ended. */
 export function listRaisable(project: Project, session: string): string[] {
   const offers = listOffered(project).map((id) => ({

@@ -7,12 +7,15 @@ import type { Settings } from '../project/settings-schema.ts';
 import { updateSession } from '../recording/save.ts';
 import type { Session } from '../sessions/session-file.ts';
 import { renderSummary } from '../sessions/summary-text.ts';
+import { isScriptRun } from '../sessions/turn-marks.ts';
 import { digest } from './digest.ts';
 import { extractSummary } from './extract/summary.ts';
 import { loadKnowledge, submitFromSession } from './submit.ts';
 
 /** The front matter says how many turns the summary covers, and how many a model has digested. */
 function needsDigest({ fields, turns }: Session, settings: Settings): boolean {
+  // A script can run hundreds of times a day, and would leave no calls for people's sessions.
+  if (isScriptRun(turns) && !fields.files && !fields.commits) return false;
   return settings.provider !== 'none' && Number(fields.digested) !== turns.length;
 }
 

@@ -3,7 +3,8 @@ import { terms } from '../base/tokens.ts';
 import { inertText } from '../markdown/prose.ts';
 import type { Turn } from '../sessions/session-file.ts';
 import { isEditTool, isShellTool } from '../sessions/tool-use.ts';
-import { proseOf, type ToolCall, toolCallsOf } from '../sessions/turn-body.ts';
+import { proseOf, relayedIn, type ToolCall, toolCallsOf } from '../sessions/turn-body.ts';
+import { standingTurns } from '../sessions/turn-marks.ts';
 
 /** A line of the condensed session, and how much it is worth keeping. */
 interface Piece {
@@ -41,7 +42,8 @@ export function workUnits(turns: Turn[]): Turn[][] {
 }
 
 /** The session within `budget` characters. Exploration goes first; the user's words, side effects and the ending stay. */
-export function condense(turns: Turn[], budget: number): string {
+export function condense(all: Turn[], budget: number): string {
+  const turns = standingTurns(all);
   const units = workUnits(turns);
   const prompts = turns.filter(({ role }) => role === 'user').length;
   const promptLength = Math.max(120, Math.min(3_000, Math.floor((0.6 * budget) / (prompts || 1))));
@@ -94,6 +96,9 @@ function piecesOf(turn: Turn, place: { isEnding: boolean; concludes: boolean; fa
   return [
     ...piece(clipMiddle(prose.slice(0, split), 900), WORTH.narration * fade),
     ...piece(explored > 0 ? `[${count(explored, 'call')} to read, search or check]` : '', WORTH.narration * fade),
+    ...relayedIn(turn).flatMap(({ kind, text }) =>
+      piece(`[another agent's ${kind}: ${clipMiddle(oneLine(text), 900)}]`, WORTH.failure * fade),
+    ),
     ...piece(failures.slice(-4).join('\n'), WORTH.failure * fade),
     ...piece(
       unique(effects.map((call) => `[${show(call)}]`))
@@ -108,10 +113,12 @@ function piecesOf(turn: Turn, place: { isEnding: boolean; concludes: boolean; fa
   ];
 }
 
+const roleOf = ({ role, scripted }: Turn): string => (role === 'user' && scripted ? 'script' : role);
+
 function renderUnit(pieces: Piece[]): string[] {
   const turns = unique(pieces.map(({ turn }) => turn));
   const textOf = (turn: Turn): string[] => pieces.flatMap((piece) => (piece.turn === turn ? piece.text : []));
   return turns.length === 0
     ? []
-    : ['# Work unit', ...turns.map((turn) => `<turn role="${turn.role}">\n${textOf(turn).join('\n')}\n</turn>`)];
+    : ['# Work unit', ...turns.map((turn) => `<turn role="${roleOf(turn)}">\n${textOf(turn).join('\n')}\n</turn>`)];
 }

@@ -39,6 +39,8 @@ export type LessonContent = Record<(typeof LISTS)[number], string[]> & {
   reason?: string;
   source: LessonSource;
   created?: string;
+  /** When it was found, if that was long after its words were said. `created` is then the time of those. */
+  learned?: string;
   /** When a person last confirmed it after it was marked as possibly stale. */
   reviewed?: string;
   /** When it was forgotten, which tells its record from that of a rejected candidate. */
@@ -72,6 +74,7 @@ const KNOWN_FIELDS = new Set<string>([
   'reason',
   'source',
   'created',
+  'learned',
   'reviewed',
   'forgotten',
   'was',
@@ -125,6 +128,7 @@ export function parseLesson(markdown: string): LessonContent & { problems: strin
       ...Object.fromEntries(['session', 'message', 'by', 'author', 'quote'].map((key) => [key, textField(source[key])])),
     },
     created: textField(fields.created),
+    learned: textField(fields.learned),
     reviewed: textField(fields.reviewed),
     forgotten: textField(fields.forgotten),
     was: SCOPES.find((scope) => scope === fields.was),
@@ -174,6 +178,7 @@ export function renderLesson(lesson: LessonContent): string {
     reason,
     source: Object.values(source).some(Boolean) ? source : undefined,
     created,
+    learned: lesson.learned,
     reviewed: lesson.reviewed,
     forgotten: status === 'rejected' ? lesson.forgotten : undefined,
     was: status === 'active' ? undefined : lesson.was,
@@ -187,7 +192,14 @@ export function renderLesson(lesson: LessonContent): string {
 export function sayTheSame(one: string | undefined, other: string | undefined): boolean {
   const gist = (markdown: string): string => {
     const lesson = parseLesson(markdown);
-    return renderLesson({ ...lesson, text: oneLine(lesson.text), source: {}, reason: undefined, created: undefined });
+    return renderLesson({
+      ...lesson,
+      text: oneLine(lesson.text),
+      source: {},
+      reason: undefined,
+      created: undefined,
+      learned: undefined,
+    });
   };
   return one !== undefined && other !== undefined && gist(one) === gist(other);
 }
@@ -201,6 +213,9 @@ export function lessonId(text: string): string {
 
 /** In milliseconds, or 0 where the lesson does not say. */
 export const createdAt = ({ created }: LessonContent): number => Date.parse(created ?? '') || 0;
+
+/** When the memory came to hold it, which for a lesson from history is later than `createdAt`. */
+export const learnedAt = (lesson: LessonContent): number => Date.parse(lesson.learned ?? '') || createdAt(lesson);
 
 export const oldestFirst = (lessons: Lesson[]): Lesson[] => lessons.toSorted((a, b) => createdAt(a) - createdAt(b));
 

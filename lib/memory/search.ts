@@ -18,7 +18,7 @@ export interface LineQuery {
 
 /** The sessions that best answer a question. */
 export function searchMemory(memory: Memory, query: string, options: SearchOptions): Promise<Results> {
-  return searchSessions(memory.project, query, withEditedPath(memory, options));
+  return searchSessions(memory.project, query, { ...withEditedPath(memory, options), asking: memory.actor.session?.id });
 }
 
 /** Each session file that has a matching line, read only as it is asked for. One that cannot be read gives its fault. */

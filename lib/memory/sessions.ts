@@ -1,11 +1,13 @@
 import type { RecapEntry } from '../envelope/recap.ts';
-import { currentBranch, renderRecap, toRecapEntry } from '../envelope/recap.ts';
+import { currentBranch, renderRecap, toRecapEntry, withNewer } from '../envelope/recap.ts';
 import { SETTINGS } from '../project/settings-schema.ts';
 import type { SessionEntry } from '../sessions/catalog.ts';
 import { loadCatalog } from '../sessions/catalog.ts';
 import { findSession } from '../sessions/find.ts';
 import type { Session } from '../sessions/session-file.ts';
 import { readSession } from '../sessions/store.ts';
+import { summariseEnding } from '../worker/ending.ts';
+import { listEnding } from '../worker/queue.ts';
 import type { Memory } from './open.ts';
 
 /** What is known of every session without reading its turns, the latest first. */
@@ -23,7 +25,10 @@ export function recapSince(
   since: number,
   maxLength?: number,
 ): { text: string; shown: RecapEntry[] } {
-  const entries = loadCatalog(project).filter(({ summary, ended }) => summary !== '' && (Date.parse(ended) || 0) >= since);
+  const ending = summariseEnding(project, listEnding(project));
+  const summarised = loadCatalog(project).filter(({ summary }) => summary !== '');
+  const isRecent = ({ ended }: { ended: string }): boolean => (Date.parse(ended) || 0) >= since;
+  const entries = withNewer(summarised.filter(isRecent).map(toRecapEntry), ending.filter(isRecent));
   const length = maxLength ?? (settings['recap.maxLength'] || SETTINGS['recap.maxLength'].fallback);
-  return renderRecap(entries.map(toRecapEntry), currentBranch(project), Math.max(1, length - 1));
+  return renderRecap(entries, currentBranch(project), Math.max(1, length - 1));
 }

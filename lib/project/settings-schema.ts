@@ -108,6 +108,12 @@ export const SETTINGS = {
   },
   'lessons.acceptScope': { ...oneOf('personal', 'team'), about: 'The scope of automatically accepted lessons', personal: true },
   'lessons.expireDays': { ...whole(30, 1, 3_650), about: 'How long a candidate waits before it is archived', personal: true },
+  'learn.fromScripts': {
+    ...flag(false),
+    about: "Whether prompts given through claude -p are recorded as a person's",
+    variable: 'CLAWLIKE_LEARN_FROM_SCRIPTS',
+    personal: true,
+  },
   'learn.habits': { ...flag(false), about: 'Whether commands that keep succeeding become recipes' },
   'learn.habitRuns': { ...whole(3, 2, 1_000), about: 'How many successes make a habit' },
   'git.sessions': {

@@ -1,7 +1,7 @@
 import { readCache, writeCache } from '../project/cache.ts';
 import type { Project } from '../project/project.ts';
 import type { Turn } from '../sessions/session-file.ts';
-import { type Draft, messageKey, type OpenCall } from './draft.ts';
+import { type Draft, emptyDraft, messageKey, type OpenCall } from './draft.ts';
 import type { TranscriptReader } from './transcripts.ts';
 
 /** Where transcription stopped. It holds only for the transcript and the session file that it was made with. */
@@ -59,7 +59,7 @@ export function resumeDraft(cursor: Cursor, stored: Turn[]): Draft {
     return turn ? [[id, { ...call, turn }]] : [];
   });
   const { callCount, messages, expected, overtaken } = cursor;
-  return { turns, calls: new Map(calls), callCount, files: new Set(), commits: new Set(), messages, expected, overtaken };
+  return { ...emptyDraft(), turns, calls: new Map(calls), callCount, messages, expected, overtaken };
 }
 
 /** The host's id for a prompt, while the cache still knows it. */

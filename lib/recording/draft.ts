@@ -3,7 +3,7 @@ import { fingerprint, head } from '../base/text.ts';
 import { redactMessage } from '../redact/redact.ts';
 import type { Turn } from '../sessions/session-file.ts';
 import { isEditTool, isShellTool } from '../sessions/tool-use.ts';
-import { endsWithCall, escapeProse, GAP, renderCall, withError } from '../sessions/turn-body.ts';
+import { endsWithCall, escapeProse, GAP, renderCall, renderRelayed, withError } from '../sessions/turn-body.ts';
 import { afterReply, beforePrompt, type ExpectedReply, type Expecting } from './expected-reply.ts';
 import type { TranscriptEvent } from './transcripts.ts';
 
@@ -26,6 +26,8 @@ export interface Draft extends Expecting {
   commits: Set<string>;
   /** The host's id for each recent prompt, by `messageKey`. */
   messages: [key: string, id: string][];
+  /** When other agents' messages came, in this reading. */
+  messageTimes: Set<string>;
 }
 
 /** Enough to redact whole secrets before a call or an error is shortened. */
@@ -40,6 +42,7 @@ export function emptyDraft(): Draft {
     files: new Set(),
     commits: new Set(),
     messages: [],
+    messageTimes: new Set(),
     expected: [],
     overtaken: [],
   };
@@ -53,6 +56,7 @@ export function applyEvent(draft: Draft, event: TranscriptEvent, folders: string
     if (!event.midTurn) beforePrompt(draft);
     compact(draft.turns.at(-1));
     const turn: Turn = { role: 'user', at: event.at, body: escapeProse(event.text) };
+    if (event.scripted) turn.scripted = true;
     draft.turns.push(turn);
     if (event.message) draft.messages.push([messageKey(turn), event.message]);
     if (draft.messages.length > RECENT_MESSAGES) draft.messages.shift();
@@ -68,8 +72,19 @@ export function applyEvent(draft: Draft, event: TranscriptEvent, folders: string
     const turn = append(draft, event.at, renderCall(event.tool, subject), true);
     const edits = isEditTool(event.tool) ? subject : undefined;
     draft.calls.set(event.id, { turn, ordinal: draft.callCount++, edits, commits: /\bgit\b/.test(subject) || undefined });
+  } else if (event.type === 'relayed') {
+    const [from, text] = [redactMessage(event.from), redactMessage(event.text).trim()];
+    if (text !== '') append(draft, event.at, renderRelayed({ kind: event.kind, from, text }), false);
+    if (event.kind === 'message') draft.messageTimes.add(event.at);
   } else if (event.type === 'result') applyResult(draft, event);
+  else if (event.type === 'rewind') rewind(draft, event.message);
   else if (draft.turns.length > 0 && !draft.turns.at(-1)?.body.endsWith(GAP)) append(draft, event.at, GAP, false);
+}
+
+function rewind({ turns, messages }: Draft, message: string): void {
+  const key = messages.findLast(([, id]) => id === message)?.[0];
+  const first = key === undefined ? -1 : turns.findLastIndex((turn) => turn.role === 'user' && messageKey(turn) === key);
+  for (const turn of first === -1 ? [] : turns.slice(first)) turn.rewound = true;
 }
 
 /** V8 keeps a string that was built by appending as a tree of its pieces, which doubles a long session's memory. A copy is flat. */

@@ -1,5 +1,5 @@
 import type { Turn } from '../sessions/session-file.ts';
-import { endsWithCall, GAP } from '../sessions/turn-body.ts';
+import { endsWithCall, endsWithRelayed, GAP } from '../sessions/turn-body.ts';
 
 // Stop usually reports a reply before the host has written it to the transcript, and after a crash the host never does.
 // Such a reply stands at the end of the session until the transcript either brings it or moves on without it.
@@ -32,7 +32,7 @@ export function beforePrompt(draft: Expecting): void {
   if (draft.expected.length === 0) return;
   const last = draft.turns.at(-1);
   // After a finished reply, the prompt is the one that was being answered: it was written late too.
-  const isUnanswered = last && (last.role === 'user' || endsWithCall(last) || last.body.endsWith(GAP));
+  const isUnanswered = last && (last.role === 'user' || endsWithCall(last) || endsWithRelayed(last) || last.body.endsWith(GAP));
   const reply = isUnanswered ? draft.expected.shift() : undefined;
   if (!reply) return;
   draft.overtaken.push(reply);

@@ -47,6 +47,8 @@ export function mergeTurns(stored: Turn[], fresh: Turn[], expected: string[] = [
     if (twin && old.indexOf(twin, next) !== -1) keepOldWhile((other) => other !== twin);
     else keepOldWhile((other) => passed.has(other.key) || (!currentKeys.has(other.key) && timeOf(other) <= timeOf(exchange)));
     passed.add(exchange.key);
+    // The prompt that showed the rewind may have been cut off.
+    if (exchange.prompt && twin?.prompt?.rewound) exchange.prompt.rewound = true;
     merged.push({ ...exchange, reply: joinReplies(twin?.reply, exchange.reply, arrived) });
   }
   keepOldWhile(() => true);

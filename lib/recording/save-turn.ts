@@ -1,6 +1,7 @@
 import { unique } from '../base/text.ts';
 import { gitAuthor } from '../git/git.ts';
 import type { Project } from '../project/project.ts';
+import { loadSettings } from '../project/settings.ts';
 import type { SessionRef } from '../sessions/session-ref.ts';
 import { readCursor, writeCursor } from './cursor.ts';
 import { heardFrom, settleHeardFrom } from './off-spells.ts';
@@ -19,6 +20,7 @@ export async function saveTurn(
 ): Promise<Transcription | undefined> {
   if (!transcripts.revision(session)) return undefined;
   const folders = unique([project.workFolder, project.root]);
+  const fromScripts = loadSettings(project)['learn.fromScripts'];
   let result: Transcription | undefined;
   await updateSession(
     project,
@@ -27,7 +29,7 @@ export async function saveTurn(
       if (stored.turns.length === 0) stored.fields.author ??= await gitAuthor(project.root);
       const cursor = readCursor(project, session.id);
       const from = (cursor ? heardFrom : settleHeardFrom)(project, transcripts, session);
-      result = transcribe(stored, cursor, { transcripts, session, folders, reply, from });
+      result = transcribe(stored, cursor, { transcripts, session, folders, reply, from, fromScripts });
       result.session = withFired(project, result.session);
       return result.session;
     },

@@ -4,7 +4,8 @@ import { redactMessage } from '../redact/redact.ts';
 import { SESSION_FORMAT, type Session, type Turn } from '../sessions/session-file.ts';
 import type { HostId, SessionRef } from '../sessions/session-ref.ts';
 import { escapeProse } from '../sessions/turn-body.ts';
-import { underTodaysRules } from './changed-rules.ts';
+import { TURN_MARKS } from '../sessions/turn-marks.ts';
+import { underTodaysRules, withoutMistakenPrompts } from './changed-rules.ts';
 import { type Cursor, fitsTurns, makeCursor, resumeDraft } from './cursor.ts';
 import { applyEvent, type Draft, emptyDraft } from './draft.ts';
 import { expectReply, withExpectedReplies } from './expected-reply.ts';
@@ -25,6 +26,8 @@ export interface TranscriptSource {
   reply?: LastReply;
   /** What the transcript holds before this position was said while memory was off. */
   from?: number;
+  /** A person types the prompts that reach the host through a script. */
+  fromScripts?: boolean;
 }
 
 export interface Transcription {
@@ -44,10 +47,12 @@ export function transcribe(stored: Session, cursor: Cursor | undefined, source: 
 
   const lastRead = [draft.turns.at(-1), draft.turns.findLast(({ role }) => role === 'assistant')];
   const expected = draft.expected.map(({ body }) => body);
-  if (!resumed) draft.turns = mergeTurns(underTodaysRules(stored.turns, draft.turns), draft.turns, expected);
+  if (!resumed)
+    draft.turns = mergeTurns(underTodaysRules(withoutMistakenPrompts(stored.turns, draft), draft.turns), draft.turns, expected);
   const endsAsRead =
     draft.turns.at(-1) === lastRead[0] && draft.turns.findLast(({ role }) => role === 'assistant') === lastRead[1];
   const turns = withQueuedPrompts(withExpectedReplies(draft), reader);
+  markReplies(turns);
   return {
     session: { ...stored, fields: describe(stored, draft, source.session.host, reader.branch(), turns), turns },
     cursor: endsAsRead ? makeCursor(reader, draft, turns) : undefined,
@@ -55,7 +60,7 @@ export function transcribe(stored: Session, cursor: Cursor | undefined, source: 
   };
 }
 
-function readInto(draft: Draft, reader: TranscriptReader, { folders, reply, from = 0 }: TranscriptSource): void {
+function readInto(draft: Draft, reader: TranscriptReader, { folders, reply, from = 0, fromScripts }: TranscriptSource): void {
   reader.skipTo(from);
   const reported =
     !reply || (from > 0 && reply.size <= from)
@@ -70,9 +75,15 @@ function readInto(draft: Draft, reader: TranscriptReader, { folders, reply, from
       expectReply(draft, reported, false);
       isExpected = true;
     }
-    applyEvent(draft, event, folders, reported);
+    applyEvent(draft, fromScripts && event.type === 'prompt' ? { ...event, scripted: false } : event, folders, reported);
   }
   if (reported && !isExpected) expectReply(draft, reported, false);
+}
+
+function markReplies(turns: Turn[]): void {
+  turns.forEach((turn, index) => {
+    for (const mark of TURN_MARKS) if (turn.role === 'assistant' && turns[index - 1]?.[mark]) turn[mark] = true;
+  });
 }
 
 /** Prompts still in the host's queue were typed all the same, and may never be recorded again. */

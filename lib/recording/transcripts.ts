@@ -1,12 +1,16 @@
 import type { SessionRef } from '../sessions/session-ref.ts';
+import type { Relayed } from '../sessions/turn-body.ts';
 
 /** A conversation, free of any one host's format. Only the text of a prompt has been through `clean`. */
-export type TranscriptEvent = { at: string } & (
-  | { type: 'prompt'; text: string; message?: string; midTurn?: boolean }
+export type TranscriptEvent = { at: string } & ( // `scripted`: a program gave the prompt, with no person at the keyboard.
+  | { type: 'prompt'; text: string; message?: string; midTurn?: boolean; scripted?: boolean }
   | { type: 'reply'; text: string }
   | ({ type: 'call'; id: string; tool: string; subject: string } & CallDetails)
   | { type: 'result'; id: string; outcome: 'ok' | 'failed' | 'rejected'; text: string }
   | { type: 'gap' }
+  | ({ type: 'relayed' } & Relayed)
+  // The user went back: the prompt that had this `message`, and all since, is abandoned.
+  | { type: 'rewind'; message: string }
 );
 
 /** What guards need of an earlier call, beyond its subject. */

@@ -38,6 +38,8 @@ const WEIGHTS = { passage: 0.5, sentence: 0.5, pair: 0.5, literal: 1, completion
 const NEAR_MISS = { weight: 0.7, halfAfter: 3 * DAY };
 /** Passages are scored in this many sessions, or in twice as many as were asked for. */
 const SHORTLIST = 30;
+/** What a match is worth in a turn that was rewound, or that a script gave. */
+const LESSER = 0.4;
 const NO_PASSAGE: Passage = { score: 0, end: 0 };
 
 /** Ranks `allowed` sessions: all by their counts of words, then the best of them by where those words stand. */
@@ -70,27 +72,38 @@ export function rank(corpus: Corpus, query: Query, allowed: number[], limit: num
   };
   const promise = new Float64Array(corpus.size);
   matching.forEach((session) => {
-    promise[session] = finalScore(session, (scores[session] ?? 0) + (reach[session] ?? 0));
+    const isAllLesser = corpus.lesser.get(session)?.[0]?.[0] === 0;
+    promise[session] = finalScore(session, ((scores[session] ?? 0) + (reach[session] ?? 0)) * (isAllLesser ? LESSER : 1));
   });
   const newer = (a: number, b: number): number => (corpus.ends[b] ?? 0) - (corpus.ends[a] ?? 0);
   const shortlist = highest(matching, promise, Math.max(SHORTLIST, 2 * limit), newer);
   const isLiteral = (session: number): boolean => literal.counts[session] !== 0;
   if (!shortlist.some(isLiteral)) shortlist.push(...highest(matching.filter(isLiteral), promise, 1, newer));
 
-  const ranked = shortlist.map((session): Ranked => {
-    const evidence = features.map(({ inPassages, places }) => ({ weight: inPassages, places: places(session) }));
+  const judge = (session: number, worth: number, skipped: [number, number][]): Ranked => {
+    const counts = (place: number): boolean => !skipped.some(([from, to]) => from <= place && place < to);
+    const kept = (places: number[]): number[] => (skipped.length === 0 ? places : places.filter(counts));
+    const evidence = features.map(({ inPassages, places }) => ({ weight: inPassages, places: kept(places(session)) }));
+    const found = evidence.reduce((sum, { weight, places }) => sum + (places.length > 0 ? weight : 0), 0);
+    const share = skipped.length === 0 ? 1 : found / (reach[session] || 1);
     evidence.push(...pairsOf(evidence.slice(0, terms.length)));
     const [passage = NO_PASSAGE, sentence = NO_PASSAGE] = bestPassages(evidence, [PASSAGE_WORDS, SENTENCE_WORDS]);
-    const text = (scores[session] ?? 0) + WEIGHTS.passage * passage.score + WEIGHTS.sentence * sentence.score;
+    const text = share * (scores[session] ?? 0) + WEIGHTS.passage * passage.score + WEIGHTS.sentence * sentence.score;
     const quoted = phrases[0]?.places(session);
     return {
       session,
-      score: finalScore(session, text),
+      score: finalScore(session, worth * text),
       evidence: quoted
         ? [{ weight: 1, places: quoted.slice(0, 1) }]
         : within(evidence, sentence.end - SENTENCE_WORDS, sentence.end),
       literal: isLiteral(session),
     };
+  };
+  const ranked = shortlist.map((session): Ranked => {
+    const lesser = corpus.lesser.get(session);
+    if (!lesser) return judge(session, 1, []);
+    const [standing, all] = [judge(session, 1, lesser), judge(session, LESSER, [])];
+    return standing.score > all.score ? standing : all;
   });
   ranked.sort((a, b) => b.score - a.score || newer(a.session, b.session));
   const forms = new Set((terms.length > 0 ? terms : [literal]).flatMap((feature) => [...feature.forms]));

@@ -2,7 +2,8 @@ import { messageOf } from '../base/errors.ts';
 import { timestamp } from '../base/text.ts';
 import type { Project } from '../project/project.ts';
 import { readSessionText, type SessionFile } from '../sessions/store.ts';
-import { unescapeProse } from '../sessions/turn-body.ts';
+import { type Relayed, unescapeProse, unquoted } from '../sessions/turn-body.ts';
+import { markOf, type TurnMark } from '../sessions/turn-marks.ts';
 import { bestLine, excerptOf, type Range } from './excerpt.ts';
 import { asksForFacts, type Filters, hasFacts, isInTime } from './facts.ts';
 import type { Card } from './index/card.ts';
@@ -24,6 +25,10 @@ export interface SearchHit {
   highlights: Range[];
   role: Part;
   turn?: number;
+  /** What sets the line apart from the talk between a person and their agent. */
+  mark?: TurnMark | Relayed['kind'];
+  /** It is the session that searches. */
+  current?: true;
   date: string;
   author?: string;
   branch?: string;
@@ -39,6 +44,8 @@ export interface Results {
 export interface SearchOptions extends Filters {
   limit: number;
   now?: number;
+  /** The id of the session that searches. */
+  asking?: string;
   /** Told of files that cannot be read, and of anything slow. */
   notify?: Notify;
 }
@@ -66,20 +73,35 @@ export function searchSessions(project: Project, text: string, options: SearchOp
       const lines = (file && unlessUnreadable(() => searchable(file, options.role))) ?? [];
       return comparable(lines.join('\n')).includes(wanted);
     };
-    const { best, total, forms } = rank(corpus, query, allowedSessions(corpus, options), options.limit, hasText);
-    const hits = best.flatMap((ranked): SearchHit[] => {
-      const [file, card] = [files[ranked.session], corpus.card(ranked.session)];
-      const shown = file && card && unlessUnreadable(() => lineToShow(file, card, ranked, query, options.role));
-      if (!shown) return [];
-      const { text: excerpt, highlights } = excerptOf(unescapeProse(shown.text), query, forms);
-      const { part: role = 'other', turn } = sectionAt(card.sections, shown.line) ?? {};
-      const { author, branch, summary } = card;
-      const [score, date] = [Number(ranked.score.toPrecision(4)), timestamp(corpus.starts[ranked.session])];
-      const where = { session: file.id, path: file.path, line: shown.line + 1 };
-      return [{ ...where, score, excerpt, highlights, role, turn, date, author, branch, summary }];
-    });
+    const asking = text === '' || query.onlyDate ? -1 : files.findIndex(({ id }) => id === options.asking);
+    const wanted = Math.max(options.limit, asking === -1 ? 1 : 2);
+    const { best, total, forms } = rank(corpus, query, allowedSessions(corpus, options), wanted, hasText);
+    const hits = askingLast(best, asking)
+      .slice(0, options.limit)
+      .flatMap((ranked): SearchHit[] => {
+        const [file, card] = [files[ranked.session], corpus.card(ranked.session)];
+        const shown = file && card && unlessUnreadable(() => lineToShow(file, card, ranked, query, options.role));
+        if (!shown) return [];
+        const section = sectionAt(card.sections, shown.line);
+        const { part: role = 'other', turn, relayed, rewound } = section ?? {};
+        const said = (relayed && unquoted(shown.text)) ?? unescapeProse(shown.text);
+        const { text: excerpt, highlights } = excerptOf(said, query, forms);
+        const mark = (rewound ? undefined : relayed) ?? markOf(section ?? {});
+        const current = file.id === options.asking || undefined;
+        const { author, branch, summary } = card;
+        const [score, date] = [Number(ranked.score.toPrecision(4)), timestamp(corpus.starts[ranked.session])];
+        const where = { session: file.id, path: file.path, line: shown.line + 1 };
+        return [{ ...where, score, excerpt, highlights, role, turn, mark, current, date, author, branch, summary }];
+      });
     return { hits, total };
   });
+}
+
+/** The session that searches holds the question in its very words, and the agent knows the rest of it. */
+function askingLast(best: Ranked[], asking: number): Ranked[] {
+  const others = best.filter(({ session }) => session !== asking);
+  const own = best.find(({ session }) => session === asking);
+  return own ? [...others, { ...own, score: Math.min(own.score, (others.at(-1)?.score ?? Infinity) / 2) }] : best;
 }
 
 function allowedSessions(corpus: Corpus, filters: Filters): number[] {

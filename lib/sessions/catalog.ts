@@ -6,6 +6,7 @@ import type { Project } from '../project/project.ts';
 import type { Session } from './session-file.ts';
 import { listSessionFiles, readSessions, type SessionFile } from './store.ts';
 import { parseSummary } from './summary-text.ts';
+import { isScriptRun } from './turn-marks.ts';
 
 /** What is known of a session without reading its turns. */
 export interface SessionEntry extends SessionFile {
@@ -21,6 +22,8 @@ export interface SessionEntry extends SessionFile {
   files: string[];
   commits: string[];
   prompts: number;
+  /** A script ran it, and no person took part. */
+  scripted?: true;
   /** The front matter that says how lessons fared. */
   fields: Pick<Fields, 'fired' | 'feedback' | 'injected'>;
 }
@@ -43,14 +46,14 @@ export function loadCatalog(project: Project): SessionEntry[] {
 }
 
 export function describeFiles(project: Project, files: SessionFile[]): SessionEntry[] {
-  return files.flatMap((file) => Array.from(readSessions(project, [file]), (session) => describe(file, session)));
+  return files.flatMap((file) => Array.from(readSessions(project, [file]), (session) => describeSession(file, session)));
 }
 
 export function latestFirst<T extends Pick<SessionEntry, 'id' | 'ended'>>(entries: T[]): T[] {
   return entries.sort((a, b) => compareText(b.ended, a.ended) || compareText(a.id, b.id));
 }
 
-function describe(file: SessionFile, { fields, summary, turns }: Session): SessionEntry {
+export function describeSession(file: SessionFile, { fields, summary, turns }: Session): SessionEntry {
   const time = (typed: string | undefined): string => (Date.parse(typed ?? '') ? timestamp(Date.parse(typed ?? '')) : '');
   const short = (value: unknown): string | undefined => clip(oneLine(textField(value) ?? ''), 100) || undefined;
   const started = time(textField(fields.started)) || time(turns[0]?.at);
@@ -67,6 +70,7 @@ function describe(file: SessionFile, { fields, summary, turns }: Session): Sessi
     files: listField(fields.files),
     commits: listField(fields.commits),
     prompts: turns.filter(({ role }) => role === 'user').length,
+    scripted: isScriptRun(turns) || undefined,
     fields: JSON.parse(JSON.stringify({ fired: fields.fired, feedback: fields.feedback, injected: fields.injected })),
   };
 }

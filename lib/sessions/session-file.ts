@@ -1,10 +1,11 @@
 import { type Fields, parseDocument, renderDocument } from '../markdown/frontmatter.ts';
+import { applyMarks, type Marked, marksAsFields } from './turn-marks.ts';
 
 export const SESSION_FORMAT = 1;
 
 export type Role = 'user' | 'assistant';
 
-export interface Turn {
+export interface Turn extends Marked {
   role: Role;
   at: string;
   /** Markdown as stored. `turn-body.ts` reads and writes it. */
@@ -41,7 +42,7 @@ export function parseSession(id: string, text: string): Session {
     else
       session.turns.push({ role: name === 'User' ? 'user' : 'assistant', at: (dashed ?? bracketed ?? '').trim(), body: content });
   }
-  return session;
+  return { ...session, fields: applyMarks(fields, session.turns) };
 }
 
 export const renderSession = (session: Session): string => piecesOf(session).join('');
@@ -56,7 +57,7 @@ export function encodeSession(session: Session): Buffer {
 
 function piecesOf({ fields, preamble, summary, turns }: Session): string[] {
   const opening = [preamble, summary && `## Summary\n${summary}`].filter(Boolean).join('\n\n');
-  const pieces = [renderDocument(fields, opening)];
+  const pieces = [renderDocument({ ...fields, ...marksAsFields(turns) }, opening)];
   for (const turn of turns) pieces.push(pieces.length === 1 && opening === '' ? '' : '\n\n', headingOf(turn), turn.body);
   pieces.push('\n');
   return pieces;

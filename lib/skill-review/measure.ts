@@ -1,4 +1,5 @@
 import { soundsLikeCorrection } from '../learning/extract/pushback.ts';
+import { isPersonsWord } from '../sessions/turn-marks.ts';
 import type { SkillUse } from './uses.ts';
 
 /** What can be counted without a model. */
@@ -15,7 +16,7 @@ export interface Counts {
 
 export function measure(uses: SkillUse[]): Counts {
   const calls = uses.flatMap((use) => use.calls);
-  const followUps = uses.flatMap(({ turns }) => turns.slice(1).filter(({ role }) => role === 'user'));
+  const followUps = uses.flatMap(({ turns }) => turns.slice(1).filter(isPersonsWord));
   return {
     uses: uses.length,
     typed: uses.filter(({ by }) => by === 'user').length,

@@ -2,6 +2,7 @@ import { fingerprint } from '../base/text.ts';
 import type { Session, Turn } from '../sessions/session-file.ts';
 import { SKILL_TOOL } from '../sessions/tool-use.ts';
 import { type ToolCall, toolCallsOf } from '../sessions/turn-body.ts';
+import { standingTurns } from '../sessions/turn-marks.ts';
 
 /** One time that a skill was used. */
 export interface SkillUse {
@@ -19,7 +20,8 @@ export interface SkillUse {
 /** Nothing marks the end of a skill's work, so it is taken to last until the next command, or for this many more prompts. */
 const FOLLOW_UPS = 4;
 
-export function findUses({ id, turns }: Session, names: string[]): SkillUse[] {
+export function findUses({ id, turns: all }: Session, names: string[]): SkillUse[] {
+  const turns = standingTurns(all);
   const isNamed = (call: ToolCall): boolean => call.tool === SKILL_TOOL && names.includes(call.subject.replace(/^\//, ''));
   const isTyped = (turn: Turn | undefined): boolean => names.includes(commandOf(turn) ?? '');
   // The agent may load the skill that the user has just typed, which is one use.

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { failure } from '../base/errors.ts';
 import { isInside, realPath, stat } from '../base/files.ts';
-import { unique } from '../base/text.ts';
+import { timestamp, unique } from '../base/text.ts';
 import { findProject } from '../context/find-project.ts';
 import { listWorktrees } from '../git/worktrees.ts';
 import { soundsLikeCorrection } from '../learning/extract/pushback.ts';
@@ -21,6 +21,8 @@ export const MAX_SESSIONS = 25;
 
 export interface Picked extends PastTranscript {
   prompts: number;
+  /** When it ended, which a copy's file time does not say. */
+  ended: string;
   /** How much it is likely to teach. */
   promise: number;
 }
@@ -94,7 +96,8 @@ export function planLearning(
 }
 
 function weigh({ project, transcripts }: Pick<Workspace, 'project' | 'transcripts'>, transcript: PastTranscript): Picked[] {
-  let [events, prompts, signs, failures] = [0, 0, 0, 0];
+  let [events, prompts, scripted, signs, failures] = [0, 0, 0, 0, 0];
+  let ended = timestamp(transcript.changed);
   try {
     const from = firstHeardFrom(project, transcripts, transcript);
     if (from === Infinity) return [];
@@ -102,8 +105,10 @@ function weigh({ project, transcripts }: Pick<Workspace, 'project' | 'transcript
     reader.skipTo(from);
     for (const event of reader.events((text) => text)) {
       if (event.type !== 'gap') events++;
+      ended = event.at || ended;
       if (event.type === 'prompt') {
         prompts++;
+        if (event.scripted) scripted++;
         signs +=
           10 * (extractTagged(event.text).length + extractRules(event.text).length) + (soundsLikeCorrection(event.text) ? 2 : 0);
       } else if (event.type === 'result' && event.outcome === 'rejected') signs += 3;
@@ -113,5 +118,7 @@ function weigh({ project, transcripts }: Pick<Workspace, 'project' | 'transcript
     // Its job will meet the same fault, report it and try again.
     events++;
   }
-  return events === 0 ? [] : [{ ...transcript, prompts, promise: signs + Math.log2(1 + failures) + Math.log2(1 + prompts) }];
+  // Scripts' runs come after every person's session.
+  const promise = prompts > 0 && scripted === prompts ? -1 : signs + Math.log2(1 + failures) + Math.log2(1 + prompts);
+  return events === 0 ? [] : [{ ...transcript, prompts, ended, promise }];
 }

@@ -22,6 +22,8 @@ export interface Job {
   holder?: number;
   /** Digest it even if that has been done. */
   force?: boolean;
+  /** In place of the one in the settings. */
+  model?: string;
   attempts?: number;
   notBefore?: number;
 }
@@ -35,6 +37,7 @@ export interface QueuedJob {
 export const STARTING = 0;
 const START_MS = 10_000;
 const HOLD_MS = 60_000;
+const RECENT_ENDS = 3;
 
 /** Keeps the jobs of one millisecond in order. */
 let enqueued = 0;
@@ -60,6 +63,12 @@ export function readJob(project: Project, name: string): QueuedJob | undefined {
 /** Oldest first. */
 export function listJobs(project: Project): QueuedJob[] {
   return listFolder(storePath(project, 'jobs'), '.json').flatMap((name) => readJob(project, name) ?? []);
+}
+
+/** The last few sessions that are over, and whose end the worker has not finished with. */
+export function listEnding(project: Project): SessionRef[] {
+  const ending = listJobs(project).flatMap(({ job }) => (job.kind === 'end' ? job.session : []));
+  return [...new Map(ending.map((session) => [session.id, session])).values()].slice(-RECENT_ENDS);
 }
 
 export function finishJob(project: Project, name: string): void {

@@ -3,6 +3,7 @@ import { waitUntil } from '../base/wait.ts';
 import { learnFromTurns } from '../learning/learn-turn.ts';
 import { markLearned } from '../learning/ledger.ts';
 import { summarise } from '../learning/summarise.ts';
+import { withdrawRewound } from '../learning/withdraw.ts';
 import type { ModelFailure } from '../model/provider.ts';
 import { logError } from '../project/log.ts';
 import type { Project } from '../project/project.ts';
@@ -16,12 +17,13 @@ import type { LastReply } from '../recording/transcribe.ts';
 import { hasFlag } from '../sessions/flags.ts';
 import type { Session } from '../sessions/session-file.ts';
 import { findSessionFile, readSession } from '../sessions/store.ts';
+import { isScriptRun } from '../sessions/turn-marks.ts';
 import type { Job } from './queue.ts';
 import type { Workspace } from './workspace.ts';
 
 /** An interactive host writes the last reply some 80 ms after Stop has started. */
 const FLUSH_WAIT_MS = 1_500;
-/** The share of the day's budget that a backlog may use. The rest is kept for live sessions. */
+/** The share of the day's budget that a backlog and scripts' runs may use. The rest is kept for live sessions. */
 const BACKLOG_SHARE = 0.8;
 
 /** Saves a turn at once, and again when the host has flushed its reply. */
@@ -54,7 +56,8 @@ export async function runJob(
   const saved = await saveTurn(project, transcripts, job.session);
   const file = saved || hasFlag(project, 'purged', id) ? undefined : findSessionFile(project, id);
   const session = saved?.session ?? (file && !file.teammates ? readSession(file) : undefined);
-  const owed = session && (await learnFromSession(project, settings, job, session, commits));
+  const owed =
+    session && (await learnFromSession(project, { ...settings, model: job.model ?? settings.model }, job, session, commits));
   if (job.kind === 'end' || job.kind === 'past') markLearned(project, id, revision);
   if (job.kind === 'end') {
     markClosed(project, id);
@@ -74,8 +77,10 @@ async function learnFromSession(
   // A broken git must not stop learning. The commit at the end fails the job, so that it is tried again.
   if (commits && kind !== 'past')
     await commitSession(project, settings, session.id).catch((error) => logError(project, 'git', messageOf(error)));
+  await withdrawRewound(project, session);
   await learnFromTurns(project, settings, session, kind === 'turn' || kind === 'past' ? kind : 'last');
-  const dailyCalls = kind === 'past' ? Math.ceil(settings.dailyCalls * BACKLOG_SHARE) : settings.dailyCalls;
+  const isBacklog = kind === 'past' || isScriptRun(session.turns);
+  const dailyCalls = isBacklog ? Math.ceil(settings.dailyCalls * BACKLOG_SHARE) : settings.dailyCalls;
   const owed = kind === 'turn' ? undefined : await summarise(project, { ...settings, dailyCalls }, session, force ?? false);
   if (commits) await commitSession(project, settings, session.id);
   return owed?.kind === 'budget' && dailyCalls < settings.dailyCalls

@@ -134,3 +134,14 @@ test('claude -p prints the reply and nothing else, and the candidate waits for a
   );
   assert.equal(host.git(['status', '--porcelain']), '');
 });
+
+test("a script's orders are recorded as such, and no model is asked about them", async (t) => {
+  const host = await hostWithClassifier(t);
+  host.env.CLAWLIKE_LEARN_FROM_SCRIPTS = undefined;
+
+  await host.print(CORRECTION);
+
+  assert.match((await host.savedSessions())[0], /^scripted: /m);
+  assert.deepEqual(await host.json(['lessons']), []);
+  assert.equal(host.classifierCalls.length, 0);
+});

@@ -36,6 +36,8 @@ export class Host extends Sandbox {
     Object.assign(this.env, {
       ANTHROPIC_BASE_URL: api.url,
       CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: '1',
+      // `print` stands in for a person, as a terminal takes much longer.
+      CLAWLIKE_LEARN_FROM_SCRIPTS: '1',
       DISABLE_AUTOUPDATER: '1',
       SHELL: '/bin/bash',
       TERM: 'xterm-256color',

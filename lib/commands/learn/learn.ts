@@ -3,7 +3,7 @@ import { Command, Option } from 'commander';
 import type * as z from 'zod/mini';
 import { failure, usageError } from '../../base/errors.ts';
 import { stat } from '../../base/files.ts';
-import { count, timestamp } from '../../base/text.ts';
+import { count } from '../../base/text.ts';
 import { MAX_WAITING } from '../../curation/curator.ts';
 import { lessonLine } from '../../lessons/lesson.ts';
 import { type LearnedProjectJson, LearnJson } from '../../memory/json/learning.ts';
@@ -115,7 +115,7 @@ function describe({ project, plan, calls, learned }: LearnReport, actor: Actor, 
     .join('; ');
   const ending = rest ? ` (${rest}).` : '.';
   if (!learned) {
-    const rows = picked.map(({ id, changed, prompts }) => [id, timestamp(changed).slice(0, 10), count(prompts, 'prompt')]);
+    const rows = picked.map(({ id, ended, prompts }) => [id, ended.slice(0, 10), count(prompts, 'prompt')]);
     return [
       `Would read ${count(picked.length, 'session')}${where}, with up to ${count(calls, 'model call')}${ending}`,
       ...table(rows, '  '),

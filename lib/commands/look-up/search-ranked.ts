@@ -30,10 +30,10 @@ export async function printRanked(memory: Memory, query: string, options: Search
 }
 
 function entry(hit: SearchHit, paint: Paint): string {
-  const about = [localDate(Date.parse(hit.date)), hit.author, hit.branch].flatMap((text) =>
+  const about = [localDate(Date.parse(hit.date)), hit.author, hit.branch, hit.current && '(this session)'].flatMap((text) =>
     text ? clip(oneLine(text), 60) : [],
   );
-  const label = hit.turn ? `${hit.role}, turn ${hit.turn}: ` : hit.role === 'summary' ? 'summary: ' : '';
+  const label = hit.turn ? `${speakerOf(hit)}, turn ${hit.turn}: ` : hit.role === 'summary' ? 'summary: ' : '';
   const repeats = hit.excerpt.startsWith(hit.summary.replace(/…$/, ''));
   return [
     `${paint(BOLD, shortId(hit.session))}  ${about.join('  ')}`,
@@ -41,6 +41,16 @@ function entry(hit: SearchHit, paint: Paint): string {
     `  ${paint(DIM, `> ${label}`)}${highlighted(hit, paint)}`,
     `  ${paint(DIM, `${oneLine(hit.path)}:${hit.line}`)}`,
   ].join('\n');
+}
+
+function speakerOf({ role, mark }: SearchHit): string {
+  const speakers = {
+    rewound: `${role}, rewound`,
+    scripted: role === 'user' ? 'script' : 'assistant, for a script',
+    report: "subagent's report",
+    message: 'another agent',
+  };
+  return mark ? speakers[mark] : role;
 }
 
 function highlighted({ excerpt, highlights }: SearchHit, paint: Paint): string {

@@ -8,6 +8,7 @@ import { showSession } from '../../memory/sessions.ts';
 import { pathFromHere } from '../../project/display-path.ts';
 import { renderTurn, type Session, type Turn } from '../../sessions/session-file.ts';
 import { unescapeProse } from '../../sessions/turn-body.ts';
+import { markOf } from '../../sessions/turn-marks.ts';
 import { memoryHere } from '../context.ts';
 import { jsonOption, type OutputOptions, printResult } from '../print.ts';
 import { table } from '../table.ts';
@@ -63,7 +64,9 @@ export const command = (): Command =>
         ];
         const blocks = [
           ...(options.turns === undefined ? opening : []),
-          ...turns.map((turn) => renderTurn(turn).replace('\n', ` (turn ${turn.number})\n`)),
+          ...turns.map((turn) =>
+            renderTurn(turn).replace('\n', ` (${[`turn ${turn.number}`, markOf(turn)].filter(Boolean).join(', ')})\n`),
+          ),
           turns.length < session.turns.length && howToReadOn(session),
         ];
         return [blocks.filter(Boolean).join('\n\n')];
@@ -81,8 +84,8 @@ function chosenTurns({ turns, summary }: Session, options: Options): Numbered[] 
   return numbered.slice(from - 1, to);
 }
 
-function turnJson({ number, role, at, body }: Numbered): z.input<typeof ShowJson>['turns'][number] {
-  return { turn: number, role, at, text: unescapeProse(body) };
+function turnJson({ number, role, at, body, rewound, scripted }: Numbered): z.input<typeof ShowJson>['turns'][number] {
+  return { turn: number, role, at, text: unescapeProse(body), rewound, scripted };
 }
 
 function howToReadOn({ id, turns }: Session): string {

@@ -22,7 +22,7 @@ export function hasCue(project: Project, transcripts: Transcripts, session: Sess
   const last = readCache<number>(project, `glances/${session.id}`);
   const reader = transcripts.readLatest(session, last !== undefined && last <= end ? last : undefined);
   let cue = false;
-  for (const event of reader.events((text) => text)) cue ||= event.type === 'prompt' && statesRule(event.text);
+  for (const event of reader.events((text) => text)) cue ||= event.type === 'prompt' && !event.scripted && statesRule(event.text);
   // What has come meanwhile is the next turn's.
   writeCache(project, `glances/${session.id}`, Math.min(reader.position(), end));
   return cue;

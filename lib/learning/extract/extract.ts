@@ -3,6 +3,7 @@ import type { LessonContent } from '../../lessons/lesson.ts';
 import type { Project } from '../../project/project.ts';
 import type { Session, Turn } from '../../sessions/session-file.ts';
 import { proseOf } from '../../sessions/turn-body.ts';
+import { isPersonsWord } from '../../sessions/turn-marks.ts';
 import { withSource } from '../evidence.ts';
 import { extractCorrection } from './corrections.ts';
 import { extractRules } from './rules.ts';
@@ -11,7 +12,7 @@ import { extractTagged } from './tags.ts';
 
 /** A shell command, or one of the plugin's own, teaches nothing, and a tagged lesson speaks for itself. */
 export function needsReading(turn: Turn): boolean {
-  return turn.role === 'user' && !/^(?:!\S|\/clawlike-code:)/.test(turn.body) && extractTagged(turn.body).length === 0;
+  return isPersonsWord(turn) && !/^(?:!\S|\/clawlike-code:)/.test(turn.body) && extractTagged(turn.body).length === 0;
 }
 
 /**
@@ -22,11 +23,16 @@ export function extractLessons(project: Project, session: Session, first: number
   const { turns } = session;
   // The last reply may have grown since it was read.
   const start = turns[first - 1]?.role === 'assistant' ? first - 1 : first;
+  const before = (place: number): Turn | undefined => {
+    let index = place - 1;
+    while (turns[index]?.rewound) index--;
+    return turns[index];
+  };
   const over = (extract: (turn: Turn, before: Turn | undefined) => LessonContent[]): LessonContent[] =>
     turns
       .slice(start)
       .flatMap((turn, index) =>
-        extract(turn, turns[start + index - 1]).map((lesson) => withSource(project, session, turn, lesson)),
+        turn.rewound ? [] : extract(turn, before(start + index)).map((lesson) => withSource(project, session, turn, lesson)),
       );
   const isUnread = (turn: Turn): boolean => needsReading(turn) && !classified.includes(turn);
   return [

@@ -1,8 +1,8 @@
-import { timestamp } from '../../base/text.ts';
 import { DEFAULT_TARGET } from '../../curation/curator.ts';
 import type { PastCall } from '../../guards/replay.ts';
 import { type LessonContent, newLesson } from '../../lessons/lesson.ts';
 import { isShellTool } from '../../sessions/tool-use.ts';
+import { datedFrom } from '../evidence.ts';
 
 /** Programs that work the same in every project, so that using them is no habit worth a lesson. */
 export const EVERYDAY_PROGRAMS = new Set(
@@ -63,6 +63,7 @@ export function findHabits(calls: PastCall[], least: number): LessonContent[] {
     for (const command of new Set(outermost(call.read().shell.commands).flatMap((words) => normaliseCommand(words) ?? []))) {
       const tally = tallies.get(command) ?? { runs: 0, failures: 0, last: call };
       tally[call.outcome === 'succeeded' ? 'runs' : 'failures']++;
+      if (call.at > tally.last.at) tally.last = call;
       tallies.set(command, tally);
     }
   }
@@ -81,7 +82,7 @@ export function findHabits(calls: PastCall[], least: number): LessonContent[] {
         target: DEFAULT_TARGET.recipe,
         reason: `it succeeded ${runs} times`,
         source,
-        created: timestamp(),
+        ...datedFrom(last.at),
       }),
     );
   }

@@ -14,6 +14,7 @@ const LOOK_AHEAD = 4;
 /** The command itself was wrong here, as opposed to the code that it ran. */
 const WRONG_INVOCATION =
   /command not found|: not found|not recognized|missing script|no such (?:command|option|task)|unknown (?:command|option|flag|task|subcommand)|unrecognized (?:option|argument|subcommand)|illegal option|invalid option|is not a \w+ command|no rule to make target|no module named|externally.managed|ERESOLVE|EUNSUPPORTEDPROTOCOL|ERR_PNPM_\w+|heap out of memory|ERR_OSSL|permission denied|no task .* found|build constraints exclude|bundle exec|is configured to use|must be run (?:from|with|as)|could not determine executable|bad interpreter|invalid choice|unexpected argument|command \S+ not found/i;
+const SHELL_PREFIX = /^(?:\(eval\)|\S*(?:ba|z)?sh)(?::\s?(?:line )?\d+)?: /;
 const FIX_OF_CAUSE = /\b(?:install|add|chmod|checkout|switch|stash|mkdir|source|export)\b/;
 const SET_UP = /^(?:[A-Z_][A-Z\d_]*=[\w.,:=/-]+ |cd \w[\w./-]* && |(?:source|\.) \.?\w[\w./-]* && |nvm use(?: [\w.]+)? && )+$/;
 /** These change what a run reports or checks, and cure nothing. */
@@ -53,13 +54,18 @@ function compare(failed: ToolCall, worked: ToolCall, cause: string): LessonConte
   const [before, after] = [commandsOf(failed.subject), commandsOf(worked.subject)];
   const changed = (list: string[][], other: string[][]): string[][] =>
     list.filter((words) => !other.some((same) => same.join(' ') === words.join(' ')));
-  const [wrong] = changed(before, after).filter(
+  const [wrong] = changed(blamedFor(cause, failed.subject), after).filter(
     ([program = '']) => !EVERYDAY_PROGRAMS.has(program) || cause.includes(`${program}:`),
   );
   const right = wrong && changed(after, before).find((words) => isVariant(wrong, words));
   if (!wrong || !right) return undefined;
   const [bad, good] = [essence(wrong, right), essence(right, wrong)];
-  const error = clip(oneLine(cause).replace(/^(?:\(eval\)|\S*(?:ba|z)?sh)(?::\s?(?:line )?\d+)?: |^\/\S+: /, ''), 100);
+  const error = clip(
+    oneLine(cause)
+      .replace(SHELL_PREFIX, '')
+      .replace(/^\/\S+: /, ''),
+    100,
+  );
   return newLesson({
     text: `\`${bad.join(' ')}\` fails here (${error}). Run \`${good.join(' ')}\` instead.`,
     kind: 'pitfall',
@@ -70,6 +76,30 @@ function compare(failed: ToolCall, worked: ToolCall, cause: string): LessonConte
     unless: good.length > bad.length && good[0] === bad[0] ? good.filter((word) => !bad.includes(word)).slice(0, 1) : [],
     source: { quote: clip(oneLine(worked.subject), 200) },
   });
+}
+
+/** Of the commands in one call, those that the error can have come from. In doubt, none. */
+function blamedFor(cause: string, subject: string): string[][] {
+  const commands = commandsOf(subject);
+  const isNamed = (word: string): boolean => namesWord(cause, word);
+  const isRedirection = (word: string): boolean => !/^[\d-]$/.test(word) && !commands.some((words) => words.includes(word));
+  if (readShell(subject).operands.some(([word]) => isRedirection(word) && isNamed(word))) return [];
+  if (commands.length === 1) return commands;
+  const speaker = programName(/^([^\s:]+):/.exec(cause.replace(SHELL_PREFIX, ''))?.[1] ?? '');
+  const clues: ((words: string[]) => boolean)[] = [
+    ([program = '']) => programName(program) === speaker,
+    ([program = '']) => isNamed(programName(program)),
+    ([, ...args]) => args.some(isNamed),
+    // Filters and the like put their own name before an error, though an alias may have changed it.
+    ([program = '']) => !EVERYDAY_PROGRAMS.has(program) && /^(?:|error|fatal|usage)$/i.test(speaker),
+  ];
+  const blamed = clues.map((clue) => commands.filter(clue)).find(({ length }) => length > 0) ?? [];
+  return blamed.length === 1 ? blamed : [];
+}
+
+function namesWord(text: string, word: string): boolean {
+  const spaced = (some: string): string => ` ${some.replace(/[\s'"`‘’:,()]+/g, ' ').trim()} `;
+  return word.trim() !== '' && spaced(text).includes(spaced(word));
 }
 
 function commandsOf(subject: string): string[][] {

@@ -3,6 +3,7 @@ import { listField } from '../../markdown/frontmatter.ts';
 import type { Session, Turn } from '../../sessions/session-file.ts';
 import type { Summary } from '../../sessions/summary-text.ts';
 import { proseOf } from '../../sessions/turn-body.ts';
+import { standingTurns } from '../../sessions/turn-marks.ts';
 
 const THREAD =
   /^\s*(?:[-*] )?(?:\[ \] |\**(?:TODO|Still to do|Remaining|Open question|Next steps?|Follow[- ]up)\**:\** *)(\S.{5,})$/gim;
@@ -13,7 +14,8 @@ const SHORT_REPLY = 120;
 const CLOSING_REPLIES = 3;
 
 /** A summary made with no model, from the session's own words. */
-export function extractSummary(session: Session): Summary {
+export function extractSummary(whole: Session): Summary {
+  const session = { ...whole, turns: standingTurns(whole.turns) };
   const closing = closingTurns(session.turns).map((turn) => proseOf(turn).replace(/```[\s\S]*?```/g, ''));
   const threads = closing.flatMap((text) =>
     Array.from(text.matchAll(THREAD), (match) => `Todo: ${clip(oneLine(match[1] ?? ''), 200)}`),

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { amount, orNull, text, texts } from './parts.ts';
 
 const some = z.optional(text);
+const ifSo = z.optional(z.literal(true));
 
 export const SearchJson = z.array(
   z.object({
@@ -13,6 +14,8 @@ export const SearchJson = z.array(
     highlights: z.array(z.tuple([amount, amount])),
     role: text,
     turn: z.optional(amount),
+    mark: z.optional(z.enum(['rewound', 'scripted', 'report', 'message'])),
+    current: ifSo,
     date: text,
     author: some,
     branch: some,
@@ -43,9 +46,18 @@ export const ShowJson = z.object({
   preamble: some,
   summary: text,
   turnCount: amount,
-  turns: z.array(z.object({ turn: amount, role: z.enum(['user', 'assistant']), at: text, text })),
+  turns: z.array(z.object({ turn: amount, role: z.enum(['user', 'assistant']), at: text, text, rewound: ifSo, scripted: ifSo })),
 });
 
 export const RecapJson = z.array(
-  z.object({ session: text, path: text, ended: text, branch: orNull(text), author: orNull(text), summary: text, threads: texts }),
+  z.object({
+    session: text,
+    path: text,
+    ended: text,
+    branch: orNull(text),
+    author: orNull(text),
+    summary: text,
+    threads: texts,
+    scripted: ifSo,
+  }),
 );

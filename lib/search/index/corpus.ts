@@ -19,6 +19,8 @@ export interface Corpus {
   wordCounts: Uint32Array;
   starts: Float64Array;
   ends: Float64Array;
+  /** The runs of places that count for less, for the sessions that have any. */
+  lesser: Map<number, [from: number, to: number][]>;
   facts(session: number): Facts;
   /** Every form of a word, or those of them that are wanted. */
   find(stem: string, wanted?: (form: string) => boolean): Occurrences;
@@ -44,7 +46,9 @@ export function corpusOf(usages: SegmentUse[], size: number, only?: Part): Corpu
   const part = only && PARTS.indexOf(only);
   const [homes, entries, wordCounts] = [new Int32Array(size).fill(-1), new Uint32Array(size), new Uint32Array(size)];
   const [starts, ends] = [new Float64Array(size), new Float64Array(size)];
+  const lesser: Corpus['lesser'] = new Map();
   usages.forEach(({ segment: { header }, numbers }, home) => {
+    for (const [entry, runs] of header.lesser) lesser.set(numbers[entry] ?? -1, runs);
     for (let entry = 0; entry < numbers.length; entry++) {
       const session = numbers[entry] ?? -1;
       if (session === -1) continue;
@@ -93,6 +97,7 @@ export function corpusOf(usages: SegmentUse[], size: number, only?: Part): Corpu
     wordCounts,
     starts,
     ends,
+    lesser,
     facts: (session) => segmentOf(session)?.facts()[entries[session] ?? 0] ?? { files: [] },
     find: (stem, wanted = () => true) => occurrences(formsOf(stem).map((list) => list.filter(({ form }) => wanted(form)))),
     complete: (start) => occurrences(gather(start.slice(0, MIN_COMPLETED), (form) => form.startsWith(start))),

@@ -1,6 +1,6 @@
 import { parseDocument } from '../../markdown/frontmatter.ts';
 import { type Facts, factsOf, spanOf } from '../facts.ts';
-import { outline } from '../outline.ts';
+import { lesserRuns, outline, withMarks } from '../outline.ts';
 import { type Cursor, checksum, type Extent, putNumber, reserve } from './bytes.ts';
 import { type Card, cardOf } from './card.ts';
 import { type Block, FORMAT, type Header, TRAILER_BYTES } from './format.ts';
@@ -21,12 +21,19 @@ export function encodeSegment(sources: Source[]): Buffer {
   const inverter = new Inverter();
   const sessions = sources.map(({ text, modified }, number) => {
     const lines = text.split('\n');
-    const sections = outline(lines);
-    const { fields } = parseDocument(lines.slice(0, sections[0]?.to).join('\n'));
+    const unmarked = outline(lines);
+    const { fields } = parseDocument(lines.slice(0, unmarked[0]?.to).join('\n'));
+    const sections = withMarks(unmarked, fields);
     const facts = factsOf(fields);
     const lineStarts = inverter.add(number, lines, sections);
     const card = putJson(out, cardOf(facts, lines, sections, lineStarts));
-    return { ...spanOf(fields, sections, modified), facts, card, words: lineStarts.at(-1) ?? 0 };
+    return {
+      ...spanOf(fields, sections, modified),
+      facts,
+      card,
+      words: lineStarts.at(-1) ?? 0,
+      lesser: lesserRuns(sections, lineStarts),
+    };
   });
   const [, length, sum] = putJson(out, {
     ids: sources.map(({ id }) => id),
@@ -35,6 +42,7 @@ export function encodeSegment(sources: Source[]): Buffer {
     wordCounts: sessions.map(({ words }) => words),
     starts: sessions.map(({ start }) => start),
     ends: sessions.map(({ end }) => end),
+    lesser: sessions.flatMap(({ lesser }, number): Header['lesser'] => (lesser.length > 0 ? [[number, lesser]] : [])),
     cards: sessions.flatMap(({ card }) => card),
     root: putWords(out, inverter),
     facts: putJson(

@@ -12,7 +12,7 @@ import type { Extent } from './bytes.ts';
 // A place is the distance in words from the previous one, times four, plus the index of its part in `PARTS`.
 
 /** Raise it when the layout, the tokenizer or the stems change. Segments of any other format are rebuilt. */
-export const FORMAT = 3;
+export const FORMAT = 4;
 export const TRAILER_BYTES = 12;
 
 /** The lists about sessions are parallel, since that parses several times faster than an object for each. */
@@ -24,6 +24,8 @@ export interface Header {
   wordCounts: number[];
   starts: number[];
   ends: number[];
+  /** The runs of places that count for less, of the few sessions that have any. */
+  lesser: [session: number, runs: [from: number, to: number][]][];
   facts: Extent;
   /** Extents, three numbers for each. */
   cards: number[];

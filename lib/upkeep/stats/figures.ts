@@ -2,7 +2,7 @@ import { groupBy } from '../../base/group.ts';
 import { timestamp } from '../../base/text.ts';
 import type { PastCall } from '../../guards/replay.ts';
 import type { Fired } from '../../lessons/fired.ts';
-import { ACTIONS, createdAt, type Lesson, lessonLine } from '../../lessons/lesson.ts';
+import { ACTIONS, type Lesson, learnedAt, lessonLine } from '../../lessons/lesson.ts';
 import type { CallRecord } from '../../model/usage.ts';
 import type { Conversation } from './conversations.ts';
 import { canReplay, hasTriggers, type Recurrence, recurrences } from './recurrence.ts';
@@ -66,7 +66,7 @@ export function computeStats(records: Records, since: number, now: number): Stat
   const usage = records.usage.filter(({ at }) => Date.parse(at) >= since);
   const withStatus = (wanted: Lesson['status']): Lesson[] => records.lessons.filter(({ status }) => status === wanted);
   const active = withStatus('active');
-  const learned = active.filter((lesson) => createdAt(lesson) >= since);
+  const learned = active.filter((lesson) => learnedAt(lesson) >= since);
   const fired = conversations.flatMap((one) => one.fired);
   const feedback = conversations.flatMap((one) => one.feedback);
   const judged = feedback.filter(({ from }) => from !== 'repeat');
@@ -125,7 +125,7 @@ function neverFired(active: Lesson[], conversations: Conversation[]): Stats['nev
   return active
     .filter((lesson) => !used.has(lesson.id) && (!lesson.target || hasTriggers(lesson)))
     .map((lesson) => {
-      const learned = createdAt(lesson);
+      const learned = learnedAt(lesson);
       return {
         id: lesson.id,
         text: lessonLine(lesson, 200),
@@ -158,7 +158,7 @@ function byWeek(conversations: Conversation[], learned: Lesson[], usage: CallRec
       [ended, 'injected', injected],
       ...fired.map((entry): Entry => [entry.time, isGuarding(entry) ? 'guardsFired' : 'recalled', entry.times]),
     ]),
-    ...learned.map((lesson): Entry => [createdAt(lesson), 'learned', 1]),
+    ...learned.map((lesson): Entry => [learnedAt(lesson), 'learned', 1]),
     ...usage.map(({ at }): Entry => [Date.parse(at), 'modelCalls', 1]),
   ].filter(([time]) => time > 0);
   if (entries.length === 0) return [];

@@ -1,6 +1,6 @@
 import type { PastCall } from '../../guards/replay.ts';
 import { replayer } from '../../guards/replay-many.ts';
-import { isGuard, type Lesson, lessonLine } from '../../lessons/lesson.ts';
+import { isGuard, type Lesson, learnedAt, lessonLine } from '../../lessons/lesson.ts';
 import type { Conversation } from './conversations.ts';
 
 /** In numbers of sessions. */
@@ -36,7 +36,7 @@ export function recurrences(lessons: Lesson[], calls: PastCall[], conversations:
   const dated = conversations.filter(({ started }) => started > 0);
   const starts = new Map(dated.map(({ origin, started }) => [origin, started]));
   const all = lessons.map((lesson): Recurrence => {
-    const learned = Date.parse(lesson.created ?? '');
+    const learned = learnedAt(lesson);
     const hits = replay(lesson).filter(({ session }) => starts.has(session));
     const timeOf = ({ at, session }: PastCall): number => Date.parse(at) || (starts.get(session) ?? 0);
     const earlier = hits.filter((call) => timeOf(call) < learned);

@@ -1,11 +1,14 @@
 import { isRecord, recordsOf } from '../../../base/json.ts';
 import { fingerprint, timestamp } from '../../../base/text.ts';
 import type { TranscriptEvent } from '../../../recording/transcripts.ts';
+import type { Relayed } from '../../../sessions/turn-body.ts';
 import { subjectOf, typedAnswers } from '../tools.ts';
 import { isAtLeast } from '../version.ts';
 import { readJsonLines } from './json-lines.ts';
+import { relayedInText, reportInResult, runsSubagent } from './other-agents.ts';
 import { applyAttachment, applyOperation, applyPrompt, emptyQueue, type QueueState } from './prompt-queue.ts';
 import { refusalReason } from './refusal.ts';
+import { followChain, noRewinds, type RewindState, type Step } from './rewinds.ts';
 import { splitPlan, typedText, withoutMachineTags } from './typed-text.ts';
 
 /** Everything needed to go on reading from `offset`. It survives JSON. */
@@ -14,9 +17,12 @@ export interface ReaderState {
   at: string;
   /** A fingerprint of each entry read so far, between line ends: some clients write the history again on resume. */
   seen: string;
-  /** The tool of each call that has no result yet. */
-  openCalls: [id: string, tool: string][];
+  /** Each call that has no result yet, with the description that names a subagent's task. */
+  openCalls: [id: string, tool: string, description: string][];
   queue: QueueState;
+  rewinds: RewindState;
+  /** How the client that wrote the last entry was started. */
+  entrypoint?: string;
   chain: 'none' | 'warmup' | 'main';
   branch?: string;
   version?: string;
@@ -27,9 +33,11 @@ type Clean = (text: string) => string;
 
 const MAX_OPEN_CALLS = 200;
 const FEW_ENTRIES = 100;
+/** `claude -p`, the Python SDK and the GitHub action. Editors and other apps with a person in front of them use the TypeScript one. */
+const SCRIPTS = ['sdk-cli', 'sdk-py', 'claude-code-github-action'];
 
 export function startReading(offset: number = 0): ReaderState {
-  return { offset, at: '', seen: '\n', openCalls: [], queue: emptyQueue(), chain: 'none' };
+  return { offset, at: '', seen: '\n', openCalls: [], queue: emptyQueue(), rewinds: noRewinds(), chain: 'none' };
 }
 
 /** Reads in file order, since following `parentUuid` loses parallel calls and all before a compaction. Advances `state`. */
@@ -47,21 +55,46 @@ export function* readTranscript(
     for (const entry of line.values) {
       const read = typeof entry.type === 'string' && Object.hasOwn(READERS, entry.type) ? READERS[entry.type] : undefined;
       const id = read && stringOf(entry.uuid) ? fingerprint(stringOf(entry.uuid)) : '';
-      if (!read || seen.has(id) || (id !== '' && wasSeen(id))) continue;
-      trackEntry(state, entry);
-      const events = entry.isSidechain === true ? readSidechain(entry, state, clean) : read(entry, state, clean);
+      if (seen.has(id) || (id !== '' && wasSeen(id))) continue;
+      if (read) trackEntry(state, entry);
+      const isMain = entry.isSidechain !== true;
+      const events = !read ? [] : isMain ? read(entry, state, clean) : readSidechain(entry, state, clean);
       // A result that comes again finds no open call, so it need not be remembered.
       if (id !== '' && (events.some(({ type }) => type !== 'result') || isQueuedPrompt(entry.attachment))) {
         seen.add(id);
       }
+      const abandoned = isMain && followChain(state.rewinds, entry, stepOf(entry, events));
+      if (abandoned) yield { type: 'rewind', at: state.at, message: abandoned };
       if (events.length === 0) continue;
-      if (entry.isSidechain !== true) state.chain = 'main';
-      state.queue.justTaken = entry.operation === 'remove' ? state.queue.absorbed.at(-1) : undefined;
-      yield* events;
+      if (isMain) state.chain = 'main';
+      if (events.some(({ type }) => type !== 'relayed'))
+        state.queue.justTaken = entry.operation === 'remove' ? state.queue.absorbed.at(-1) : undefined;
+      for (const event of events) {
+        // Another agent's words are recorded as they are queued, and again as they are delivered or fetched.
+        const print = event.type === 'relayed' && fingerprint(`${event.from}\n${event.text}`);
+        if (print && (seen.has(print) || wasSeen(print))) continue;
+        if (print) seen.add(print);
+        yield event.type === 'prompt' && isScripted(entry, state) ? { ...event, scripted: true } : event;
+      }
     }
   }
   // Appended one by one, the ids of a long transcript would take several times the memory.
   if (seen.size > 0) state.seen += `${[...seen].join('\n')}\n`;
+}
+
+function stepOf(entry: Entry, events: TranscriptEvent[]): Step {
+  if (entry.type === 'assistant') return 'reply';
+  if (entry.type !== 'user') return 'other';
+  const prompt = events.findLast((event) => event.type === 'prompt' && !event.midTurn);
+  // Some clients hang every shell command off the first one's caveat.
+  if (prompt?.type === 'prompt')
+    return prompt.text.startsWith('!') && !isAtLeast(stringOf(entry.version), '2.0.0') ? 'aside' : 'prompt';
+  return events.some(({ type }) => type === 'result') ? 'aside' : 'other';
+}
+
+function isScripted(entry: Entry, { entrypoint }: ReaderState): boolean {
+  if (isVouchedFor(isQueuedPrompt(entry.attachment) ? entry.attachment : entry)) return false;
+  return entrypoint === undefined ? entry.promptSource === 'sdk' : SCRIPTS.includes(entrypoint);
 }
 
 /** A turn adds a few entries to thousands, and for so few, searching the text is quicker than making a set of it. */
@@ -91,6 +124,7 @@ function trackEntry(state: ReaderState, entry: Entry): void {
   if (/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d+Z$/.test(written)) state.at = `${written.slice(0, 19)}Z`;
   else if (!Number.isNaN(Date.parse(written))) state.at = timestamp(Date.parse(written));
   state.version = stringOf(entry.version) || state.version;
+  state.entrypoint = stringOf(entry.entrypoint) || state.entrypoint;
   state.branch = stringOf(entry.gitBranch) || state.branch;
 }
 
@@ -101,6 +135,7 @@ function readUser(entry: Entry, state: ReaderState, clean: Clean): TranscriptEve
   if (approved) events.push({ type: 'reply', at: state.at, text: `The plan that the user approved:\n\n${approved.plan}` });
   const typed = approved?.feedback ?? (isFromPerson(entry) && !entry.planContent ? typedIn(blocks, entry) : '');
   const text = typed && clean(typed).trim();
+  if (typed === '') return [...events, ...relayedBy(entry, blocks, state)];
   if (text === '' || text === state.queue.justTaken) return events;
   // Words beside a result were typed while allowing the call.
   if (blocks.some(({ type }) => type === 'tool_result')) return [...events, ...midTurnPrompt(entry, state, text)];
@@ -114,10 +149,11 @@ function readResult(block: Entry, entry: Entry, state: ReaderState, clean: Clean
   const [id, at] = [stringOf(block.tool_use_id), state.at];
   const text = textOf(blocksOf(block.content));
   const place = state.openCalls.findLastIndex(([other]) => other === id);
-  const tool = place === -1 ? '' : (state.openCalls.splice(place, 1)[0]?.[1] ?? '');
+  const [, tool = '', description = ''] = (place === -1 ? undefined : state.openCalls.splice(place, 1)[0]) ?? [];
   if (block.is_error !== true) {
     const answers = tool === 'AskUserQuestion' ? clean(typedAnswers(entry.toolUseResult).join('\n\n')) : '';
-    return [{ type: 'result', at, id, outcome: 'ok', text }, ...midTurnPrompt(entry, state, answers)];
+    const reports = asEvents(reportInResult(tool, description, text, entry.toolUseResult), state);
+    return [{ type: 'result', at, id, outcome: 'ok', text }, ...reports, ...midTurnPrompt(entry, state, answers)];
   }
   // An MCP server can word its error like a refusal. Newer clients mark the real ones.
   const forged = tool.startsWith('mcp__') && isAtLeast(state.version, '2.1.358') && entry.toolDenialKind === undefined;
@@ -127,21 +163,25 @@ function readResult(block: Entry, entry: Entry, state: ReaderState, clean: Clean
   return [{ type: 'result', at, id, outcome: 'failed', text: withoutMachineTags(text).replace(/<\/?tool_use_error>/g, '') }];
 }
 
-function readAssistant(entry: Entry, state: ReaderState): TranscriptEvent[] {
+function readAssistant(entry: Entry, state: ReaderState, clean: Clean): TranscriptEvent[] {
   if (!isRecord(entry.message) || entry.isApiErrorMessage || entry.message.model === '<synthetic>') return [];
   return blocksOf(entry.message.content).flatMap((block): TranscriptEvent[] => {
     if (block.type === 'text') return [{ type: 'reply', at: state.at, text: stringOf(block.text) }];
     if (block.type !== 'tool_use') return [];
     const [id, tool] = [stringOf(block.id), stringOf(block.name)];
-    if (state.openCalls.push([id, tool]) > MAX_OPEN_CALLS) state.openCalls.shift();
-    return [{ type: 'call', at: state.at, id, tool, subject: subjectOf(block.input) }];
+    const subject = subjectOf(block.input);
+    if (state.openCalls.push([id, tool, runsSubagent(tool) ? clean(subject) : '']) > MAX_OPEN_CALLS) state.openCalls.shift();
+    return [{ type: 'call', at: state.at, id, tool, subject }];
   });
 }
 
 function readAttachment(entry: Entry, state: ReaderState, clean: Clean): TranscriptEvent[] {
   const { attachment } = entry;
-  if (!isQueuedPrompt(attachment) || !isFromPerson(attachment)) return [];
-  const text = clean(typedIn(blocksOf(attachment.prompt), attachment)).trim();
+  if (!isQueuedPrompt(attachment)) return [];
+  const blocks = blocksOf(attachment.prompt);
+  const typed = isFromPerson(attachment) ? typedIn(blocks, attachment) : '';
+  if (typed === '') return relayedBy(attachment, blocks, state);
+  const text = clean(typed).trim();
   return text !== '' && applyAttachment(state.queue, text) ? midTurnPrompt(entry, state, text) : [];
 }
 
@@ -149,13 +189,15 @@ function readQueueOperation(entry: Entry, state: ReaderState, clean: Clean): Tra
   const typed = entry.content === undefined ? undefined : clean(typedIn(blocksOf(entry.content), entry)).trim();
   // Background tasks of some clients queue a line of JSON.
   const text = typed?.startsWith('{"task_id":') || (typed && !isFromPerson(entry)) ? '' : typed;
-  return midTurnPrompt(entry, state, applyOperation(state.queue, entry.operation, state.at, text) ?? '');
+  const taken = midTurnPrompt(entry, state, applyOperation(state.queue, entry.operation, state.at, text) ?? '');
+  // Older clients keep no other record of what arrives mid-turn.
+  return entry.operation === 'enqueue' && text === '' ? relayedBy(entry, blocksOf(entry.content), state) : taken;
 }
 
 /** A subagent's work is left out of its parent's session. In a file of its own, the brief is an agent's words too. */
 function readSidechain(entry: Entry, state: ReaderState, clean: Clean): TranscriptEvent[] {
   if (state.chain !== 'none') return [];
-  if (entry.type === 'assistant') return readAssistant(entry, state);
+  if (entry.type === 'assistant') return readAssistant(entry, state, clean);
   if (entry.type !== 'user') return [];
   return readUser(entry, state, clean).flatMap((event): TranscriptEvent[] => {
     if (event.type !== 'prompt') return [event];
@@ -172,6 +214,17 @@ function isFromPerson(entry: Entry): boolean {
   return entry.promptSource !== 'system' && entry.commandMode !== 'task-notification' && entry.rowSource !== 'hook';
 }
 
+const isVouchedFor = ({ origin }: Entry): boolean => isRecord(origin) && origin.kind === 'human';
+
+function relayedBy({ origin }: Entry, blocks: Entry[], state: ReaderState): TranscriptEvent[] {
+  return asEvents(
+    textsOf(blocks).flatMap((text) => relayedInText(text, origin)),
+    state,
+  );
+}
+
+const asEvents = (all: Relayed[], { at }: ReaderState): TranscriptEvent[] => all.map((one) => ({ type: 'relayed', at, ...one }));
+
 function isQueuedPrompt(attachment: unknown): attachment is Entry {
   return isRecord(attachment) && attachment.type === 'queued_command';
 }
@@ -181,10 +234,9 @@ function midTurnPrompt(entry: Entry, state: ReaderState, text: string): Transcri
   return [{ type: 'prompt', at: state.at, text, message: stringOf(entry.uuid) || undefined, midTurn: true }];
 }
 
-function typedIn(blocks: Entry[], { origin }: Entry): string {
-  const isVouchedFor = isRecord(origin) && origin.kind === 'human';
+function typedIn(blocks: Entry[], entry: Entry): string {
   return textsOf(blocks)
-    .map((text) => typedText(text, isVouchedFor))
+    .map((text) => typedText(text, isVouchedFor(entry)))
     .filter(Boolean)
     .join('\n\n');
 }

@@ -1,3 +1,5 @@
+import { isIntroducedMessage } from './other-agents.ts';
+
 // Claude Code files much of its own text as `user` messages. This tells it from what a person typed.
 
 /** Elements that make up a whole message, with whatever the host says after them. */
@@ -55,7 +57,7 @@ const MACHINE_OPENING = new RegExp(
 export function typedText(message: string, isVouchedFor: boolean = false): string {
   if (!isVouchedFor && NOTICE.test(message)) return '';
   const text = withoutMachineTags(message).replace(INTERRUPTION, '').replace(PASTE_MARK, '').trim();
-  if (!isVouchedFor && MACHINE_OPENING.test(text)) return '';
+  if (!isVouchedFor && (MACHINE_OPENING.test(text) || isIntroducedMessage(message))) return '';
   if (/^<command-(?:name|message)>/.test(text)) return typedCommand(text);
   if (text.startsWith('<bash-input>')) return `!${inside(text, 'bash-input')}`;
   if (text.startsWith('<user-memory-input>')) return inside(text, 'user-memory-input');
