@@ -11,12 +11,13 @@ import { fingerprint, unique } from './base/text.ts';
 const root = resolve(__dirname, '..');
 const folder = resolve(process.argv[2] ?? join(root, 'dist'));
 
-/** Libraries, the console and the hooks' rarer work get a file each, which a program reads only when it comes to need one. */
+/** Libraries, the console, the MCP server and the hooks' rarer work get a file each, which a program reads only when it comes to need one. */
 const LIBRARIES: Record<string, { imported: string; from: string }> = {
   'lib-console': { imported: '../console/run.ts', from: './lib/commands/console/run.ts' },
   'lib-dotenv': { imported: 'dotenv', from: 'dotenv' },
   'lib-gray-matter': { imported: 'gray-matter', from: 'gray-matter' },
   'lib-marked': { imported: 'marked', from: 'marked' },
+  'lib-mcp': { imported: '../../mcp/server.ts', from: './lib/mcp/server.ts' },
   'lib-re2js': { imported: 're2js', from: 're2js' },
   'lib-secretlint': { imported: './secretlint.ts', from: './lib/redact/secretlint.ts' },
   'lib-simple-git': { imported: 'simple-git', from: 'simple-git' },

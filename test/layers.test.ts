@@ -6,7 +6,7 @@ import { PACKAGE } from './support/sandbox.ts';
 
 /** A folder imports only from those after it, so there can be no cycle. A line is a layer of docs/architecture.md. */
 const ORDER = `
-  commands hooks
+  commands hooks mcp
   memory events hosts
   upkeep transfer skill-review worker learning
   envelope sharing recording search

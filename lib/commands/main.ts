@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { codeOf, errorCodeOf, messageOf } from '../base/errors.ts';
-import { packageRoot } from '../base/package.ts';
+import { packageVersion } from '../base/package.ts';
 import type { Exit } from './context.ts';
 import { warn } from './print.ts';
 
@@ -16,6 +14,7 @@ const GROUPS: Record<string, Record<string, Load>> = {
     config: () => import('./setup/config.ts'),
     status: () => import('./setup/status.ts'),
     doctor: () => import('./setup/doctor.ts'),
+    mcp: () => import('./setup/mcp.ts'),
     completion: () => import('./setup/completion.ts'),
   },
   'Teach:': {
@@ -84,7 +83,7 @@ export async function runCommandLine(args: string[]): Promise<number> {
 async function declareCommands(first: string | undefined, exit: Exit): Promise<Command> {
   const program = new Command('clawlike')
     .description('Memory for Claude Code, kept as markdown in your git repository.')
-    .version(JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')).version)
+    .version(packageVersion())
     .addHelpText('after', '\nStart with "clawlike init". "clawlike COMMAND --help" gives flags and examples.')
     .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage().replace('[options]', '').trim()}`.trim() })
     .commandsGroup('Help:')

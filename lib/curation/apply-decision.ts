@@ -13,6 +13,7 @@ import { assertRewritable, readLesson, rereadLesson } from '../lessons/store.ts'
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { commitMessage, type Verb } from './commit-message.ts';
+import { assertGuardsKept } from './keep-guards.ts';
 import { type Change, type Recorded, recordChange, type Snapshot } from './record.ts';
 import { type Receipt, snapshot } from './undo.ts';
 
@@ -22,6 +23,8 @@ export interface Request {
   dryRun?: boolean;
   /** Take a guard even though it would stop a large share of ordinary work. */
   force?: boolean;
+  /** Refuse to weaken a guard that stops calls. */
+  keepGuards?: boolean;
 }
 
 export interface Decision extends Recorded {
@@ -65,6 +68,7 @@ export function applyDecision(request: Request, makePlan: (lessons: Lesson[]) =>
     const effects = effectsOf(project, plan, lessons);
     const { verb, after, inline, superseded, archived, leftBehind, incidental } = effects;
     const { before } = plan;
+    if (request.keepGuards) assertGuardsKept(before, after, superseded);
     const unchanged =
       incidental.length + superseded.length === 0 && before?.path === after.path && renderLesson(before) === renderLesson(after);
     const backtest = inline ? undefined : validateGuard(project, before, after, request.force ?? false);

@@ -5,6 +5,7 @@ import { HOSTS, hostAccess } from '../hosts/registry.ts';
 import type { Project } from '../project/project.ts';
 import { loadSettings } from '../project/settings.ts';
 import type { Settings } from '../project/settings-schema.ts';
+import { listOpen } from '../recording/open-sessions.ts';
 import type { SessionRef } from '../sessions/session-ref.ts';
 import { HOST_IDS } from '../sessions/session-ref.ts';
 import type { Workspace } from '../worker/workspace.ts';
@@ -12,7 +13,7 @@ import type { Workspace } from '../worker/workspace.ts';
 /** Who is using the memory, and through what. */
 export interface Actor {
   by: 'user' | 'agent';
-  through: 'command' | 'console';
+  through: 'command' | 'console' | 'mcp';
   /** The session in which it happens, if it happens in one. */
   session?: SessionRef;
 }
@@ -46,6 +47,16 @@ export function openMemory(cwd: string, actor: Actor): Memory {
   const memory = findMemory(cwd, actor);
   if (!memory) throw failure(`There is no memory in ${cwd} or above it. Run "clawlike init" in your project.`, 'no-memory');
   return memory;
+}
+
+/**
+ * For the agent of the MCP client whose process is `pid`. A server's environment may name a session that has since been cleared,
+ * so its session is the one that hooks have seen this process open, if there is just one.
+ */
+export function openForClient(cwd: string, pid: number): Memory {
+  const memory = openMemory(cwd, { by: 'agent', through: 'mcp' });
+  const [only, other] = listOpen(memory.project).filter((open) => open.pid === pid);
+  return { ...memory, actor: { ...memory.actor, session: other ? undefined : only?.session } };
 }
 
 export function memoryOf(found: Project, cwd: string, actor: Actor): Memory {

@@ -1,4 +1,5 @@
 import { isAbsolute, relative, resolve } from 'node:path';
+import { parseWhen } from '../base/dates.ts';
 import { messageOf, usageError } from '../base/errors.ts';
 import { realPath } from '../base/files.ts';
 import type { Filters } from '../search/facts.ts';
@@ -14,6 +15,16 @@ export interface LineQuery {
   pattern: string;
   syntax: 'fixed' | 'regex';
   ignoreCase: boolean;
+}
+
+export type TypedFilters = Omit<Filters, 'since' | 'until'> & { since?: string; until?: string };
+
+export function readFilters({ since, until, branch, author, file, role }: TypedFilters): Filters {
+  const from = since === undefined ? undefined : parseWhen(since, 'start');
+  const to = until === undefined ? undefined : parseWhen(until, 'end');
+  if (from !== undefined && to !== undefined && from > to)
+    throw usageError('--since is later than --until, so nothing can match.');
+  return { since: from, until: to, branch, author, role, file };
 }
 
 /** The sessions that best answer a question. */

@@ -76,7 +76,8 @@ for (const { name, needs } of commands) {
 
     const args = [name, ...(SAMPLES[name] ?? (needs ? ['guard'] : [])), ...flags.filter((flag) => flag === '--dry-run')];
     const plain = await sandbox.clawlike(args, { env: { NO_COLOR: '1' } });
-    assert.notEqual(plain.stdout + plain.stderr, '');
+    // A server speaks only when it is spoken to.
+    assert.equal(plain.stdout + plain.stderr === '', name === 'mcp');
     assert.ok(!(plain.stdout + plain.stderr).includes('\x1b'), 'It printed an escape sequence.');
 
     // The command starts once a write has shown that the reader is gone.

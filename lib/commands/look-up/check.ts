@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { shellWord } from '../../base/text.ts';
 import { checkCall } from '../../memory/guards.ts';
 import { CheckJson } from '../../memory/json/lessons.ts';
+import { checkJson } from '../../memory/json/results.ts';
 import { describeMute } from '../../memory/lessons/read.ts';
 import { SHELL_TOOL } from '../../sessions/tool-use.ts';
 import { memoryHere } from '../context.ts';
@@ -29,8 +30,7 @@ export const command = (): Command =>
     .action(async (words: string[], options: Options) => {
       const subject = words.length === 1 ? words.join('') : words.map(shellWord).join(' ');
       const matches = await checkCall(memoryHere(), { tool: options.tool, subject, content: options.content });
-      const json = matches.filter(({ muted }) => !muted).map(({ lesson, trigger, stale }) => ({ ...lesson, trigger, stale }));
-      printResult(options, CheckJson, json, () =>
+      printResult(options, CheckJson, checkJson(matches), () =>
         matches.length === 0
           ? ['No guard fires.']
           : matches.flatMap(({ lesson, trigger, line, muted }) => [

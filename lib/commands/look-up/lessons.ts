@@ -1,20 +1,14 @@
 import { Command, Option } from 'commander';
-import { isGuard, KINDS, type Kind, lessonLine, SCOPES, type Scope, STATUSES, type Status } from '../../lessons/lesson.ts';
+import { isGuard, KINDS, lessonLine, SCOPES, STATUSES } from '../../lessons/lesson.ts';
 import { LessonsJson } from '../../memory/json/lessons.ts';
-import { describeMute, listLessons } from '../../memory/lessons/read.ts';
+import { chooseLessons, describeMute, type LessonChoice, listLessons } from '../../memory/lessons/read.ts';
 import { standingCell } from '../../memory/words/standing.ts';
 import { displayPath } from '../../project/display-path.ts';
 import { memoryHere } from '../context.ts';
 import { jsonOption, type OutputOptions, printResult, warn } from '../print.ts';
 import { table } from '../table.ts';
 
-interface Options extends OutputOptions {
-  all?: boolean;
-  stale?: boolean;
-  status?: Status;
-  scope?: Scope;
-  kind?: Kind;
-}
+type Options = OutputOptions & LessonChoice;
 
 export const command = (): Command =>
   new Command('lessons')
@@ -31,14 +25,7 @@ export const command = (): Command =>
       const all = await listLessons(memory);
       for (const { path, problems } of all)
         for (const problem of problems) warn(`${displayPath(memory.project, path)}: ${problem}`);
-      const statuses: readonly Status[] = options.status ? [options.status] : options.all ? STATUSES : ['active', 'candidate'];
-      const lessons = all
-        .filter(({ stale }) => !options.stale || stale !== undefined)
-        .filter(
-          ({ status, scope, kind }) =>
-            statuses.includes(status) && scope === (options.scope ?? scope) && kind === (options.kind ?? kind),
-        )
-        .sort((a, b) => Number(b.status === 'candidate') - Number(a.status === 'candidate'));
+      const lessons = chooseLessons(all, options);
       const isInGit = lessons.some(({ from }) => from);
       const rows = lessons.map((lesson) => {
         const { id, status, scope, target, supersedes, stale, maturity } = lesson;

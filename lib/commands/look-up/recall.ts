@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { RecallJson } from '../../memory/json/lessons.ts';
+import { recallJson } from '../../memory/json/results.ts';
 import { recallLessons } from '../../memory/lessons/read.ts';
 import { memoryHere } from '../context.ts';
 import { jsonOption, type OutputOptions, printResult } from '../print.ts';
@@ -14,13 +15,7 @@ export const command = (): Command =>
     .addOption(jsonOption())
     .action(async (words: string[], options: OutputOptions) => {
       const hits = await recallLessons(memoryHere(), words.join(' '));
-      const json = hits.map(({ lesson, score, because, stale }) => ({
-        ...lesson,
-        score: Number(score.toFixed(2)),
-        because,
-        stale,
-      }));
-      printResult(options, RecallJson, json, () =>
+      printResult(options, RecallJson, recallJson(hits), () =>
         hits.length === 0
           ? ['No lesson would be recalled.']
           : hits.flatMap(({ lesson, line, score, because }) => [

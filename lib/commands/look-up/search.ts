@@ -1,9 +1,7 @@
 import { Command, Option } from 'commander';
-import { parseWhen } from '../../base/dates.ts';
 import { errorCodeOf, messageOf, usageError } from '../../base/errors.ts';
 import type { Memory } from '../../memory/open.ts';
-import type { LineQuery } from '../../memory/search.ts';
-import type { Filters } from '../../search/facts.ts';
+import { type LineQuery, readFilters, type TypedFilters } from '../../memory/search.ts';
 import type { Exit } from '../context.ts';
 import { memoryHere } from '../context.ts';
 import { wholeNumber, wholeNumberFrom } from '../parse-option.ts';
@@ -11,14 +9,12 @@ import { jsonOption, type OutputOptions } from '../print.ts';
 import { printMatchingLines } from './search-lines.ts';
 import { printRanked } from './search-ranked.ts';
 
-interface Options extends OutputOptions, Omit<Filters, 'since' | 'until'> {
+interface Options extends OutputOptions, TypedFilters {
   fixed?: boolean;
   regex?: boolean;
   ignoreCase?: boolean;
   context?: number;
   limit?: number;
-  since?: string;
-  until?: string;
 }
 
 const DEFAULT_LIMIT = 10;
@@ -59,7 +55,7 @@ export const command = (exit: Exit): Command =>
       if ((byLine ? query : query.trim()) === '' && !isListing) throw usageError('Give some text to search for.');
       if (!byLine && context !== undefined)
         throw usageError('--context needs --fixed or --regex. "clawlike show" prints whole turns.');
-      const filters = filtersOf(options);
+      const filters = readFilters(options);
       const lines: LineQuery = { pattern: query, syntax: fixed ? 'fixed' : 'regex', ignoreCase };
       exit(
         byLine
@@ -75,12 +71,4 @@ function memoryForGrep(): Memory {
   } catch (error) {
     throw errorCodeOf(error) === 'no-memory' ? usageError(messageOf(error)) : error;
   }
-}
-
-function filtersOf({ since, until, branch, author, file, role }: Options): Filters {
-  const from = since === undefined ? undefined : parseWhen(since, 'start');
-  const to = until === undefined ? undefined : parseWhen(until, 'end');
-  if (from !== undefined && to !== undefined && from > to)
-    throw usageError('--since is later than --until, so nothing can match.');
-  return { since: from, until: to, branch, author, role, file };
 }

@@ -2,10 +2,11 @@ import { shellWord, unique } from '../../base/text.ts';
 import type { Decision } from '../../curation/apply-decision.ts';
 import { describeBacktest, describeTriggers, guardHint } from '../../guards/describe.ts';
 import { DecisionJson, DecisionsJson } from '../../memory/json/lessons.ts';
+import { decisionJson } from '../../memory/json/results.ts';
 import { type Ask, type Decided, decide } from '../../memory/lessons/decide.ts';
 import { lookUpLesson } from '../../memory/lessons/read.ts';
 import type { Memory } from '../../memory/open.ts';
-import { describeRecord, headline, replacedLines, undoHint } from '../../memory/words/decision.ts';
+import { describeRecord, headline, replacedLines, SWITCHED_OFF, undoHint } from '../../memory/words/decision.ts';
 import { displayPath } from '../../project/display-path.ts';
 import type { Project } from '../../project/project.ts';
 import { exampleLines } from '../audit/backtest-text.ts';
@@ -17,21 +18,10 @@ export const printDecision = (memory: Memory, options: OutputOptions, decided: D
 
 function printDecisions({ project }: Memory, options: OutputOptions, decisions: Decided[], asList: boolean): void {
   unique(decisions.flatMap(({ warnings }) => warnings)).forEach(warn);
-  const json = decisions.map(({ lesson, unchanged, dryRun, inline, superseded, backtest, commit, journal }) => {
-    return {
-      ...lesson,
-      changed: !unchanged && !dryRun,
-      inline,
-      superseded: superseded.map(({ id }) => id),
-      backtest,
-      commit,
-      journal,
-    };
-  });
+  const json = decisions.map(decisionJson);
   const lines = (): Line[] => [
     ...decisions.flatMap((decided) => decisionLines(project, decided)),
-    decisions.some(({ switchedOff }) => switchedOff) &&
-      'clawlike is switched off here, so no session sees this. "clawlike init" switches it on.',
+    decisions.some(({ switchedOff }) => switchedOff) && SWITCHED_OFF,
   ];
   if (json[0] && !asList) printResult(options, DecisionJson, json[0], lines);
   else printResult(options, DecisionsJson, json, lines);

@@ -65,7 +65,8 @@ export async function decide(memory: Memory, ask: Ask): Promise<Decided> {
 }
 
 async function apply({ project, settings, actor }: Memory, ask: Ask, changes: Changes): Promise<Decision> {
-  const request = { project, settings, dryRun: ask.dryRun, force: ask.force };
+  // A hook asks the person before an agent's command weakens a guard. Nothing does that for an MCP call.
+  const request = { project, settings, dryRun: ask.dryRun, force: ask.force, keepGuards: actor.through === 'mcp' };
   switch (ask.act) {
     case 'remember': {
       const { text = '', ...rest } = changes;

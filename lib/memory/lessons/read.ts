@@ -1,6 +1,6 @@
 import { loadContext } from '../../context/files.ts';
 import { findLesson, loadAllLessons } from '../../lessons/find.ts';
-import type { Lesson } from '../../lessons/lesson.ts';
+import { type Kind, type Lesson, type Scope, STATUSES, type Status } from '../../lessons/lesson.ts';
 import type { Score } from '../../lessons/scores.ts';
 import { loadScores, NO_SCORE, roundScore } from '../../lessons/scores.ts';
 import { findStale } from '../../lessons/stale.ts';
@@ -36,7 +36,28 @@ export async function listLessons({ project }: Memory): Promise<ListedLesson[]> 
   }));
 }
 
-/** The same without asking git or the sessions about them. */
+export interface LessonChoice {
+  /** Those of every status. Otherwise, without `status`, the active ones and the candidates. */
+  all?: boolean;
+  stale?: boolean;
+  status?: Status;
+  scope?: Scope;
+  kind?: Kind;
+}
+
+/** Candidates come first. */
+export function chooseLessons(lessons: ListedLesson[], choice: LessonChoice): ListedLesson[] {
+  const statuses: readonly Status[] = choice.status ? [choice.status] : choice.all ? STATUSES : ['active', 'candidate'];
+  return lessons
+    .filter(({ stale }) => !choice.stale || stale !== undefined)
+    .filter(
+      ({ status, scope, kind }) =>
+        statuses.includes(status) && scope === (choice.scope ?? scope) && kind === (choice.kind ?? kind),
+    )
+    .sort((a, b) => Number(b.status === 'candidate') - Number(a.status === 'candidate'));
+}
+
+/** Every lesson, without asking git or the sessions about them. */
 export const readLessons = ({ project }: Memory): Lesson[] => loadAllLessons(project);
 
 /** By id, or by a prefix that only one id has. */

@@ -11,6 +11,8 @@ import type { Project } from '../../project/project.ts';
 
 const DONE = { Propose: 'Proposed', Learn: 'Learned', Edit: 'Changed', Reject: 'Rejected', Forget: 'Forgot' };
 
+export const SWITCHED_OFF = 'clawlike is switched off here, so no session sees this. "clawlike init" switches it on.';
+
 export function headline({ verb, lesson, unchanged }: Decision, dryRun: boolean): string {
   return `${unchanged ? 'Already so' : dryRun ? `Would ${verb.toLowerCase()}` : DONE[verb]}: ${lessonLine(lesson, 300)}`;
 }
