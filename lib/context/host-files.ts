@@ -13,6 +13,8 @@ export interface HostFiles {
 export interface OwnMemory {
   /** The folder need not exist. */
   folder(project: Project): Promise<string>;
+  /** Whether the host keeps it for this project. */
+  isOn(project: Project): boolean;
   index: string;
   loadedLines: number;
   loadedBytes: number;

@@ -19,6 +19,8 @@ export type Verdict = { lesson: LessonContent } & (
 export interface Knowledge {
   lessons: Lesson[];
   files: ContextFile[];
+  /** The similarity from which two texts count as one. */
+  threshold?: number;
   /** When a session ended, as an ISO time. History is not read in order, and an old statement must not replace a later one. */
   endOf?: (session: string) => string | undefined;
 }
@@ -35,6 +37,8 @@ export const MAX_WAITING = 50;
 const QUOTA_PER_KIND = 5;
 /** A rewording of something that was turned down stays out too. */
 const LIKE_REJECTED = 0.7;
+/** What two wordings of one statement have in common, at the least. */
+export const ONE_STATEMENT = 0.25;
 
 export const DEFAULT_TARGET: Record<Kind, string | undefined> = {
   rule: 'AGENTS.md',
@@ -46,7 +50,7 @@ export const DEFAULT_TARGET: Record<Kind, string | undefined> = {
 };
 
 /** The one curator. Judges each proposal against the memory, and against the proposals before it. */
-export function curate(proposals: LessonContent[], { lessons, files, endOf }: Knowledge): Verdict[] {
+export function curate(proposals: LessonContent[], { lessons, files, endOf, threshold = DUPLICATE }: Knowledge): Verdict[] {
   if (proposals.length === 0) return [];
   const known: Known[] = lessons.map((lesson) => ({ ...lesson, meaning: meaningOf(lesson.text) }));
   const earlier = known.length;
@@ -61,19 +65,19 @@ export function curate(proposals: LessonContent[], { lessons, files, endOf }: Kn
 
     const [id, meaning] = [idAmong(lesson.text, known), meaningOf(lesson.text)];
     // One statement read twice, by the model and by built-in extraction, can come out in other words.
-    const isSame = (other: Known, index: number, threshold: number): boolean =>
+    const isSame = (other: Known, index: number, least: number): boolean =>
       other.id === id ||
-      repeats(meaning, other.meaning) ||
+      repeats(meaning, other.meaning, threshold) ||
       (!opposes(meaning, other.meaning) &&
-        similarity(meaning, other.meaning) >= (index < earlier && sameStatement(lesson, other) ? 0.25 : threshold));
+        similarity(meaning, other.meaning) >= (index < earlier && sameStatement(lesson, other) ? ONE_STATEMENT : least));
     // What was replaced or has expired can be said anew, but does not come back because its session is read again.
     const stands = ({ status, source }: Known): boolean =>
       status === 'archived' ? isSameMessage(source, lesson.source) : status !== 'rejected';
-    const twin = known.find((other, index) => stands(other) && isSame(other, index, DUPLICATE));
+    const twin = known.find((other, index) => stands(other) && isSame(other, index, threshold));
     if (twin) return { outcome: 'known', lesson, as: twin.id, original: twin };
     const rejected = known.find((other, index) => other.status === 'rejected' && isSame(other, index, LIKE_REJECTED));
     if (rejected) return refuse(`it was rejected before, as ${rejected.id}`);
-    const line = lines.find((other) => repeats(meaning, other.meaning));
+    const line = lines.find((other) => repeats(meaning, other.meaning, threshold));
     if (line) return { outcome: 'known', lesson, as: `a line of ${line.name}` };
 
     const waiting = known.filter(({ status }) => status === 'candidate');

@@ -1,5 +1,6 @@
 import { unique } from '../base/text.ts';
 import { isStopWord, stemOf, words } from '../base/tokens.ts';
+import { SETTINGS } from '../project/settings-schema.ts';
 import { flagsOf, SHORT_FLAG } from './flags.ts';
 import { areRivals, isKnownTool } from './rivals.ts';
 
@@ -22,7 +23,7 @@ interface ToolChoice {
   isMove: boolean;
 }
 
-export const DUPLICATE = 0.85;
+export const DUPLICATE: number = SETTINGS['lessons.duplicateThreshold'].fallback;
 const SAME_SUBJECT = 0.75;
 
 const NEGATION =
@@ -86,9 +87,9 @@ function swapsCase(one: Set<string>, other: Set<string>): boolean {
 }
 
 /** Whether `known` already says all that `proposed` says. */
-export function repeats(proposed: Meaning, known: Meaning): boolean {
+export function repeats(proposed: Meaning, known: Meaning, threshold: number = DUPLICATE): boolean {
   const covered = size(proposed) >= 2 && shared(proposed, known) === size(proposed) && size(known) <= 4 * size(proposed);
-  return (covered || similarity(proposed, known) >= DUPLICATE) && !opposes(proposed, known);
+  return (covered || similarity(proposed, known) >= threshold) && !opposes(proposed, known);
 }
 
 export function opposes(one: Meaning, other: Meaning): boolean {

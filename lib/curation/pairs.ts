@@ -18,7 +18,7 @@ const [WORDING, TOOL_SCOPE] = [0.75, 0.6];
 const NEIGHBOURS = 64;
 
 /** Finds the texts that repeat or contradict each other, in time linear in their number. */
-export function findPairs(texts: string[]): Pairs {
+export function findPairs(texts: string[], threshold: number = DUPLICATE): Pairs {
   const meanings = texts.map(meaningOf);
   const terms = meanings.map((meaning) => unique([...meaning.for, ...meaning.against]));
   const [duplicates, contradictions] = [new Map<number, Pair>(), new Map<number, Pair>()];
@@ -26,7 +26,7 @@ export function findPairs(texts: string[]): Pairs {
     const pair: Pair = one < other ? [one, other] : [other, one];
     const [a, b] = [meanings[pair[1]], meanings[pair[0]]];
     if (!a || !b || one === other || (duplicates.has(pair[1]) && similarity(a, b) === 1)) return;
-    const found = contradicts(a, b) ? contradictions : similarity(a, b) >= DUPLICATE ? duplicates : undefined;
+    const found = contradicts(a, b) ? contradictions : similarity(a, b) >= threshold ? duplicates : undefined;
     if (found && !found.has(pair[1])) found.set(pair[1], pair);
   };
 
@@ -34,7 +34,7 @@ export function findPairs(texts: string[]): Pairs {
   const scopes = terms.map((own) => (own.some(isKnownTool) ? own.filter((term) => !isKnownTool(term)) : []));
   // "Use pnpm" has no other term to be found by, and holds everywhere.
   const unscoped = aboutTools.filter((index) => scopes[index]?.length === 0);
-  const complete = [eachOverlap(terms, WORDING, compare), eachOverlap(scopes, TOOL_SCOPE, compare)];
+  const complete = [eachOverlap(terms, Math.min(WORDING, threshold), compare), eachOverlap(scopes, TOOL_SCOPE, compare)];
   for (const one of unscoped.slice(0, NEIGHBOURS)) for (const other of aboutTools) compare(one, other);
   return {
     duplicates: [...duplicates.values()],

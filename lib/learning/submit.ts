@@ -11,6 +11,7 @@ import { loadLessons, writeLesson } from '../lessons/store.ts';
 import { logInfo } from '../project/log.ts';
 import { leaveNoticeOnce } from '../project/notices.ts';
 import type { Project } from '../project/project.ts';
+import { loadSettings } from '../project/settings.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { updateSession } from '../recording/save.ts';
 import { loadCatalog } from '../sessions/catalog.ts';
@@ -19,7 +20,8 @@ import { offerToRaise } from './raise-queue.ts';
 
 export function loadKnowledge(project: Project): Knowledge {
   const { files } = loadContext(project);
-  return { files: [...loadInherited(project), ...files], lessons: withPending(project, loadLessons(project), files) };
+  const threshold = loadSettings(project)['lessons.duplicateThreshold'];
+  return { files: [...loadInherited(project), ...files], lessons: withPending(project, loadLessons(project), files), threshold };
 }
 
 /** Hands proposals to the curator, and keeps those that it lets through as personal candidates. */

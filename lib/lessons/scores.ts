@@ -1,6 +1,8 @@
 import { readState, writeState } from '../base/files.ts';
 import { DAY } from '../base/units.ts';
 import type { Project } from '../project/project.ts';
+import { loadSettings } from '../project/settings.ts';
+import type { Settings } from '../project/settings-schema.ts';
 import { storePath } from '../project/store.ts';
 import { loadCatalog, type SessionEntry } from '../sessions/catalog.ts';
 import { type Feedback, feedbackIn, firedIn } from './fired.ts';
@@ -31,10 +33,10 @@ export interface Evidence {
 
 export const NO_SCORE: Score = { helpful: 0, harmful: 0, score: 0, maturity: 'candidate', lastHelpful: 0 };
 
-const HALF_LIFE_MS = 90 * DAY;
-const HARM = 4;
-/** Half a step below two and five fresh helps, and two fresh harms, so that a day's fading changes nothing. */
-const [ESTABLISHED, PROVEN, DEPRECATED] = [1.5, 4.5, -1.5 * HARM];
+export type Scoring = Pick<Settings, 'scores.halfLifeDays' | 'scores.harmWeight'>;
+
+/** Half a step below two and five fresh helps, and two fresh harms of the usual weight, so that a day's fading changes nothing. */
+const [ESTABLISHED, PROVEN, DEPRECATED] = [1.5, 4.5, -6];
 
 export const ratingsFile = (project: Project): string => storePath(project, 'ratings.json');
 
@@ -45,11 +47,12 @@ export function loadScores(project: Project): Scores {
     ...rating,
     occasion: origins.get(rating.occasion) ?? rating.occasion,
   }));
-  return scoreEvidence([...catalog.flatMap(evidenceIn), ...ratings], Date.now());
+  return scoreEvidence([...catalog.flatMap(evidenceIn), ...ratings], Date.now(), loadSettings(project));
 }
 
 /** Evidence counts once for each session: the user's word stands, and otherwise harm outweighs help. */
-export function scoreEvidence(evidence: Evidence[], now: number): Scores {
+export function scoreEvidence(evidence: Evidence[], now: number, scoring: Scoring): Scores {
+  const [halfLife, harm] = [scoring['scores.halfLifeDays'] * DAY, scoring['scores.harmWeight']];
   const rank = ({ byUser, verdict }: Evidence): number => 2 * Number(byUser) + Number(verdict === 'harmful');
   const counted = new Map(
     evidence.toSorted((a, b) => rank(a) - rank(b)).map((item) => [`${item.lesson} ${item.occasion}`, item]),
@@ -58,7 +61,7 @@ export function scoreEvidence(evidence: Evidence[], now: number): Scores {
   for (const { lesson, verdict, at } of counted.values()) {
     const score = scores.get(lesson) ?? { ...NO_SCORE };
     score[verdict]++;
-    score.score += (verdict === 'helpful' ? 1 : -HARM) * 0.5 ** (Math.max(0, now - at) / HALF_LIFE_MS);
+    score.score += (verdict === 'helpful' ? 1 : -harm) * 0.5 ** (Math.max(0, now - at) / halfLife);
     if (verdict === 'helpful') score.lastHelpful = Math.max(score.lastHelpful, Math.min(at, now));
     scores.set(lesson, score);
   }

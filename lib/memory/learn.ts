@@ -1,17 +1,21 @@
-import { failure } from '../base/errors.ts';
+import { failure, usageError } from '../base/errors.ts';
 import { stat } from '../base/files.ts';
 import { count } from '../base/text.ts';
 import { DAY } from '../base/units.ts';
 import { MAX_WAITING } from '../curation/curator.ts';
 import { DEFAULT_HOST, hostAccess } from '../hosts/registry.ts';
 import { SETUPS } from '../hosts/setups.ts';
-import { readHorizon, widenHorizon } from '../learning/ledger.ts';
+import { widenHorizon } from '../learning/ledger.ts';
+import type { Lesson } from '../lessons/lesson.ts';
 import { loadLessons } from '../lessons/store.ts';
 import { takeNotices } from '../project/notices.ts';
 import type { Project } from '../project/project.ts';
+import { checkSetting, type Settings } from '../project/settings-schema.ts';
 import { offSwitch } from '../project/store.ts';
 import type { PastTranscript } from '../recording/transcripts.ts';
-import type { Learned } from '../worker/learn-from-history.ts';
+import { candidatesAmong, findNewNotes, offerNotes } from '../transfer/import/host-notes.ts';
+import type { JudgedSource } from '../transfer/import/judge.ts';
+import type { Drained } from '../worker/drain.ts';
 import { learnFromHistory } from '../worker/learn-from-history.ts';
 import type { LearningPlan } from '../worker/past-sessions.ts';
 import {
@@ -21,7 +25,9 @@ import {
   MAX_SESSIONS,
   namedTranscripts,
   planLearning,
+  usualHorizon,
 } from '../worker/past-sessions.ts';
+import type { Job } from '../worker/queue.ts';
 import type { Actor, Memory } from './open.ts';
 import { memoryOf } from './open.ts';
 import { write } from './write.ts';
@@ -35,7 +41,14 @@ export interface LearnRequest {
   session?: string;
   habits?: boolean;
   force?: boolean;
+  /** In place of the one in the settings. */
+  model?: string;
   dryRun?: boolean;
+}
+
+interface Learned extends Drained {
+  /** What was not there before. */
+  lessons: Lesson[];
 }
 
 export interface LearnReport {
@@ -43,6 +56,8 @@ export interface LearnReport {
   plan: LearningPlan;
   /** The most model calls that the plan takes. */
   calls: number;
+  /** How many new notes of the host's own memory become candidates. */
+  notes: number;
   /** Absent in a dry run. */
   learned?: Learned & { isFull: boolean };
 }
@@ -61,27 +76,49 @@ export async function learnFromPast(
   const { project, transcripts } = memory;
   const { paths, days, session, force = false } = request;
   const settings = { ...memory.settings, 'learn.habits': memory.settings['learn.habits'] || (request.habits ?? false) };
-  const since = days ? Date.now() - days * DAY : (readHorizon(project) ?? Date.now() - FIRST_LOOK_DAYS * DAY);
+  const model = request.model === undefined ? undefined : checkedModel(request.model, settings);
+  const since = days ? Date.now() - days * DAY : usualHorizon(project);
   const found = paths.length > 0 ? namedTranscripts(transcripts, paths) : findTranscripts(memory, session ? 0 : since);
   const limit = request.maxSessions ?? (paths.length > 0 ? found.length : MAX_SESSIONS);
   const plan = planLearning(memory, session ? [oneSession(found, session)] : found, limit, force);
   const report = { project, plan, calls: settings.provider === 'none' ? 0 : plan.picked.length };
-  if (request.dryRun) return report;
+  const readsAll = paths.length === 0 && !session;
+  const newNotes = async (): Promise<JudgedSource[]> =>
+    readsAll ? findNewNotes(project, SETUPS[DEFAULT_HOST].files, { since, force }) : [];
+  if (request.dryRun) return { ...report, notes: candidatesAmong(await newNotes()).length };
 
-  if (paths.length === 0 && !session) widenHorizon(project, since);
+  if (readsAll) widenHorizon(project, since);
+  let notes = 0;
+  const learn = async (): Promise<Learned> => {
+    const before = new Set(loadLessons(project).map(({ id }) => id));
+    const onJob = (job: Job): void => onSession(job.session.id, plan.picked.length);
+    const drained = await learnFromHistory(memory, settings, plan.picked, { force, model }, onJob);
+    // After the sessions, so that the user's own words come before the agent's note of them.
+    notes = candidatesAmong(await offerNotes(project, await newNotes())).length;
+    return { ...drained, lessons: loadLessons(project).filter(({ id }) => !before.has(id)) };
+  };
   const learned = await write(memory, {
-    apply: () => learnFromHistory(memory, settings, plan.picked, force, (job) => onSession(job.session.id, plan.picked.length)),
+    apply: learn,
     changed: ({ lessons }) => lessons.length > 0,
     notice: ({ lessons }) =>
       `The agent ran "clawlike learn", which found ${count(lessons.length, 'lesson')}. See "clawlike review".`,
   });
   const isFull = loadLessons(project).filter(({ status }) => status === 'candidate').length >= MAX_WAITING;
-  return { ...report, learned: { ...learned, isFull } };
+  return { ...report, notes, learned: { ...learned, isFull } };
 }
 
 /** The lines that wait for the user. Once taken, they are not given again, so an agent gets none. */
 export const takeWaitingNotices = ({ project, actor }: Pick<Memory, 'project' | 'actor'>): string[] =>
   actor.by === 'agent' ? [] : takeNotices(project);
+
+function checkedModel(typed: string, { provider }: Settings): string {
+  const model = checkSetting('model', typed);
+  if (typeof model !== 'string')
+    throw usageError(`${JSON.stringify(typed)} is not a model's name. Give one that ${provider} knows.`);
+  if (provider === 'none')
+    throw usageError('No model is called while the provider is "none". Run "clawlike config set provider NAME" first.');
+  return model;
+}
 
 function oneSession(found: PastTranscript[], typed: string): PastTranscript {
   const matches = found.filter(({ id }) => id.startsWith(typed));

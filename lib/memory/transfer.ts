@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { clip, count } from '../base/text.ts';
+import { usageError } from '../base/errors.ts';
+import { clip, count, unique } from '../base/text.ts';
 import { DEFAULT_HOST } from '../hosts/registry.ts';
 import { SETUPS } from '../hosts/setups.ts';
 import { loadKnowledge } from '../learning/submit.ts';
-import { displayPath } from '../project/display-path.ts';
 import { backupText } from '../transfer/backup/make.ts';
 import { isJsonFile, readBackup } from '../transfer/backup/read.ts';
 import type { RestorePlan } from '../transfer/backup/restore.ts';
@@ -13,8 +13,11 @@ import { applyExport, planExports } from '../transfer/export/plan.ts';
 import type { JudgedSource } from '../transfer/import/judge.ts';
 import { applyImport, judge } from '../transfer/import/judge.ts';
 import { planSources } from '../transfer/import/plan.ts';
+import { isRuleFile } from '../transfer/import/source.ts';
+import { autoTargets } from './auto-export.ts';
 import type { Memory } from './open.ts';
-import { tellIfAgent, write } from './write.ts';
+import { changeSetting } from './setup/settings.ts';
+import { write } from './write.ts';
 
 /** What an import would do, and then the way to do it. */
 export interface Import<Result> {
@@ -22,7 +25,8 @@ export interface Import<Result> {
   apply(): Promise<Result>;
 }
 
-export const isBackup = ({ cwd }: Memory, path: string): boolean => isJsonFile(resolve(cwd, path));
+export const isBackup = ({ cwd }: Memory, path: string): boolean =>
+  !isRuleFile(resolve(cwd, path)) && isJsonFile(resolve(cwd, path));
 
 /** Without `paths`, it finds the project's sources itself. */
 export async function planImport(memory: Memory, paths: string[]): Promise<Import<JudgedSource[]>> {
@@ -58,14 +62,22 @@ function restorationNotice({ files }: RestorePlan): string | undefined {
   return `The agent restored ${count(restored.length, 'file')} from a backup: ${names}.${stopping} Undo a lesson: clawlike forget ID`;
 }
 
-/** Writes the lessons into other agents' files, which are no part of the memory. */
-export async function exportLessons(memory: Memory, targets: string[], dryRun: boolean): Promise<Export[]> {
-  const { project } = memory;
-  const exports = await planExports(project, SETUPS[DEFAULT_HOST].files, targets);
-  const changed = exports.flatMap(({ changes }) => changes).map(({ path }) => displayPath(project, path));
+/** Writes the lessons into other agents' files, which are no part of the memory. With `auto`, they are kept current. */
+export async function exportLessons(
+  memory: Memory,
+  targets: string[],
+  { dryRun, auto }: { dryRun?: boolean; auto?: boolean },
+): Promise<Export[]> {
+  const exports = await planExports(memory.project, SETUPS[DEFAULT_HOST].files, targets, auto);
+  const kept = auto ? exports.map(({ target }) => target) : [];
+  if (kept.some((target) => target.includes(',')))
+    throw usageError('A file with a comma in its path cannot be kept current. Leave out --auto.');
   if (dryRun) return exports;
   exports.forEach(applyExport);
-  if (changed.length > 0) tellIfAgent(memory, `The agent ran "clawlike export", which changed ${clip(changed.join(', '), 300)}.`);
+  if (auto) {
+    const typed = unique([...autoTargets(memory.settings), ...kept]).join(',');
+    changeSetting(memory, { key: 'export.auto', typed, scope: 'clone' });
+  }
   return exports;
 }
 

@@ -1,5 +1,6 @@
 import { refreshCaches } from '../envelope/refresh-caches.ts';
 import { leaveNotice } from '../project/notices.ts';
+import { keepExportsCurrent } from './auto-export.ts';
 import type { Memory } from './open.ts';
 
 /** One change to the memory. */
@@ -15,6 +16,8 @@ export interface Write<Result> {
 export async function write<Result>(memory: Memory, { apply, changed, notice }: Write<Result>): Promise<Result> {
   const { project, settings, delivery } = memory;
   const result = await apply();
+  // Even with no change here, as a pull or a hook may have made one since.
+  await keepExportsCurrent(memory);
   if (!changed(result)) return result;
   await refreshCaches(project, settings, delivery);
   tellIfAgent(memory, notice(result));

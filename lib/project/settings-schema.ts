@@ -27,6 +27,10 @@ function whole(fallback: number, least: number, most: number): Kind<number> {
   return { schema: () => schemas().whole(least, most), expects: `${least} to ${most}`, fallback };
 }
 
+function decimal(fallback: number, least: number, most: number): Kind<number> {
+  return { schema: () => schemas().decimal(least, most), expects: `${least} to ${most}, with decimals`, fallback };
+}
+
 function flag(fallback: boolean): Kind<boolean> {
   return { schema: () => schemas().flag(), expects: 'true, false', fallback };
 }
@@ -108,6 +112,17 @@ export const SETTINGS = {
   },
   'lessons.acceptScope': { ...oneOf('personal', 'team'), about: 'The scope of automatically accepted lessons', personal: true },
   'lessons.expireDays': { ...whole(30, 1, 3_650), about: 'How long a candidate waits before it is archived', personal: true },
+  'lessons.duplicateThreshold': {
+    ...decimal(0.85, 0.5, 1),
+    about: 'The share of their terms from which two lessons count as one',
+  },
+  'scores.halfLifeDays': { ...whole(90, 1, 3_650), about: 'The time in which evidence for or against a lesson fades by half' },
+  'scores.harmWeight': { ...decimal(4, 1, 20), about: 'How many helps one harm outweighs' },
+  'export.auto': {
+    ...text(/^[^\n]+$/, 'files, or memory, parted by commas'),
+    about: 'The exports that are kept current',
+    personal: true,
+  },
   'learn.fromScripts': {
     ...flag(false),
     about: "Whether prompts given through claude -p are recorded as a person's",

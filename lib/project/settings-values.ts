@@ -16,6 +16,12 @@ export function whole(least: number, most: number): z.ZodMiniType<number> {
   return z.pipe(z.transform(fromDigits), z.int().check(z.gte(least), z.lte(most)));
 }
 
+export function decimal(least: number, most: number): z.ZodMiniType<number> {
+  const fromDigits = (value: unknown): unknown =>
+    typeof value === 'string' && /^\d*\.?\d+$/.test(value) ? Number(value) : value;
+  return z.pipe(z.transform(fromDigits), z.number().check(z.gte(least), z.lte(most)));
+}
+
 export function flag(): z.ZodMiniType<boolean> {
   const fromWord = (value: unknown): boolean | undefined => FLAG_WORDS.get(String(value).toLowerCase());
   return z.pipe(z.transform(fromWord), z.boolean());

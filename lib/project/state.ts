@@ -77,6 +77,10 @@ export const STATE = {
     'to-raise': { owner: 'learning', holds: 'the ids of candidates that a Stop may raise' },
     raised: { owner: 'learning', holds: 'the ids of candidates that have been raised' },
     ledger: { owner: 'learning', holds: 'the revision of each transcript that was learned from', perSession: '' },
+    'offered-notes.json': {
+      owner: 'transfer',
+      holds: "a fingerprint of each note of the host's own memory that `learn` has offered",
+    },
     'learn-horizon': { owner: 'learning', holds: 'how far back `learn` looks' },
     replaced: { owner: 'upkeep', holds: 'the blobs that `redact` has still to erase' },
     jobs: { owner: 'worker', holds: 'the queue' },

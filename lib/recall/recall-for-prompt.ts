@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { projectPath } from '../guards/globs.ts';
 import type { LessonIndex } from '../lessons/index-file.ts';
 import type { Lesson } from '../lessons/lesson.ts';
-import { findStaleInHook } from '../lessons/stale.ts';
+import { findStaleInHook, type Staleness } from '../lessons/stale.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { lessonBullet } from './for-model.ts';
@@ -23,6 +23,9 @@ export interface Prompt {
   isInContext: (lesson: Lesson) => boolean;
 }
 
+/** A lesson that is cut shorter than this says nothing. */
+const LEAST_TEXT = 30;
+
 /** What a prompt brings up: the best few lessons that the context lacks and the character budget holds. */
 export async function recallForPrompt(
   project: Project,
@@ -42,9 +45,19 @@ export async function recallForPrompt(
   const budget = settings['recall.maxCharacters'];
   let left = budget;
   return best.flatMap((hit) => {
-    const line = lessonBullet(hit.lesson, stale, Math.floor(budget * 0.6));
+    const share = Math.floor(budget * 0.6);
+    const line = left === budget ? bulletWithin(hit.lesson, stale, share, budget) : lessonBullet(hit.lesson, stale, share);
     if (line.length > left) return [];
     left -= line.length + 1;
     return { ...hit, line, stale: stale[hit.lesson.id] };
   });
+}
+
+/** The best lesson under a small budget. The note that a text was cut takes room too, and can take more than the cut saves. */
+function bulletWithin(lesson: Lesson, stale: Staleness, share: number, budget: number): string {
+  const usual = lessonBullet(lesson, stale, share);
+  if (usual.length <= budget) return usual;
+  const whole = lessonBullet(lesson, stale);
+  const shorter = Math.min(share, lesson.text.length) - (usual.length - budget);
+  return whole.length <= budget || shorter < LEAST_TEXT ? whole : lessonBullet(lesson, stale, shorter);
 }

@@ -26,6 +26,8 @@ function writeMark(project: Project, { host, id, transcript = '' }: SessionRef, 
   writeAtomic(storePath(project, 'unheard', id), `${host}\n${transcript}\n${position}\n`);
 }
 
+export const hasUnheardPart = (project: Project, id: string): boolean => readMark(project, id) !== undefined;
+
 /** The position from which a transcript may be read: `Infinity` while memory is off for it. */
 export function heardFrom(project: Project, transcripts: Transcripts, session: SessionRef): number {
   const offSince = stat(offSwitch(project))?.mtimeMs;

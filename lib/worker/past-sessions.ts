@@ -3,12 +3,13 @@ import { join, relative, resolve } from 'node:path';
 import { failure } from '../base/errors.ts';
 import { isInside, realPath, stat } from '../base/files.ts';
 import { timestamp, unique } from '../base/text.ts';
+import { DAY } from '../base/units.ts';
 import { findProject } from '../context/find-project.ts';
 import { listWorktrees } from '../git/worktrees.ts';
 import { soundsLikeCorrection } from '../learning/extract/pushback.ts';
 import { extractRules } from '../learning/extract/rules.ts';
 import { extractTagged } from '../learning/extract/tags.ts';
-import { isLearned } from '../learning/ledger.ts';
+import { isLearned, readHorizon } from '../learning/ledger.ts';
 import type { Project } from '../project/project.ts';
 import { firstHeardFrom } from '../recording/off-spells.ts';
 import { isLive, readOpen } from '../recording/open-sessions.ts';
@@ -34,6 +35,9 @@ export interface LearningPlan {
   /** Those already learned from, still running, purged, held with memory off, or with no conversation. */
   skipped: number;
 }
+
+/** How far back `learn` looks unless it is told. */
+export const usualHorizon = (project: Project): number => readHorizon(project) ?? Date.now() - FIRST_LOOK_DAYS * DAY;
 
 /** This project's transcripts, from its subfolders and worktrees too. */
 export function findTranscripts({ project, transcripts }: Workspace, since: number): PastTranscript[] {

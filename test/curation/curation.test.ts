@@ -123,7 +123,8 @@ const seen = (occasion: number, verdict: Evidence['verdict'], more = {}): Eviden
   ...more,
 });
 const times = (amount: number, verdict: Evidence['verdict']) => Array.from({ length: amount }, (_, n) => seen(n, verdict));
-const scoreOf = (...evidence: Evidence[]) => scoreEvidence(evidence, NOW).get('x');
+const USUAL = { 'scores.halfLifeDays': 90, 'scores.harmWeight': 4 };
+const scoreOf = (...evidence: Evidence[]) => scoreEvidence(evidence, NOW, USUAL).get('x');
 
 test('evidence halves in ninety days, and harm weighs four times', () => {
   assert.equal(scoreOf(seen(1, 'helpful', { at: NOW - 90 * DAY_MS })).score, 0.5);
@@ -143,7 +144,7 @@ test('maturity follows the evidence, and steers recall', () => {
     ['deprecated', 'candidate', 'established', 'proven'],
   );
   const weights = (scope: Lesson['scope']) =>
-    histories.map((history) => recallWeight({ ...lesson('x'), id: 'x', scope }, scoreEvidence(history, NOW)));
+    histories.map((history) => recallWeight({ ...lesson('x'), id: 'x', scope }, scoreEvidence(history, NOW, USUAL)));
   assert.deepEqual(weights('personal'), [0, 1.1, 1.2, 1.5]);
   assert.equal(weights('team')[0], 0.5);
 });

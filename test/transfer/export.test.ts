@@ -175,3 +175,30 @@ test("the host's memory gets topic files while it needs them, wherever a clone's
   assert.deepEqual(readdirSync(folder), ['MEMORY.md']);
   assert.match(box.read(join(folder, 'MEMORY.md')), /My personal taste/);
 });
+
+test('with --auto the region follows each decision, and nothing else of the file changes', async (t) => {
+  const box = await memory(t);
+  box.write('docs/GEMINI.md', '# Ours\n');
+  await box.ok(['export', '--auto', './GEMINI.md'], { cwd: join(box.repo, 'docs') });
+  await box.ok(['export', 'AGENTS.md', '--auto']);
+  const { id } = await box.json(['remember', 'Store money as integer cents.']);
+  await box.ok(['remember', 'Answer in short paragraphs.', '--scope', 'personal']);
+  for (const file of ['docs/GEMINI.md', 'AGENTS.md'])
+    assert.match(box.read(file), /begin.*\n(?:.*\n)?- Store money as integer cents\.\n<!--/);
+  await box.ok(['forget', id]);
+  assert.match(box.read('docs/GEMINI.md'), /^# Ours\n\n<!--.*\n<!--.*\n$/);
+
+  box.write('AGENTS.md', '# No region\n');
+  box.write('.clawlike/lessons/pulled.md', 'Sign every release tag.\n');
+  await box.sync();
+  assert.match(box.read('docs/GEMINI.md'), /Sign every release tag/);
+  assert.equal(box.read('AGENTS.md'), '# No region\n');
+
+  box.write('AGENTS.md', '<!-- clawlike:begin -->\n');
+  box.expectError('markers do not pair up');
+  await box.ok(['remember', 'Name tables in the plural.']);
+  await box.ok(['config', 'unset', 'export.auto']);
+  await box.ok(['remember', 'Write keywords in upper case.']);
+  assert.match(box.read('docs/GEMINI.md'), /Name tables in the plural/);
+  assert.doesNotMatch(box.read('docs/GEMINI.md'), /upper case/);
+});

@@ -148,3 +148,27 @@ test("a note from Claude Code's own memory stays personal when it is accepted", 
   await box.ok(['import'], { input: 'y\n' });
   assert.equal((await box.json(['accept', 'the-staging'])).scope, 'personal');
 });
+
+test("another tool's JSON or YAML store is refused, whatever it is called, and prose that looks like one is not", async (t) => {
+  const box = await memory(t);
+  const playbook = 'schema_version: 2\nbullets:\n  - id: b1\n    content: Never push on Fridays.\n';
+  const stores = {
+    'playbook.yaml': playbook,
+    'playbook.YML.txt': 'rules: none\n',
+    playbook: `# My playbook\n---\n${playbook}`,
+    'records.txt': '- id: 1\n  text: Never push on Fridays.\n',
+    'memories.json': '[{"memory": "Never push on Fridays."}]',
+    'memories.txt': '[\n  {"memory": "Never push on Fridays."}\n]',
+    'list.md': '["Never push on Fridays."]',
+    'store.toml': '[[rule]]\ntext = "Never push on Fridays."\n',
+  };
+  for (const [name, text] of Object.entries(stores)) {
+    box.write(name, text);
+    assert.match(await box.fails(1, ['import', name]), /it is (?:JSON|YAML|TOML).*markdown/, name);
+  }
+  assert.deepEqual(await lessonTexts(box), []);
+  box.write('notes.txt', 'Rules:\n- Money: store it as integer cents in every table.\n');
+  box.write('.cursorrules', JSON.stringify({ rules: ['Never push on Fridays.'], style: { quotes: 'single' } }, null, 2));
+  const { sources } = await box.json(['import', 'notes.txt', '.cursorrules']);
+  assert.deepEqual([sources[0].lessons.length, sources[1].lessons.length, sources[1].file.outcome], [1, 0, 'new']);
+});

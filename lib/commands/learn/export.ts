@@ -13,6 +13,7 @@ import { dryRunOption, type OutputOptions, printResult, warn } from '../print.ts
 
 interface Options extends OutputOptions {
   dryRun?: boolean;
+  auto?: boolean;
   sessions: boolean;
 }
 
@@ -26,19 +27,24 @@ gets the team's lessons only. With no target it updates the regions that exist, 
   clawlike export
   clawlike export CLAUDE.local.md
   clawlike export memory
+  clawlike export --auto AGENTS.md
   clawlike export --json > backup.json`,
     )
     .argument('[targets...]', `AGENTS.md, CLAUDE.md, CLAUDE.local.md, another markdown file, or "memory" for Claude Code's own`)
     .option('--json', 'alone: print a full backup, which import restores. With a target or --dry-run: print the result as JSON')
+    .option('--auto', 'keep these regions current from now on, in this clone')
     .option('--no-sessions', 'leave the sessions out of the backup')
     .addOption(dryRunOption())
     .action(async (targets: string[], options: Options) => {
       const memory = memoryHere();
-      if (options.json && targets.length === 0 && !options.dryRun) return printBackup(memory, options.sessions);
-      const exports = await exportLessons(memory, targets, options.dryRun ?? false);
-      printResult(options, ExportJson, exports, () =>
-        exports.flatMap((one) => describe(memory.project, one, options.dryRun ?? false)),
-      );
+      if (options.json && targets.length === 0 && !options.dryRun && !options.auto) return printBackup(memory, options.sessions);
+      const exports = await exportLessons(memory, targets, options);
+      printResult(options, ExportJson, exports, () => [
+        ...exports.flatMap((one) => describe(memory.project, one, options.dryRun ?? false)),
+        options.auto &&
+          !options.dryRun &&
+          'From now on each decision, and "clawlike sync", updates it. To stop: clawlike config unset export.auto',
+      ]);
     });
 
 async function printBackup(memory: Memory, withSessions: boolean): Promise<void> {

@@ -29,7 +29,8 @@ export const command = (exit: Exit): Command =>
     .summary("learn from Claude Code's past transcripts")
     .description(
       `Save and learn from this project's past Claude Code sessions, the most telling first, with one model call each.
-Later runs read only what is new. With no terminal it prints nothing unless it found a lesson or a fault.
+New notes in its auto memory become candidates too. Later runs read only what is new.
+With no terminal it prints nothing unless it found a lesson or a fault.
 
   clawlike learn --dry-run
   clawlike learn --days 60 --max-sessions 100
@@ -47,6 +48,7 @@ Later runs read only what is new. With no terminal it prints nothing unless it f
       ]),
     )
     .option('--habits', 'also turn commands that keep succeeding into recipes')
+    .option('--model <name>', "the provider's model for these sessions, in place of the usual one")
     .option('--force', 'read sessions again that were learned from before')
     .option('--verbose', 'name each session, even with no terminal')
     .addOption(dryRunOption())
@@ -91,20 +93,21 @@ async function learnWithProgress(memory: Memory, paths: string[], options: Optio
   return report;
 }
 
-function toJson({ project, plan, calls, learned }: LearnReport): z.input<typeof LearnedProjectJson> {
+function toJson({ project, plan, calls, notes, learned }: LearnReport): z.input<typeof LearnedProjectJson> {
   return {
     root: project.root,
     sessions: plan.picked.map(({ id, transcript, prompts }) => ({ session: id, transcript, prompts })),
     left: plan.left,
     skipped: plan.skipped,
     modelCalls: calls,
+    notes,
     candidates: learned?.lessons ?? [],
     deferred: learned?.deferred.length ?? 0,
     failures: learned?.failures ?? [],
   };
 }
 
-function describe({ project, plan, calls, learned }: LearnReport, actor: Actor, options: Options): (string | false)[] {
+function describe({ project, plan, calls, notes, learned }: LearnReport, actor: Actor, options: Options): (string | false)[] {
   const { picked, left, skipped } = plan;
   const where = options.allProjects ? ` in ${project.root}` : '';
   const rest = [
@@ -119,6 +122,7 @@ function describe({ project, plan, calls, learned }: LearnReport, actor: Actor, 
     return [
       `Would read ${count(picked.length, 'session')}${where}, with up to ${count(calls, 'model call')}${ending}`,
       ...table(rows, '  '),
+      notes > 0 && `Would offer ${count(notes, 'new note')} of Claude Code's auto memory.`,
     ];
   }
   const { lessons, deferred } = learned;
@@ -128,6 +132,7 @@ function describe({ project, plan, calls, learned }: LearnReport, actor: Actor, 
       lessons.map((lesson) => [lesson.id, lesson.status, lessonLine(lesson, 160)]),
       '  ',
     ),
+    notes > 0 && `Of these, ${notes} came from Claude Code's auto memory, where its notes stay as they are.`,
     ...takeWaitingNotices({ project, actor }),
     deferred.length > 0 &&
       `${count(deferred.length, 'digest')} must wait, as ${deferred.at(-1)}. A later run or session takes them up.`,

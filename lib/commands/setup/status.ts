@@ -43,6 +43,7 @@ function render(report: StatusReport): string[] {
           'Sessions',
           `${report.sessions} saved${queue.jobs > 0 ? `; ${count(queue.jobs, 'job')} ${queue.workerRunning ? 'in progress' : 'waiting ("clawlike sync" runs them)'}` : ''}`,
         ],
+        ['Auto memory', describeAutoMemory(report)],
         ['Model', describeModel(report)],
         ['Budget', `${report.budget.used} of ${count(report.budget.limit, 'call')} used today`],
         ['Git', describeGit(report.git)],
@@ -79,6 +80,12 @@ function describeProgress(git: GitReport | null): string {
     git?.conflicts && `${git.conflicts} in conflict with a teammate's`,
   ].filter(Boolean);
   return facts.length > 0 ? `; ${facts.join(', ')} (see "clawlike publish --dry-run")` : '';
+}
+
+function describeAutoMemory({ autoMemory: { on, folder, files, newNotes } }: StatusReport): string {
+  if (!on) return "Claude Code's own is off";
+  const offer = newNotes > 0 ? `; "clawlike learn" offers ${count(newNotes, 'new note')}` : '';
+  return `Claude Code's own is on, ${files > 0 ? `with ${count(files, 'file')} in ${folder}` : 'and empty'}${offer}`;
 }
 
 function describeModel({ model }: StatusReport): string {

@@ -6,11 +6,18 @@ import type { OwnMemory } from '../../context/host-files.ts';
 import { staysOutOfGit } from '../../git/visibility.ts';
 import type { Project } from '../../project/project.ts';
 import { claudeConfigFolder } from './environment.ts';
+import { readHostSettings } from './settings.ts';
 import { encodeFolder } from './transcript/files.ts';
 
 // Claude Code's own memory: a folder with an index, of which the start is loaded, and topic files that are read on demand.
 
-export const ownMemory: OwnMemory = { folder: autoMemoryFolder, index: 'MEMORY.md', loadedLines: 200, loadedBytes: 25_000 };
+export const ownMemory: OwnMemory = { folder: autoMemoryFolder, isOn, index: 'MEMORY.md', loadedLines: 200, loadedBytes: 25_000 };
+
+function isOn(project: Project): boolean {
+  const { autoMemoryEnabled, env } = readHostSettings(project);
+  const switchedOff = String(env.CLAUDE_CODE_DISABLE_AUTO_MEMORY ?? process.env.CLAUDE_CODE_DISABLE_AUTO_MEMORY);
+  return autoMemoryEnabled && !/^(?:1|true|yes|on)$/i.test(switchedOff);
+}
 
 /** The folder, which need not exist. All worktrees of a repository share it. */
 async function autoMemoryFolder(project: Project): Promise<string> {

@@ -12,6 +12,9 @@ export interface HostSettings {
   plugins: Map<string, { enabled: boolean; file: string }>;
   /** The file that sets `disableAllHooks`. */
   hooksOffIn: string | undefined;
+  autoMemoryEnabled: boolean;
+  /** The variables that they set for the host. */
+  env: Record<string, unknown>;
   problems: string[];
 }
 
@@ -23,13 +26,15 @@ export function readHostSettings({ workFolder, repository }: Project): HostSetti
     join(workFolder, '.claude/settings.json'),
     ...folders.map((folder) => join(folder, '.claude/settings.local.json')),
   ];
-  const settings: HostSettings = { plugins: new Map(), hooksOffIn: undefined, problems: [] };
+  const settings: HostSettings = { plugins: new Map(), hooksOffIn: undefined, autoMemoryEnabled: true, env: {}, problems: [] };
   for (const file of weakestFirst) {
     try {
-      const { enabledPlugins, disableAllHooks } = readJsonFile(file);
+      const { enabledPlugins, disableAllHooks, autoMemoryEnabled, env } = readJsonFile(file);
       for (const [id, value] of Object.entries(isRecord(enabledPlugins) ? enabledPlugins : {}))
         settings.plugins.set(id, { enabled: Boolean(value), file });
       if (typeof disableAllHooks === 'boolean') settings.hooksOffIn = disableAllHooks ? file : undefined;
+      if (typeof autoMemoryEnabled === 'boolean') settings.autoMemoryEnabled = autoMemoryEnabled;
+      if (isRecord(env)) settings.env = { ...settings.env, ...env };
     } catch (error) {
       settings.problems.push(messageOf(error));
     }

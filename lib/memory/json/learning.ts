@@ -8,6 +8,7 @@ export const LearnedProjectJson = z.object({
   left: amount,
   skipped: amount,
   modelCalls: amount,
+  notes: amount,
   candidates: z.array(LessonJson),
   deferred: amount,
   failures: texts,

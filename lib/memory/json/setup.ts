@@ -30,6 +30,7 @@ export const StatusJson = z.object({
   candidates: z.array(z.object({ id: text, text, target: z.optional(text) })),
   muted: z.array(z.extend(mute, { id: text, text })),
   sessions: amount,
+  autoMemory: z.object({ on: flag, folder: text, files: amount, newNotes: amount }),
   model: z.object({ provider: text, model: orNull(text), pausedUntil: orNull(text), pausedBecause: orNull(text) }),
   budget: z.object({ used: amount, limit: amount }),
   queue: z.object({ jobs: amount, workerRunning: flag }),

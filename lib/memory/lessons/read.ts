@@ -69,8 +69,13 @@ export function listTargets({ project }: Memory): { name: string; contract: stri
 }
 
 /** What a prompt would bring up in a session that has been given nothing. */
-export function recallLessons({ project, settings, cwd, actor }: Memory, text: string): Promise<RecalledLine[]> {
-  return recallForPrompt(project, settings, loadIndex(project, 'full'), {
+export function recallLessons(
+  { project, settings, cwd, actor }: Memory,
+  text: string,
+  maxCharacters?: number,
+): Promise<RecalledLine[]> {
+  const limited = { ...settings, 'recall.maxCharacters': maxCharacters ?? settings['recall.maxCharacters'] };
+  return recallForPrompt(project, limited, loadIndex(project, 'full'), {
     text,
     cwd,
     session: actor.session?.id,

@@ -64,7 +64,7 @@ export async function examine({ project, delivery }: Memory, options: ExamineOpt
       ],
     })),
     guards: ofMemory(({ active }, history) => checkGuards(active, history)),
-    agreement: ofMemory(({ active, context }) => checkAgreement(active, context.files)),
+    agreement: ofMemory(({ active, context }) => checkAgreement(active, context.files, settings['lessons.duplicateThreshold'])),
     envelope: ofMemory((memory) => ({
       detail: `about ${count(memory.envelope.tokens, 'token')}`,
       findings: envelopeFindings(memory),

@@ -1,17 +1,22 @@
 import { messageOf } from '../../base/errors.ts';
 import { timestamp } from '../../base/text.ts';
+import { DEFAULT_HOST } from '../../hosts/registry.ts';
+import { SETUPS } from '../../hosts/setups.ts';
 import type { Lesson } from '../../lessons/lesson.ts';
 import { modelBackoff, modelName } from '../../model/ask.ts';
 import { callsToday } from '../../model/budget.ts';
 import { type LogEntry, readLog } from '../../project/log.ts';
+import type { Project } from '../../project/project.ts';
 import { explainSettings } from '../../project/settings.ts';
 import { listMutes, type Mute } from '../../recall/mutes.ts';
 import { listSessionFiles } from '../../sessions/store.ts';
+import { candidatesAmong, findHostMemory, findNewNotes } from '../../transfer/import/host-notes.ts';
 import { contextFindings, envelopeFindings, lessonFindings, takeInventory } from '../../upkeep/doctor/inventory.ts';
 import { switchFindings } from '../../upkeep/doctor/tools.ts';
 import type { GitReport, SharingReport, TeamReport } from '../../upkeep/git-report.ts';
 import { gatherGit, gatherSharing, gatherTeam } from '../../upkeep/git-report.ts';
 import { isWorkerRunning } from '../../worker/drain.ts';
+import { usualHorizon } from '../../worker/past-sessions.ts';
 import { listJobs } from '../../worker/queue.ts';
 import type { Memory } from '../open.ts';
 
@@ -24,6 +29,8 @@ export interface StatusReport {
   candidates: Pick<Lesson, 'id' | 'text' | 'target'>[];
   muted: (Mute & Pick<Lesson, 'id' | 'text'>)[];
   sessions: number;
+  /** The host's own memory. `newNotes` are those that `learn` would offer. */
+  autoMemory: { on: boolean; folder: string; files: number; newNotes: number };
   model: { provider: string; model: string | null; pausedUntil: string | null; pausedBecause: string | null };
   budget: { used: number; limit: number };
   queue: { jobs: number; workerRunning: boolean };
@@ -60,6 +67,7 @@ export async function gatherStatus({ project, delivery }: Memory): Promise<Statu
       active.flatMap(({ id, text }) => (id === mute.lesson ? { ...mute, id, text } : [])),
     ),
     sessions: listSessionFiles(project).length,
+    autoMemory: await describeAutoMemory(project),
     model: {
       provider: settings.provider,
       model: modelName(settings) ?? null,
@@ -75,4 +83,11 @@ export async function gatherStatus({ project, delivery }: Memory): Promise<Statu
     errors: log.filter(({ level }) => level === 'error').slice(-RECENT),
     warnings,
   };
+}
+
+async function describeAutoMemory(project: Project): Promise<StatusReport['autoMemory']> {
+  const host = SETUPS[DEFAULT_HOST].files;
+  const { on, folder, files } = await findHostMemory(project, host);
+  const notes = await findNewNotes(project, host, { since: usualHorizon(project) });
+  return { on, folder, files: files.length, newNotes: candidatesAmong(notes).length };
 }

@@ -46,7 +46,9 @@ export function parseBackup(text: string): Backup {
     );
   }
   if (!isRecord(value) || value.type !== BACKUP_TYPE)
-    throw failure('it is JSON, but not a backup. "clawlike export --json" makes one, and "clawlike learn" reads transcripts');
+    throw failure(
+      'it is JSON, but not a backup. "clawlike export --json" makes one, "clawlike learn" reads transcripts, and another tool\'s store must be exported as markdown',
+    );
   if (Number(value.format) > BACKUP_FORMAT)
     throw failure(`it has format ${Number(value.format)}, and this clawlike reads ${BACKUP_FORMAT}. Update clawlike`);
   const result = Backup.safeParse(value);

@@ -9,6 +9,7 @@ import type { HostFiles } from '../../context/host-files.ts';
 import { staysOutOfGit } from '../../git/visibility.ts';
 import { KINDS, type Lesson } from '../../lessons/lesson.ts';
 import { listLessonFiles, loadLessons } from '../../lessons/store.ts';
+import { conflictProblem } from '../../markdown/prose.ts';
 import { displayPath } from '../../project/display-path.ts';
 import type { Project } from '../../project/project.ts';
 import { inExportOrder, layOutMemory, regionLines, topicName } from './layout.ts';
@@ -17,6 +18,8 @@ import { hasRegion, withoutRegion, withRegion } from './region.ts';
 export interface Export {
   /** The real file, where the one that was named is a symlink. */
   path: string;
+  /** How it is named in any worktree: its path from the project, or `memory`. */
+  target: string;
   /** Other people may come to read it, so it gets the team's lessons only. */
   shared: boolean;
   lessons: string[];
@@ -40,8 +43,13 @@ const LOCAL = 'CLAUDE.local.md';
 const USUAL = ['AGENTS.md', 'CLAUDE.md', LOCAL];
 const MAX_BYTES = 16 * MEGABYTE;
 
-/** Without `targets`, every file that has a region already, or else AGENTS.md. */
-export async function planExports(project: Project, host: HostFiles, targets: string[]): Promise<Export[]> {
+/** Without `targets`, every file that has a region already, or else AGENTS.md. With `evenEmpty`, a region is started for no lessons too. */
+export async function planExports(
+  project: Project,
+  host: HostFiles,
+  targets: string[],
+  evenEmpty: boolean = false,
+): Promise<Export[]> {
   const index = realPath(join(await host.ownMemory.folder(project), host.ownMemory.index));
   const locate = (target: string): string =>
     target === AUTO_MEMORY || target === host.ownMemory.index || realPath(resolve(target)) === index
@@ -55,8 +63,16 @@ export async function planExports(project: Project, host: HostFiles, targets: st
   const named = targets.length > 0 ? targets : exported();
   const paths = unique((named.length > 0 ? named : ['AGENTS.md']).map(locate));
   const exports: Export[] = [];
-  for (const path of paths) exports.push(await planExport(project, host, path, path === index));
+  for (const path of paths) exports.push(await planExport(project, host, path, path === index, evenEmpty));
   return exports;
+}
+
+/** Brings the target's region up to date. It starts none, so a file or a branch that has no region is left alone. */
+export async function refreshExport(project: Project, host: HostFiles, target: string): Promise<void> {
+  const isMemory = target === AUTO_MEMORY;
+  const path = isMemory ? join(await host.ownMemory.folder(project), host.ownMemory.index) : resolve(project.workFolder, target);
+  const text = naming(project, path, () => readOrEmpty(path));
+  if (hasRegion(text) && !conflictProblem(text)) (await planExports(project, host, [path])).forEach(applyExport);
 }
 
 export function applyExport({ changes }: Export): void {
@@ -66,7 +82,13 @@ export function applyExport({ changes }: Export): void {
   }
 }
 
-async function planExport(project: Project, host: HostFiles, path: string, isIndex: boolean): Promise<Export> {
+async function planExport(
+  project: Project,
+  host: HostFiles,
+  path: string,
+  isIndex: boolean,
+  evenEmpty: boolean,
+): Promise<Export> {
   const topicPath = (name: string): string => join(path, '..', name);
   const written = isIndex ? [path, ...KINDS.map((kind) => topicPath(topicName(kind)))] : [path];
   let shared = !isIndex && basename(path) !== LOCAL;
@@ -75,7 +97,7 @@ async function planExport(project: Project, host: HostFiles, path: string, isInd
   const all = activeLessons(project, false);
   const lessons = shared ? activeLessons(project, true) : all;
   const changeTo = (file: string, lines: string[]): ExportChange[] =>
-    naming(project, file, () => planChange(file, lines, file !== path));
+    naming(project, file, () => planChange(file, lines, file !== path, evenEmpty && file === path));
   const layout = isIndex ? naming(project, path, () => layOutMemory(readOrEmpty(path), lessons, host.ownMemory)) : undefined;
   const topics = KINDS.flatMap((kind) =>
     layout ? changeTo(topicPath(topicName(kind)), regionLines(layout.topics.get(kind) ?? [])) : [],
@@ -85,6 +107,7 @@ async function planExport(project: Project, host: HostFiles, path: string, isInd
   const ids = (some: Lesson[]): string[] => some.map(({ id }) => id);
   return {
     path,
+    target: isIndex ? AUTO_MEMORY : relative(realPath(project.workFolder), path),
     shared,
     lessons: ids(lessons),
     withheld: ids(all.filter(({ scope }) => shared && scope !== 'team')),
@@ -99,11 +122,11 @@ function activeLessons(project: Project, teamOnly: boolean): Lesson[] {
   return inExportOrder(loadLessons(project, files).filter(({ status }) => status === 'active'));
 }
 
-function planChange(path: string, lines: string[], isTopic: boolean): ExportChange[] {
+function planChange(path: string, lines: string[], isTopic: boolean, evenEmpty: boolean): ExportChange[] {
   if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())
     throw failure('it is a symlink that cannot be followed. Create the file that it leads to, or replace the link');
   const before = readOrEmpty(path);
-  if (lines.length === 0 && !hasRegion(before)) return [];
+  if (lines.length === 0 && !evenEmpty && !hasRegion(before)) return [];
   if (lines.length === 0 && isTopic && withoutRegion(before).trim() === '') return [{ path, change: 'remove', lines }];
   return withRegion(before, lines) === before ? [] : [{ path, change: stat(path) ? 'update' : 'create', lines }];
 }

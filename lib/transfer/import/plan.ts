@@ -19,6 +19,8 @@ export interface SourcePlan {
   format?: Format;
   /** Why it cannot be read. */
   fault?: string;
+  /** The session in which the host wrote it, if it says. */
+  session?: string;
   proposals: LessonContent[];
   copy?: Copy & { isContext: boolean };
   /** All that is passed over, each with its reason. */
@@ -75,7 +77,7 @@ function planFile(file: SourceFile, named: boolean, survey: Survey): Partial<Sou
     hostPieces,
     settledPieces,
   };
-  let source = readSource(file);
+  let source = readSource({ ...file, isHostsMemory: isInside(memoryFolder, real) });
   if (loadedByHost && named) {
     source.notes.push('Claude Code loads it itself, so its candidates get no target; delete a rule from it once you accept it');
   } else if (loadedByHost) {
@@ -87,7 +89,7 @@ function planFile(file: SourceFile, named: boolean, survey: Survey): Partial<Sou
       notes: [`Claude Code loads its first ${host.ownMemory.loadedLines} lines itself, so only the rest is read`],
     };
   }
-  return { format: source.format, ...planConversion(file.path, source, origin, survey) };
+  return { format: source.format, session: source.session, ...planConversion(file.path, source, origin, survey) };
 }
 
 /** What the index says past the point where the host stops reading. */

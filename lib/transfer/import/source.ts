@@ -1,6 +1,7 @@
 import { basename, dirname } from 'node:path';
 import { expand } from 'brace-expansion';
-import { isRecord } from '../../base/json.ts';
+import { failure } from '../../base/errors.ts';
+import { isRecord, recordOf } from '../../base/json.ts';
 import { oneLine, printable, unique } from '../../base/text.ts';
 import { STARTER_FILES } from '../../context/files.ts';
 import type { Kind } from '../../lessons/lesson.ts';
@@ -9,6 +10,7 @@ import { withoutComments } from '../../markdown/prose.ts';
 import { splitList, unquote } from '../../markdown/typed-value.ts';
 import { redact } from '../../redact/redact.ts';
 import { withoutRegion } from '../export/region.ts';
+import { dataLanguage } from './structured.ts';
 
 /**
  * - `rules`: CLAUDE.md, AGENTS.md and their like. `cursor`: a rule whose front matter says when it applies.
@@ -25,6 +27,8 @@ export interface SourceFile {
   parentSiblings: string[];
   /** Its folder, if that lies below the top of the project. */
   subfolder?: string;
+  /** It is in the folder of the host's own memory, whatever that is called. */
+  isHostsMemory?: boolean;
 }
 
 export interface Source {
@@ -39,6 +43,8 @@ export interface Source {
   paths: string[];
   /** The kind of all that it says, where it names one. */
   kind?: Kind;
+  /** The session in which the host wrote it. */
+  session?: string;
   notes: string[];
 }
 
@@ -77,9 +83,14 @@ export function isRecognised(file: SourceFile): boolean {
 }
 
 export function readSource(file: SourceFile): Source {
+  const language = dataLanguage(usualName(file.path), file.text);
+  if (language && !isRuleFile(file.path))
+    throw failure(
+      `it is ${language} in a layout that clawlike does not know. Have its tool export markdown, or write its rules as a list in a .md file`,
+    );
   const text = withoutRegion(file.text);
   const redacted = redact(text);
-  const { fields, body, problem } = parseDocument(redacted, TEXT_FIELDS);
+  const { fields, body, problem } = parseDocument(language ? asCode(redacted) : redacted, TEXT_FIELDS);
   const format = formatOf(file, fields);
   const name = (format === 'openclaw' && openclawName(file)) || usualName(file.path);
   const globs = readGlobs(fields);
@@ -99,6 +110,7 @@ export function readSource(file: SourceFile): Source {
     always: paths.length === 0 && (forAllFiles || !onDemand),
     paths,
     kind: memoryKind(fields),
+    session: /^[\w-]{1,100}$/.exec(textField(fields.originSessionId ?? recordOf(fields.metadata).originSessionId) ?? '')?.[0],
     notes: [
       problem,
       text !== file.text && 'the region that "clawlike export" wrote is passed over',
@@ -107,11 +119,17 @@ export function readSource(file: SourceFile): Source {
   };
 }
 
+/** A rule file may be written as data, which a model reads well and which cannot be split into statements. */
+function asCode(text: string): string {
+  const fence = '~'.repeat((text.match(/~+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 3));
+  return `${fence}\n${text.trim()}\n${fence}`;
+}
+
 function formatOf(file: SourceFile, fields: Fields): Format {
   const name = usualName(file.path);
   const isWorkspace = (names: string[]): boolean => names.some((other) => usualName(other) === 'SOUL.md');
   if (/\.mdc$/i.test(name) || ['alwaysApply', ...GLOB_FIELDS].some((key) => key in fields)) return 'cursor';
-  if (memoryKind(fields)) return 'memory';
+  if (memoryKind(fields) || file.isHostsMemory) return 'memory';
   if (OPENCLAW_TITLE.test(file.text) || /^(?:IDENTITY|SOUL|USER|TOOLS)\.md$/.test(name)) return 'openclaw';
   if (isWorkspace(file.siblings) && STARTER_FILES.includes(name)) return 'openclaw';
   if (isWorkspace(file.siblings) && JOURNAL_NAMES.test(name)) return 'journal';

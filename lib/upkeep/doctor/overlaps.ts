@@ -26,7 +26,7 @@ export function contractFindings(files: ContextFile[]): Finding[] {
   return [...findings.values()];
 }
 
-export function checkAgreement(active: Lesson[], files: ContextFile[]): Checked {
+export function checkAgreement(active: Lesson[], files: ContextFile[], threshold?: number): Checked {
   const lines = files.flatMap((file) =>
     visibleLines(file).flatMap((line) => (/^[^#]/.test(line) ? { name: file.name, text: line.replace(/^\s*[-*] /, '') } : [])),
   );
@@ -34,7 +34,10 @@ export function checkAgreement(active: Lesson[], files: ContextFile[]): Checked 
     ...lines,
     ...oldestFirst(active).map((lesson) => ({ name: lesson.id, text: lesson.text, lesson })),
   ];
-  const { duplicates, contradictions, partial } = findPairs(statements.map(({ text }) => text));
+  const { duplicates, contradictions, partial } = findPairs(
+    statements.map(({ text }) => text),
+    threshold,
+  );
   // Lines of prose are often fragments, so two of them are not held against each other.
   const each = (pairs: Pair[], judge: (earlier: Statement, later: Lesson) => Finding | undefined): Finding[] =>
     pairs.flatMap(([first, second]) => {
