@@ -17,7 +17,7 @@ async function hostWithClassifier(t) {
 
 /** A reply that runs the command which the proposal offers. */
 function settleWith(verb) {
-  return (body) => bash(new RegExp(`clawlike ${verb} [\\w-]+(?=  \\()`).exec(textOf({ body }))?.[0] ?? 'false');
+  return (body) => bash(new RegExp(`clawlike ${verb} [\\w-]+-[\\da-f]{6}`).exec(textOf({ body }))?.[0] ?? 'false');
 }
 
 async function correctTheAgent(host, verb) {
@@ -144,4 +144,19 @@ test("a script's orders are recorded as such, and no model is asked about them",
   assert.match((await host.savedSessions())[0], /^scripted: /m);
   assert.deepEqual(await host.json(['lessons']), []);
   assert.equal(host.classifierCalls.length, 0);
+});
+
+test('after /clear, the recap has the session that was cleared', async (t) => {
+  const host = await hostWithMemory(t);
+  host.api.script.push('The importer is split.', 'Fresh.');
+  const terminal = await host.interactive();
+  await terminal.type('Split the importer in two');
+  await terminal.answered('The importer is split.');
+  await terminal.type('/clear');
+  await terminal.until('an empty screen', () => !terminal.screen.includes('The importer is split.'));
+  await terminal.type('Where were we');
+  await terminal.answered('Fresh.');
+  await terminal.exit();
+
+  assert.match(host.received, /Recent sessions[^<]*Split the importer in two/);
 });

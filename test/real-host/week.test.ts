@@ -62,7 +62,7 @@ async function learnFromHistory(host) {
 }
 
 async function teach(host) {
-  const acceptAsOffered = (body) => bash(/clawlike accept [\w-]+(?= {2}\()/.exec(textOf({ body }))?.[0] ?? 'false');
+  const acceptAsOffered = (body) => bash(/clawlike accept [\w-]+-[\da-f]{6}/.exec(textOf({ body }))?.[0] ?? 'false');
   host.api.script.push('Understood.', acceptAsOffered, 'That is settled.');
   const terminal = await host.interactive(['--allowedTools', 'Bash(clawlike:*)']);
   await terminal.type(NEW_RULE.quote);
