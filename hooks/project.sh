@@ -45,7 +45,7 @@ find_place() {
 
 # Sets $root, $store and $borrowed for a session that is now in $1, or fails if it has no memory.
 find_project() {
-  local home=${CLAUDE_PROJECT_DIR:-$1} home_common home_path
+  local home=${CLAUDE_PROJECT_DIR:-$1} home_common home_path checked_out
   borrowed=''
   find_repository "$home" || return
   if [ "$1" != "$home" ]; then
@@ -53,7 +53,15 @@ find_project() {
     find_repository "$1"
     if [ "$common" != "$home_common" ] || [[ -z $common && $here != "$home_path"/* ]]; then find_repository "$home"; fi
   fi
-  if ! find_memory "$here" "$top"; then
+  if find_memory "$here" "$top"; then
+    # A branch can be older than a nested memory, and have the one above it.
+    checked_out=$root
+    if [ "$root" != "$here" ] && [ -d "$common/clawlike/places" ] && find_place && [[ $root == "$checked_out"/* ]]; then
+      borrowed=1
+    else
+      root=$checked_out
+    fi
+  else
     { [[ $common == */.git && $common != "$top/.git" ]] && find_memory "${common%/.git}${here#"$top"}" "${common%/.git}"; } ||
       find_place || return
     # shellcheck disable=SC2034 # read by slots.sh

@@ -1,5 +1,5 @@
 import { mkdirSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { listFolder, readOwn, remove, signature, stat, writeAtomic } from '../base/files.ts';
 import type { Repository } from '../base/repository.ts';
 import { fingerprint, unique } from '../base/text.ts';
@@ -9,28 +9,32 @@ import { peekMergeBase, peekTips, teamTip } from '../git/tips.ts';
 import { readCache, writeCache } from '../project/cache.ts';
 import { forgetPlace, isPlace, memoryPath, notePlace, placePath } from '../project/places.ts';
 import type { Project } from '../project/project.ts';
-import { describeProject } from '../project/project.ts';
+import { describeBorrowed } from '../project/project.ts';
 import { repositoryStorePath } from '../project/store.ts';
 
-/** The memory of the first of `folders` that has one on the default branch, for a checkout from before it was set up. */
-export function borrowFromBranch(repository: Repository, folders: string[]): Project | undefined {
+/** Those of `folders` that have a memory on another branch, each now with a copy of it. `found` is a memory that is checked out. */
+export function borrowFromBranch(repository: Repository, folders: string[], found: Project | undefined): string[] {
   const stamp = fingerprint(refFiles(repository).map(signature).join());
-  try {
-    for (const folder of folders) {
-      const own = describeProject(folder, folder, repository);
-      const context = join(placePath(repository, own.place, 'borrowed'), 'context');
-      const project: Project = { ...own, borrowed: 'branch', context };
-      if (readCache<string>(project, 'borrowed') === stamp && stat(context)) return project;
-      if (!copyMemory(repository, relative(repository.top, folder))) continue;
+  const borrow = (folder: string): boolean => {
+    const project = describeBorrowed(folder, repository);
+    if (readCache<string>(project, 'borrowed') === stamp && stat(project.context)) return true;
+    if (copyMemory(repository, project.place)) {
       writeCache(project, 'borrowed', stamp);
-      return project;
+      return true;
     }
+    // No branch has it, and the hooks must not take it for the nearest memory again.
+    if (found) forgetPlace(repository, project.place);
+    return false;
+  };
+  try {
+    const borrowed = folders.filter(borrow);
     // An empty list tells the hooks that there is nothing to look for.
     if (stat(`${repository.commonDir}/clawlike`)) mkdirSync(repositoryStorePath(repository, 'places'), { recursive: true });
+    return borrowed;
   } catch {
     // Without a git that runs, or a store that can be written, only files count.
+    return [];
   }
-  return undefined;
 }
 
 /** Copies a place's context files and settings into the store. Its lessons are read from git, as on any branch. */

@@ -7,7 +7,7 @@ import { readTextFile } from '../base/text-file.ts';
 import { MEGABYTE } from '../base/units.ts';
 import { listField, parseDocument } from '../markdown/frontmatter.ts';
 import { conflictProblem, withoutComments } from '../markdown/prose.ts';
-import type { Project } from '../project/project.ts';
+import { contextOf, type Project } from '../project/project.ts';
 import { withoutPending } from './pending.ts';
 
 export interface ContextFile {
@@ -76,7 +76,7 @@ export function loadContext(project: Project): Context {
 
 /** The memories above a nested one, as far as their context files go. */
 export const memoriesAbove = (project: Project): Project[] =>
-  project.above.map((root) => ({ ...project, root, context: join(root, '.clawlike/context') }));
+  project.above.map((root) => ({ ...project, root, context: contextOf(project, root) }));
 
 /** What the memories above say, the outermost first, under names such as `../AGENTS.md`. */
 export function loadInherited(project: Project): ContextFile[] {

@@ -4,7 +4,7 @@ import { ancestors } from '../base/repository.ts';
 import { listField } from '../markdown/frontmatter.ts';
 import { listPlaces } from '../project/places.ts';
 import type { Project } from '../project/project.ts';
-import { describeProject, hasMemory } from '../project/project.ts';
+import { describeBorrowed, describeProject, hasMemory } from '../project/project.ts';
 import type { Session } from '../sessions/session-file.ts';
 import type { LessonContent } from './lesson.ts';
 
@@ -43,6 +43,7 @@ export function isForHere({ place }: Project, { memory = '' }: LessonContent): b
 export function homeOfLesson(project: Project, { memory }: LessonContent): Project {
   const { repository, boundary } = project;
   const root = memory === undefined ? project.root : resolve(boundary, memory);
+  if (repository && project.above.includes(root) && !hasMemory(root)) return describeBorrowed(root, repository);
   if (!repository || root === project.root || !isInside(boundary, root) || !hasMemory(root)) return project;
   return { ...describeProject(root, join(repository.top, relative(boundary, root)), repository), inCloud: project.inCloud };
 }

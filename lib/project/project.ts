@@ -3,6 +3,7 @@ import { isInside, realPath, stat } from '../base/files.ts';
 import { cacheHome } from '../base/homes.ts';
 import type { Repository } from '../base/repository.ts';
 import { ancestors, findRepository } from '../base/repository.ts';
+import { placePath } from './places.ts';
 
 export interface Project {
   /** The folder that holds `.clawlike/`. */
@@ -75,6 +76,16 @@ export function describeProject(root: string, workFolder: string, repository: Re
     cache: cacheOf(root),
   };
 }
+
+/** The memory of a folder that has one only on another branch. */
+export function describeBorrowed(folder: string, repository: Repository): Project {
+  const own = describeProject(folder, folder, repository);
+  return { ...own, borrowed: 'branch', context: join(placePath(repository, own.place, 'borrowed'), 'context') };
+}
+
+/** The context folder of a memory above the project's. */
+export const contextOf = ({ repository }: Project, root: string): string =>
+  repository && !hasMemory(root) ? describeBorrowed(root, repository).context : join(root, '.clawlike/context');
 
 /** The cache mirrors the path, so that bash can find it without hashing. */
 export const cacheOf = (root: string): string => join(cacheHome(), 'projects', root, '@');

@@ -8,7 +8,7 @@ import { clip, fingerprint } from '../base/text.ts';
 import { readTextFile } from '../base/text-file.ts';
 import { MEGABYTE } from '../base/units.ts';
 import { placePath } from './places.ts';
-import type { Project } from './project.ts';
+import { contextOf, type Project } from './project.ts';
 import { parseDotEnv } from './settings-dotenv.ts';
 import { checkSetting, describeSetting, isSettingKey, SETTING_KEYS, type SettingKey, type Settings } from './settings-schema.ts';
 
@@ -43,7 +43,7 @@ export const placeSettingsFile = ({ repository, place }: Project): string | unde
 function inheritedFiles(project: Project): string[] {
   const placeFile = (root: string): string[] =>
     [placeSettingsFile({ ...project, place: relative(project.boundary, root) }) ?? []].flat();
-  return project.above.flatMap((root) => [join(root, '.clawlike/config.json'), ...placeFile(root)]);
+  return project.above.flatMap((root) => [join(dirname(contextOf(project, root)), 'config.json'), ...placeFile(root)]);
 }
 
 /** Every file that settings are read from. */

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { assertHolds, assertLacks } from '../support/assertions.ts';
@@ -81,4 +81,44 @@ test('a session at the top that edited only a nested memory teaches that one, an
   await chat.turn('#lesson Sign every release tag.');
   await box.ok(['accept', 'use-css', 'sign-every']);
   assert.deepEqual([await inForce(box, api), (await inForce(box, web)).length], [['Sign every release tag.'], 2]);
+});
+
+for (const [lacks, gone] of [
+  ['the nested memory', ['web/.clawlike']],
+  ['the memory above', ['.clawlike']],
+  ['both memories', ['.clawlike', 'web/.clawlike']],
+]) {
+  test(`a branch that is older than ${lacks} has the lessons and context of both`, async (t) => {
+    const { box, web } = await monorepo(t, '--lessons', 'side');
+    box.write('.clawlike/context/AGENTS.md', '---\ncontract: Rules.\n---\n- Write changelogs.\n');
+    box.write('web/index.html', '');
+    box.git(['add', '-A']);
+    const both = box.git(['write-tree']);
+    box.git(['rm', '-rqf', ...gone]);
+    const old = box.git(['commit-tree', '-m', 'Before', box.git(['write-tree'])]);
+    box.git(['reset', '-q', '--hard', box.git(['commit-tree', '-m', 'After', '-p', old, both])]);
+    const npm = await teach(box, 'Never run npm.', ['--command', 'npm', '--action', 'deny']);
+    await box.ok(['publish', '--here']);
+    await teach(box, 'Never run sass.', ['--command', 'sass', '--action', 'deny'], web);
+
+    box.git(['switch', '-q', '-c', 'hotfix', old]);
+    await box.ok(['edit', npm, '--text', 'No npm.'], { cwd: web });
+    assert.deepEqual([await inForce(box, web), await inForce(box)], [['Never run sass.', 'No npm.'], ['No npm.']]);
+    assertHolds(await box.transcript({ cwd: web }).start(), 'Write changelogs.');
+    assert.ok(!(await isDenied(box, 'sass a.scss')));
+    box.useHookScripts();
+    assert.ok((await isDenied(box, 'sass a.scss', web)) && (await isDenied(box, 'npm install', web)));
+    assert.equal(box.git(['status', '--porcelain']), '');
+  });
+}
+
+test('a nested memory that is deleted before any branch has it gives way to the one above', async (t) => {
+  const box = await memory(t);
+  const cwd = join(box.repo, 'web');
+  mkdirSync(cwd);
+  await box.ok(['init', '--no-wire', '--here'], { cwd });
+  await box.ok(['lessons'], { cwd });
+  rmSync(join(cwd, '.clawlike'), { recursive: true });
+  const id = await teach(box, 'Sign every tag.', [], cwd);
+  assert.ok(existsSync(join(box.repo, LESSONS, `${id}.md`)));
 });

@@ -13,7 +13,7 @@ import { NONE, removalOf } from './format.ts';
 import { withCarried } from './migrate.ts';
 import type { Cover, Resolved } from './overlay.ts';
 import { checkoutOf } from './overlay.ts';
-import type { Survey, Tree } from './survey.ts';
+import type { Survey } from './survey.ts';
 import { lagsBehind, takeSurvey, versionIn } from './survey.ts';
 import { findTurnedDown } from './turned-down.ts';
 
@@ -32,7 +32,7 @@ export const surveyProject = (project: Project): Survey =>
 /** The paths of the project's lessons that the journal knows, or that the default branch has changed. */
 function disputedPaths(project: Project, { ledger, trees }: Survey): string[] {
   const folders = placesOf(project).map((place) => memoryPath(place, 'lessons'));
-  const fork: Tree = project.borrowed === 'branch' ? new Map() : trees.fork;
+  const { fork } = trees;
   const paths = new Set(Object.keys(ledger.entries));
   for (const tree of new Set([trees.local, trees.team])) {
     if (tree === fork) continue;
@@ -44,7 +44,7 @@ function disputedPaths(project: Project, { ledger, trees }: Survey): string[] {
 
 export function resolveOverlay(project: Project, survey: Survey = surveyProject(project)): Resolved {
   const { repository, head, main, ledger, trees, unwritten } = survey;
-  const covers = disputedPaths(project, survey).flatMap((path) => coverOf(survey, path, project.borrowed === 'branch') ?? []);
+  const covers = disputedPaths(project, survey).flatMap((path) => coverOf(survey, path) ?? []);
   covers.sort((a, b) => Number(b.from === 'journal') - Number(a.from === 'journal'));
   const blobs = unique(covers.map(({ version }) => version).filter((version) => version !== NONE));
   const objects = peekObjects(repository.top, blobs);
@@ -84,10 +84,10 @@ export function defaultVersion({ trees }: Survey, path: string, entry: Entry | u
   return local !== parted && !entry?.known.includes(local) ? local : team;
 }
 
-function coverOf(survey: Survey, path: string, isBorrowed: boolean): Cover | undefined {
+function coverOf(survey: Survey, path: string): Cover | undefined {
   const { trees, main, ledger } = survey;
   const entry = ledger.entries[path];
-  const [head, fork] = [versionIn(trees.head, path), isBorrowed ? NONE : versionIn(trees.fork, path)];
+  const [head, fork] = [versionIn(trees.head, path), versionIn(trees.fork, path)];
   const onDefault = main ? defaultVersion(survey, path, entry) : head;
   const isOpen = entry !== undefined && !entry.closed;
   const version = isOpen ? entry.version : onDefault;
