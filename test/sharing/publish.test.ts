@@ -318,3 +318,40 @@ test("an agent's push is told to the user", async (t) => {
   await box.ok(['publish', '--push'], { env: { CLAUDECODE: '1' } });
   assertHolds(await noticesAtStart(box), 'Pushed 1 lesson change on clawlike-lessons/');
 });
+
+test('a revert holds though clawlike never saw the merges that came before it', async (t) => {
+  const { box, theirs } = await team(t, '--lessons', 'side');
+  const id = await teach(box, 'Sign every tag.');
+  const merge = async () => {
+    const { branch } = await box.json(['publish', '--push']);
+    theirs('fetch', '-q');
+    theirs('restore', '--source', `origin/${branch}`, '--staged', '--worktree', '.clawlike');
+    theirs('commit', '-q', '-m', 'Lessons');
+    theirs('push', '-q');
+  };
+  await merge();
+  box.git(['pull', '-q']);
+  await box.ok(['edit', id, '--text', 'Sign release tags.']);
+  await merge();
+  box.git(['pull', '-q']);
+  box.git(['switch', '-q', '-c', 'topic']);
+  box.git(['revert', '--no-edit', 'HEAD']);
+  box.git(['switch', '-q', 'main']);
+  assert.deepEqual(await inForce(box), ['Sign every tag.']);
+});
+
+test('going back to the old words holds though the new ones were merged meanwhile', async (t) => {
+  const { box, theirs } = await team(t, '--lessons', 'side');
+  const id = await teach(box, 'Sign every tag.');
+  await box.ok(['publish', '--here']);
+  box.git(['push', '-q']);
+  await box.ok(['edit', id, '--text', 'Sign release tags.']);
+  const { branch } = await box.json(['publish', '--push']);
+  theirs('pull', '-q');
+  theirs('merge', '-q', '--squash', `origin/${branch}`);
+  theirs('commit', '-q', '-m', 'Lessons');
+  theirs('push', '-q');
+  await box.ok(['edit', id, '--text', 'Sign every tag.']);
+  box.git(['pull', '-q']);
+  assert.deepEqual(await inForce(box), ['Sign every tag.']);
+});

@@ -20,6 +20,8 @@ export interface DefaultBranchFacts {
   /** What it has gained since the ledger's `tip`, and the decisions that those commits name. */
   commits: Commit[];
   keys: Set<string>;
+  /** Whether the decision is a commit of the user's that was made on top of this one, which then says nothing of its fate. */
+  precedes(commit: Commit, key: string): boolean;
   /** What the remote has on the branch that `publish` made, as last fetched. */
   review: { versionOf(path: string): Version } | 'gone' | undefined;
 }
@@ -137,13 +139,15 @@ function fateOf(path: string, entry: Entry, pushed: number, facts: DefaultBranch
     return own.length > 0 && !own.includes(keys[0] ?? '');
   };
   const changes = facts.commits.flatMap((commit) =>
-    isOutdated(commit) ? [] : commit.changes.filter((one) => one.path === path),
+    isOutdated(commit) || facts.precedes(commit, keys[0] ?? '') ? [] : commit.changes.filter((one) => one.path === path),
   );
   // A decision that changes nothing there stays open, against an old branch that is yet to be merged.
   if (there === version) return version !== base || changes.length > 0 ? 'arrived' : 'waits';
   if (there !== base && facts.areAlike(there, version)) return 'arrived';
 
-  if (changes.some(({ before, after = NONE }) => after === version || before === version)) return 'overtaken';
+  // Only on a local branch can it have arrived earlier and still be open.
+  if (changes.some(({ before, after = NONE }) => after === version || (before === version && !facts.isRemote)))
+    return 'overtaken';
   if (there === sent?.reviewed) return 'overruled';
   if (facts.keys.has(keys[0] ?? '')) return 'overruled';
   if (there === base || known.includes(there)) return 'waits';

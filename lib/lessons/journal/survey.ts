@@ -132,7 +132,7 @@ function followGit(survey: Survey, folders: string[]): Survey {
     since: Math.max(since, ...moves.map(({ seconds }) => seconds)),
   });
   const open = openPaths(ledger, folders);
-  const followed = followDefault(ledger, open, askDefault({ ...survey, ledger }, open, folders));
+  const followed = followDefault(ledger, open, askDefault({ ...survey, ledger }, open, folders, commits));
   return { ...survey, ledger: { ...followed.ledger, tip: teamTip(main) }, turns: [...adopted.turns, ...followed.turns] };
 }
 
@@ -170,6 +170,7 @@ function askDefault(
   { repository: { top }, main, ledger, trees, inReview }: Survey,
   open: string[],
   folders: string[],
+  own: BranchCommit[],
 ): DefaultBranchFacts {
   const versionOf = (path: string): Version => versionIn(trees.team, path);
   const entryAt = (path: string): Ledger['entries'][string] => ledger.entries[path] as Ledger['entries'][string];
@@ -184,6 +185,9 @@ function askDefault(
   const range = ['--ignore-missing', `${team}`, ...(ledger.tip ? [`^${ledger.tip}`] : []), sinceDecided(ledger, open)];
   const isOut = waiting.some((path) => entryAt(path).onBranch || entryAt(path).sent);
   const messages = hasMoved && isOut ? peekGit(top, ['log', '--format=%b', `--grep=${KEY_WORDS}`, ...range, '--']).stdout : '';
+
+  const adopted = own.filter(({ id }) => hasMoved && open.some((path) => id.startsWith(entryAt(path).keys[0] ?? NONE)));
+  const later = new Map(adopted.map(({ id }) => [id.slice(0, 8), peekGit(top, ['rev-list', ...range, `^${id}^`, '--']).stdout]));
 
   const changed = waiting.filter((path) => versionOf(path) !== entryAt(path).base);
   const blobs = changed.flatMap((path) => [entryAt(path).version, versionOf(path)]).filter((version) => version !== NONE);
@@ -200,6 +204,7 @@ function askDefault(
     areAlike: (one, other) => sayTheSame(textOf(one), textOf(other)),
     commits: hasMoved ? peekCommits(top, ['--first-parent', '-m', ...range, '--', ...folders]) : [],
     keys: new Set(keysIn(messages.toString())),
+    precedes: ({ id }, key) => later.get(key)?.includes(id) === false,
     review: asked.length > 0 ? { versionOf: (path) => versionIn(reviewed(inReview), path) } : inReview ? undefined : 'gone',
   };
 }
