@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { listFolder, readOwn, remove, signature, stat, writeAtomic } from '../base/files.ts';
 import type { Repository } from '../base/repository.ts';
 import { fingerprint, unique } from '../base/text.ts';
+import { peekGit } from '../git/git.ts';
 import { filesOf, peekObjects } from '../git/objects.ts';
 import { refFiles } from '../git/ref-files.ts';
 import { peekMergeBase, peekTips, teamTip } from '../git/tips.ts';
@@ -50,9 +51,13 @@ function copyMemory(repository: Repository, place: string): boolean {
   const trees = peekObjects(top, commits.map(contextOf));
   const index = trees.findIndex((tree) => tree?.type === 'tree');
   const [source, tree] = [commits[index], trees[index]];
-  // A branch that had the memory and has it no more has removed it.
+  // A branch that had the memory and has it no more has removed it, unless a sparse checkout only leaves it out.
   const fork = source && peekMergeBase(repository, 'HEAD', [source]);
-  if (!source || !tree || peekObjects(top, ['HEAD', fork ?? 'HEAD'].map(contextOf)).some(Boolean)) {
+  const isSparse = (): boolean =>
+    peekGit(top, ['ls-files', '-t', '--', memoryPath(place, 'context')])
+      .stdout.toString('utf8')
+      .startsWith('S ');
+  if (!source || !tree || (peekObjects(top, ['HEAD', fork ?? 'HEAD'].map(contextOf)).some(Boolean) && !isSparse())) {
     if (source) forgetPlace(repository, place);
     return false;
   }

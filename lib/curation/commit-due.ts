@@ -4,6 +4,7 @@ import { readOwn } from '../base/files.ts';
 import type { Repository } from '../base/repository.ts';
 import { shellWord } from '../base/text.ts';
 import { editTextFile, writeBytes } from '../base/text-file.ts';
+import { fold } from '../base/tokens.ts';
 import { removePending } from '../context/pending.ts';
 import { commitPaths } from '../git/branch-commit.ts';
 import { askGit, findIgnored, git, gitAuthor } from '../git/git.ts';
@@ -144,9 +145,11 @@ async function messageOfDue(project: Project, { of, files }: Due): Promise<strin
 function tellOfProposal(project: Project, id: string): void {
   const lesson = readLesson(project, { id, scope: 'personal', path: lessonPath(project, 'personal', id) });
   if (!readOwn(join(project.context, 'MEMORY.md'))?.includes(id)) return;
+  // With no model, the lesson often is the very sentence that was said.
+  const isVerbatim = fold(lesson.source.quote ?? '').includes(fold(lesson.text).replace(/\.$/, ''));
   leaveNotice(
     project,
-    `"${lessonLine(lesson, 100)}" was left unsettled, so it is committed as a pending line of MEMORY.md, without your own words. To take it out: clawlike reject ${shellWord(id)}`,
+    `"${lessonLine(lesson, 100)}" was left unsettled, so it is committed as a pending line of MEMORY.md${isVerbatim ? '' : ', without your own words'}. To take it out: clawlike reject ${shellWord(id)}`,
   );
 }
 

@@ -120,7 +120,7 @@ async function writeJournal(project: Project, { files, message }: Change): Promi
 function whyAside(project: Project, survey: Survey, paths: string[]): string | undefined {
   const { main, trees } = survey;
   if (project.borrowed === 'checkout') return `this worktree uses the memory of the main checkout, ${project.root}`;
-  if (project.borrowed) return 'this branch is older than .clawlike/';
+  if (project.borrowed) return 'this branch is older than .clawlike/, or this checkout leaves it out';
   // A commit on top of the outdated file would make this branch conflict with the default one.
   const isBehind = (path: string): boolean =>
     ![trees.fork, trees.head].some((own) => versionIn(own, path) === defaultVersion(survey, path, undefined));

@@ -25,5 +25,6 @@ export function refFiles({ gitDir, commonDir }: Repository): string[] {
     ...defaults,
     ...worktrees,
   ];
-  return [...new Set([`${gitDir}/HEAD`, `${gitDir}/reftable`, ...shared.map((name) => `${commonDir}/${name}`)])];
+  const own = ['HEAD', 'reftable', 'info/sparse-checkout'].map((name) => `${gitDir}/${name}`);
+  return [...new Set([...own, ...shared.map((name) => `${commonDir}/${name}`)])];
 }

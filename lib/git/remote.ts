@@ -85,10 +85,9 @@ async function talk({ repository, name, timeoutMs }: Remote, args: string[]): Pr
   }
   const verdict = /^!\t.*\t(.*)$/m.exec(stdout)?.[1] ?? '';
   const said = stderr.split('\n').filter((line) => /^(?:remote|fatal|error): ./.test(line) && !line.includes('failed to push'));
-  const message = clip(
-    oneLine(redact(`${name}: ${verdict} ${said.slice(0, 2).join(' ') || (verdict ? '' : stderr || 'git gave no reason')}`)),
-    300,
-  );
+  const reasons = said.slice(0, 2).map((line) => line.replace(/^(?:fatal|error): /, '').replace(/\.?\s*$/, ''));
+  const reason = reasons.join('; ') || (verdict ? '' : stderr || 'git gave no reason');
+  const message = clip(oneLine(redact(`${name}: ${verdict} ${reason}`)), 300);
   if (verdict.startsWith('[rejected]')) return { ok: false, kind: 'diverged', message };
   return {
     ok: false,

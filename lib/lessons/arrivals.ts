@@ -77,7 +77,10 @@ function findChanges(project: Project, { top, commonDir }: Repository, tips: str
     for (const { path, before, after } of own.filter((change) => isLessonPath(change.path))) {
       const entry = entries[path];
       // The journal tells of what became of this clone's own decisions.
-      const isOwn = entry && (entry.version === (after ?? NONE) || keysIn(commit.body).some((key) => entry.keys.includes(key)));
+      const isOwn =
+        entry &&
+        ([entry.version, entry.overruledBy].includes(after ?? NONE) ||
+          keysIn(commit.body).some((key) => entry.keys.includes(key)));
       if (isOwn) changes.delete(path);
       else
         changes.set(path, {
@@ -134,5 +137,7 @@ function describeArrivals(arrivals: Arrival[], unread: NetChange[]): string[] {
     lines.push(
       `${count(unread.length, 'lesson was', 'lessons were')} changed by ${people(unread)}, which holds in this partial clone once you pull.`,
     );
-  return lines.map((line, index) => oneLine(index === lines.length - 1 ? `${line} See "clawlike log".` : line));
+  return lines
+    .map((line) => oneLine(line).replace(/([.!?]")\.$/, '$1'))
+    .map((line, index) => (index === lines.length - 1 ? `${line} See "clawlike log".` : line));
 }

@@ -46,7 +46,9 @@ export async function readLessonCommits(project: Project): Promise<SourcedCommit
     onBranches.filter((commit) => !commit.published),
     published,
   );
-  const inJournal = withoutRepeats(decisions, [...published, ...others]).map((commit) => asDecision(survey, commit));
+  // Taking the quotes out for publishing is no decision.
+  const decided = decisions.filter(({ subject }) => !/^(?:Prepare to publish$|Publish on )/.test(subject));
+  const inJournal = withoutRepeats(decided, [...published, ...others]).map((commit) => asDecision(survey, commit));
   const shown = new Map([...published, ...others].map((commit) => [commit.id, commit]));
   return [...inJournal, ...onBranches.flatMap(({ id }) => shown.get(id) ?? [])];
 }

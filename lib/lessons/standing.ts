@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import type { Project } from '../project/project.ts';
 import { isPendingOnly } from './find.ts';
 import type { Entry } from './journal/format.ts';
-import { isInConflict } from './journal/format.ts';
+import { isInConflict, isInReview } from './journal/format.ts';
 import { loadOverlay, versionsOfFile } from './journal/overlay.ts';
 import { surveyProject } from './journal/resolve.ts';
 import type { Survey } from './journal/survey.ts';
@@ -40,7 +40,7 @@ export function progressOf({ trees, ledger }: Survey, path: string, entry: Entry
   const onDefault = versionIn(trees.team, path);
   if (entry.closed || entry.version === onDefault) return 'published';
   if (isInConflict(entry, onDefault)) return 'conflict';
-  return entry.sent && entry.sent.round <= (ledger.publication?.pushed ?? 0) ? 'in-review' : 'unpublished';
+  return isInReview(ledger, path) ? 'in-review' : 'unpublished';
 }
 
 /** How many of the clone's decisions have got how far. */

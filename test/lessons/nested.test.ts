@@ -122,3 +122,10 @@ test('a nested memory that is deleted before any branch has it gives way to the 
   const id = await teach(box, 'Sign every tag.', [], cwd);
   assert.ok(existsSync(join(box.repo, LESSONS, `${id}.md`)));
 });
+
+test('publish and edit say which memory a lesson is in', async (t) => {
+  const { box, web } = await monorepo(t, '--lessons', 'side');
+  const [top, nested] = [await teach(box, 'Sign every tag.'), await teach(box, 'Use CSS modules.', [], web)];
+  assertHolds(await box.ok(['publish', '--dry-run']), `(${top})`, `(${nested}, in web/)`);
+  assertHolds(await box.ok(['edit', top, '--text', 'Sign tags.'], { cwd: web }), 'team, in ../,');
+});

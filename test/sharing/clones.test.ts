@@ -108,3 +108,14 @@ test('publish follows a default branch that was renamed on the remote', async (t
   const { branch, base } = await box.json(['publish', '--push'], { cwd: mate });
   assert.deepEqual([base, subjects(box, `stable..${branch}`, remote)], ['origin/stable', [`Learn: ${PNPM}`]]);
 });
+
+test('a sparse checkout that leaves the memory out has its lessons, and can teach', async (t) => {
+  const { box } = await team(t);
+  await teach(box, PNPM);
+  box.git(['push', '-q']);
+  box.git(['sparse-checkout', 'set', 'web']);
+  await teach(box, TAGS);
+  assert.deepEqual([await inForce(box), box.git(['status', '--porcelain'])], [[TAGS, PNPM], '']);
+  box.git(['sparse-checkout', 'disable']);
+  assert.deepEqual(await inForce(box), [TAGS, PNPM]);
+});

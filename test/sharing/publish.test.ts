@@ -355,3 +355,35 @@ test('going back to the old words holds though the new ones were merged meanwhil
   box.git(['pull', '-q']);
   assert.deepEqual(await inForce(box), ['Sign every tag.']);
 });
+
+test('a branch that is written and not pushed still waits, and taking the quotes out is no edit', async (t) => {
+  const { box } = await team(t, '--lessons', 'side');
+  await box.transcript().settledTurn('we use pnpm here, never npm');
+  await box.ok(['accept', 'we-use-pnpm']);
+  await box.ok(['publish', '--no-quotes']);
+  box.letPass(2 * 86_400);
+  assertHolds(await noticesAtStart(box), '1 team lesson change is in this clone only');
+  assertLacks(await box.ok(['log']), 'edited');
+});
+
+test("the pull request's text follows a reviewer's words, and their merge is told once", async (t) => {
+  const { box, theirs, byHand } = await team(t, '--lessons', 'side');
+  const calls = fakeGh(box);
+  const id = await teach(box, 'Sign every tag.');
+  const { branch } = await box.json(['publish', '--pr']);
+  await noticesAtStart(box);
+  theirs('fetch', '-q');
+  theirs('switch', '-q', branch);
+  byHand(id, (text) => text.replace('every tag', 'release tags'));
+  theirs('push', '-q');
+  await box.ok(['publish', '--pr']);
+  assertHolds(calls().at(-1).at(-1), 'Sign release tags.');
+  theirs('switch', '-q', 'main');
+  theirs('merge', '-q', '--squash', branch);
+  theirs('commit', '-q', '-m', 'Lessons');
+  theirs('push', '-q');
+  box.git(['fetch', '-q']);
+  const told = await noticesAtStart(box);
+  assertHolds(told, 'The review settled on another version');
+  assertLacks(told, 'arrived');
+});

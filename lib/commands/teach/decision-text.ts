@@ -1,3 +1,4 @@
+import { dirname, relative } from 'node:path';
 import { shellWord, unique } from '../../base/text.ts';
 import type { Decision } from '../../curation/apply-decision.ts';
 import { describeBacktest, describeTriggers, guardHint } from '../../guards/describe.ts';
@@ -54,7 +55,7 @@ function decisionLines(project: Project, decided: Decided): Line[] {
     `  ${lesson.id}: ${describeHome(project, decided)}`,
     triggers ? `  Guard: ${triggers}` : undefined,
     ...(backtest ? [`  Backtest: ${describeBacktest(backtest)}.`, ...exampleLines(backtest, '    ')] : []),
-    guard && `  Nothing enforces it. ${guard}`,
+    guard ? `  Nothing enforces it. ${guard}` : undefined,
     stale && `  Possibly stale: ${stale}. To cite another file: clawlike edit ${shellWord(lesson.id)} --cite FILE`,
     ...replacedLines(decided).map((line) => `  ${line}`),
     recorded !== '' && `  ${recorded}`,
@@ -67,5 +68,7 @@ function describeHome(project: Project, { lesson, inline }: Decision): string {
     return `a bullet in ${displayPath(project, lesson.path)}${describeTriggers(lesson) && ', which cannot guard: its triggers are gone'}`;
   if (lesson.status === 'rejected') return 'it will not be proposed again';
   if (lesson.status !== 'active') return `${lesson.scope}, ${lesson.status}`;
-  return `${lesson.scope}, ${lesson.target ? `loaded with ${lesson.target} in every session` : 'recalled when it is relevant (--target loads it always)'}`;
+  const memory = dirname(dirname(dirname(lesson.path)));
+  const elsewhere = lesson.scope === 'team' && memory !== project.root ? `, in ${relative(project.root, memory)}/` : '';
+  return `${lesson.scope}${elsewhere}, ${lesson.target ? `loaded with ${lesson.target} in every session` : 'recalled when it is relevant (--target loads it always)'}`;
 }

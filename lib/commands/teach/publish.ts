@@ -66,11 +66,11 @@ Nothing is checked out. Running it again updates the same branch, and keeps a re
     });
 
 function lessonLines({ lessons }: Published): Line[] {
-  return lessons.flatMap(({ id, change, lesson, quote, state }) => {
+  return lessons.flatMap(({ id, memory, change, lesson, quote, state }) => {
     const guard = change !== 'forget' && lesson.status === 'active' && describeTriggers(lesson);
     const status = change !== 'forget' && lesson.status !== 'active' ? `; now ${lesson.status}` : '';
     return [
-      `${VERBS[change]}: ${lessonLine(lesson, 200)} (${id}${status}${STATES[state]})`,
+      `${VERBS[change]}: ${lessonLine(lesson, 200)} (${id}${memory && `, in ${memory}`}${status}${STATES[state]})`,
       guard ? `  Guard: ${guard}` : undefined,
       quote && `  Quote, which becomes public: "${clip(oneLine(quote), 600)}"`,
     ];

@@ -106,8 +106,8 @@ export function followDefault(ledger: Ledger, paths: string[], facts: DefaultBra
     const what = there === entry.base ? 'dropped in review' : 'changed in review';
     if (fate === 'overruled') turns.push({ what, path, version: entry.version, isNew: entry.base === NONE });
     const { sent: _sent, ...unsent } = entry;
-    if (fate === 'overruled' || fate === 'overtaken' || (fate === 'arrived' && facts.isRemote))
-      entries[path] = { ...unsent, closed: true };
+    if (fate === 'overruled') entries[path] = { ...unsent, closed: true, overruledBy: there };
+    else if (fate === 'overtaken' || (fate === 'arrived' && facts.isRemote)) entries[path] = { ...unsent, closed: true };
     else if (fate === 'arrived') entries[path] = { ...unsent, version: there, known: unique([there, ...entry.known]) };
     else entries[path] = entry;
   }

@@ -31,6 +31,8 @@ export interface Entry {
   sent?: Sent;
   /** The default branch has the last word again. */
   closed?: true;
+  /** What the team took in its place. */
+  overruledBy?: Version;
 }
 
 /** A decision on the branch that `publish` made. */
@@ -103,6 +105,12 @@ export function withDecision(earlier: Entry | undefined, { version, key, at, rep
 /** Somebody else has changed the lesson on the default branch since this was decided. */
 export const isInConflict = ({ closed, base, known }: Entry, onDefault: Version): boolean =>
   !closed && onDefault !== base && !known.includes(onDefault);
+
+/** `publish` has put it on its branch, and that has reached the remote. */
+export function isInReview({ entries, publication }: Ledger, path: string): boolean {
+  const round = entries[path]?.sent?.round;
+  return round !== undefined && round <= (publication?.pushed ?? 0);
+}
 
 /** The line by which the journal knows a decision again in a commit. It survives a rebase, and most squashes. */
 const keyLine = (key: string): string => `Decision ${key} ${KEY_WORDS}.`;

@@ -1,5 +1,6 @@
 import { dirname, join, relative } from 'node:path';
 import { decodeText } from '../../base/encoding.ts';
+import { stat } from '../../base/files.ts';
 import type { Repository } from '../../base/repository.ts';
 import { fingerprint, unique } from '../../base/text.ts';
 import { MEGABYTE } from '../../base/units.ts';
@@ -9,11 +10,11 @@ import { memoryPath } from '../../project/places.ts';
 import type { Project } from '../../project/project.ts';
 import { isLessonPath } from './follow.ts';
 import type { Entry, Version } from './format.ts';
-import { NONE, removalOf } from './format.ts';
+import { isInReview, NONE, removalOf } from './format.ts';
 import { withCarried } from './migrate.ts';
 import type { Cover, Resolved } from './overlay.ts';
 import { checkoutOf } from './overlay.ts';
-import type { Survey } from './survey.ts';
+import type { Survey, Tree } from './survey.ts';
 import { lagsBehind, takeSurvey, versionIn } from './survey.ts';
 import { findTurnedDown } from './turned-down.ts';
 
@@ -42,7 +43,19 @@ function disputedPaths(project: Project, { ledger, trees }: Survey): string[] {
   return [...paths].filter((path) => folders.includes(dirname(path)) && isLessonPath(path));
 }
 
-export function resolveOverlay(project: Project, survey: Survey = surveyProject(project)): Resolved {
+/** Where a sparse checkout leaves a whole memory out, its files are absent and not removed. */
+function asCheckedOut(survey: Survey): Survey {
+  const { repository, places, trees } = survey;
+  const absent = places
+    .map((place) => memoryPath(place, 'lessons'))
+    .filter((folder) => !stat(join(repository.top, folder)) && !stat(join(repository.top, folder, '../context')));
+  if (absent.length === 0) return survey;
+  const present = (tree: Tree): Tree => new Map([...tree].filter(([path]) => !absent.includes(dirname(path))));
+  return { ...survey, trees: { ...trees, head: present(trees.head), fork: present(trees.fork) } };
+}
+
+export function resolveOverlay(project: Project): Resolved {
+  const survey = asCheckedOut(surveyProject(project));
   const { repository, head, main, ledger, trees, unwritten } = survey;
   const covers = disputedPaths(project, survey).flatMap((path) => coverOf(survey, path) ?? []);
   covers.sort((a, b) => Number(b.from === 'journal') - Number(a.from === 'journal'));
@@ -61,7 +74,7 @@ export function resolveOverlay(project: Project, survey: Survey = surveyProject(
   const isWaiting = ({ path, from, version }: Cover): boolean =>
     from === 'journal' &&
     ![trees.team, trees.head].some((tree) => versionIn(tree, path) === version) &&
-    !ledger.entries[path]?.sent;
+    !isInReview(ledger, path);
   const gist = [...readable.map(({ text: _text, ...cover }) => JSON.stringify(cover)), ...turnedDown];
   return {
     overlay: { covers: readable, turnedDown },

@@ -38,8 +38,10 @@ function describeReplaced(old: Lesson): string {
   return old.status === 'active' && isGuard(old) ? `${old.id}, and its guard: ${describeTriggers(old)}` : old.id;
 }
 
-export function describeRecord({ commit, waits }: Recorded): string {
+export function describeRecord({ commit, waits, verb }: Recorded & Partial<Pick<Decision, 'verb'>>): string {
   if (commit.state === 'committed') return `Committed as ${commit.commit.slice(0, 7)}.`;
+  if (commit.state === 'none' && waits && verb === 'Forget')
+    return 'It is gone on every branch of this clone. If the team has it, "clawlike publish" offers them the removal.';
   const publish = '"clawlike publish" offers it to the team.';
   if (commit.state === 'none') return waits ? `It holds on every branch of this clone. ${publish}` : '';
   const next = commit.retried

@@ -15,8 +15,10 @@ import { parseLesson, renderLesson } from '../../lessons/lesson.ts';
 export interface Item {
   id: string;
   path: string;
+  /** The folder of its memory, such as `web/`. Empty for the one at the top. */
+  memory: string;
   change: 'learn' | 'edit' | 'forget';
-  /** As it is decided, or for `forget` as it was. */
+  /** As it is decided or as a reviewer has left it, or for `forget` as it was. */
   lesson: LessonContent;
   version: Version;
   key: string;
@@ -72,6 +74,7 @@ export async function readItems(survey: Survey, paths: string[], tree: Tree): Pr
     return {
       id: idOf(path),
       path,
+      memory: path.replace(/\.clawlike\/lessons\/[^/]+$/, ''),
       change,
       lesson: after ?? before ?? parseLesson(idOf(path)),
       version,

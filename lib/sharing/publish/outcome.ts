@@ -2,7 +2,7 @@ import { shellWord } from '../../base/text.ts';
 import { NONE } from '../../lessons/journal/format.ts';
 import type { Survey, Tree } from '../../lessons/journal/survey.ts';
 import type { Item } from './items.ts';
-import { readItems } from './items.ts';
+import { entryAt, readItems } from './items.ts';
 
 export interface Publishing {
   /** None means all. */
@@ -49,7 +49,10 @@ export async function listOutcomes(
 ): Promise<Outcome[]> {
   const [going, staying] = await Promise.all([
     readItems(
-      survey,
+      asReviewed(
+        survey,
+        held.filter((path) => !isNew(path)),
+      ),
       held.filter((path) => !yielded.includes(path)),
       tree,
     ),
@@ -59,6 +62,16 @@ export async function listOutcomes(
     ...going.map((item): Outcome => ({ ...item, state: isNew(item.path) ? 'new' : 'unchanged' })),
     ...staying.map((item): Outcome => ({ ...item, quote: undefined, state: conflicts.has(item.path) ? 'conflict' : 'yielded' })),
   ];
+}
+
+/** The pull request's text must say what merging it would do. */
+function asReviewed(survey: Survey, paths: string[]): Survey {
+  const entries = { ...survey.ledger.entries };
+  for (const path of paths) {
+    const entry = entryAt(survey, path);
+    entries[path] = { ...entry, version: entry.sent?.reviewed ?? entry.version };
+  }
+  return { ...survey, ledger: { ...survey.ledger, entries } };
 }
 
 export function conflictFailures(lessons: Outcome[], conflicts: Map<string, string>): string[] {

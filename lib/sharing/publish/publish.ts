@@ -49,8 +49,7 @@ export async function publishOnBranch(project: Project, settings: Settings, aske
   const { name } = push.branch;
   const kept = `The lessons are on the local branch ${name}`;
   if (!remote) return withFailure(`There is no remote to push to. ${kept}: merge that, or add a remote and run this again.`);
-  if (unfetched)
-    return withFailure(`Nothing was pushed, since ${unfetched.message}. ${kept}; run this again when that is mended.`);
+  if (unfetched) return withFailure(`Nothing was pushed: ${unfetched.message}. ${kept}; run this again when that is mended.`);
   const pushed = await pushCommit(remote, push.commit, `refs/heads/${name}`, { lease: push.branch.remote ?? '' });
   if (!pushed.ok) {
     const cause = pushed.kind === 'diverged' ? `somebody has just pushed to ${name}` : pushed.message;
@@ -87,7 +86,9 @@ async function writeBranch(project: Project, asked: Publishing, remoteName: stri
   if (selected.length === 0 && !found.ledger.publication) return { result: NOTHING_PUBLISHED };
   if (!main || !team)
     throw failure(
-      'No default branch was found to start from. Name it with "git remote set-head origin --auto", or use --here.',
+      found.head
+        ? 'No default branch was found to start from. Name it with "git remote set-head origin --auto", or use --here.'
+        : 'This repository has no commit to start from. Make one, and publish again.',
       'not-found',
     );
 

@@ -28,11 +28,12 @@ export function describePullRequest(project: Project, style: Style, items: Item[
   const isChecked = ({ change, lesson }: Item): boolean => change !== 'forget' && lesson.status === 'active' && isGuard(lesson);
   const past = items.some(isChecked) ? loadPastCalls(project, RECENT_SESSIONS) : undefined;
   const sections = items.map((item) => {
-    const { id, change, lesson, quote } = item;
+    const { id, memory, change, lesson, quote } = item;
     // A backtest's examples stay out: they are commands from sessions that nobody has agreed to share.
     const facts = [
       lesson.text,
       '',
+      memory !== '' && `For: ${memory}`,
       change !== 'forget' && lesson.status !== 'active' && `Status: ${lesson.status}`,
       change !== 'forget' && `Guard: ${describeTriggers(lesson) || 'none'}`,
       past && isChecked(item) && `Backtest: ${describeBacktest(backtest(lesson, past))}`,
