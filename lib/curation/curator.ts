@@ -34,6 +34,9 @@ export interface ContextLine {
 type Known = Original & { meaning: Meaning };
 
 export const MAX_WAITING = 50;
+/** For each of a candidate's lists. */
+export const MAX_PATTERNS = 12;
+export const MAX_PATTERN_LENGTH = 200;
 const QUOTA_PER_KIND = 5;
 /** A rewording of something that was turned down stays out too. */
 const LIKE_REJECTED = 0.7;
@@ -132,7 +135,10 @@ export function isSameMessage(one: LessonSource, other: LessonSource): boolean {
 
 function tidy(proposal: LessonContent, files: ContextFile[]): LessonContent {
   const list = (items: string[]): string[] =>
-    unique(items.map(oneLine).filter((item) => item !== '' && item.length <= 200 && redact(item) === item)).slice(0, 12);
+    unique(items.map(oneLine).filter((item) => item !== '' && item.length <= MAX_PATTERN_LENGTH && redact(item) === item)).slice(
+      0,
+      MAX_PATTERNS,
+    );
   const names = files.map(({ name }) => name);
   const { target, kind, reason } = proposal;
   return {

@@ -13,7 +13,7 @@ export function regexOf(pattern: string): { source: string; ignoreCase: boolean 
 }
 
 /** Why a pattern can never match, if it cannot. */
-function patternProblem(pattern: string): string | undefined {
+export function patternProblem(pattern: string): string | undefined {
   const regex = regexOf(pattern) && compile(pattern);
   return typeof regex === 'string' ? regex : undefined;
 }

@@ -156,6 +156,7 @@ test("another tool's JSON or YAML store is refused, whatever it is called, and p
     'playbook.yaml': playbook,
     'playbook.YML.txt': 'rules: none\n',
     playbook: `# My playbook\n---\n${playbook}`,
+    'copied.txt': `---\n\u001b[32m${playbook}\u001b[0m`,
     'records.txt': '- id: 1\n  text: Never push on Fridays.\n',
     'memories.json': '[{"memory": "Never push on Fridays."}]',
     'memories.txt': '[\n  {"memory": "Never push on Fridays."}\n]',

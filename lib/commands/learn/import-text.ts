@@ -1,6 +1,6 @@
 import type * as z from 'zod/mini';
 import { clip, count, oneLine } from '../../base/text.ts';
-import { lessonLine, SCOPES } from '../../lessons/lesson.ts';
+import { isGuard, type LessonContent, lessonLine, SCOPES } from '../../lessons/lesson.ts';
 import type { ImportedSourceJson, ImportJson } from '../../memory/json/transfer.ts';
 import { displayPath } from '../../project/display-path.ts';
 import type { Project } from '../../project/project.ts';
@@ -59,9 +59,9 @@ function sourceJson(
     fault: fault ?? null,
     file: copy ? { path: displayPath(project, copy.path), outcome: copy.outcome, tokens: copy.tokens } : null,
     lessons: outcomes.map((one) => {
-      const { text, kind, target = null, paths, commands } = one.lesson;
+      const { text, kind, target = null, paths, commands, content, action } = one.lesson;
       const id = one.outcome === 'candidate' ? one.id : null;
-      return { outcome: one.outcome, id, text, kind, target, paths, commands, reason: reasonOf(one) ?? null };
+      return { outcome: one.outcome, id, text, kind, target, paths, commands, content, action, reason: reasonOf(one) ?? null };
     }),
     notes,
   };
@@ -79,6 +79,7 @@ function describeSource(project: Project, { path, format, fault, copy, outcomes,
     copy ? [[copy.isContext ? 'context' : 'copy', describeCopy(project, copy)]] : [],
     having('candidate').map(listed),
     paths.length > 0 ? [['paths', clip(paths.join(', '), LINE)]] : [],
+    format === 'hookify' ? having('candidate').flatMap(({ lesson }) => describeTriggers(lesson)) : [],
     having('refused').map(listed),
     having('known').length > 0 ? [['known', `${count(having('known').length, 'statement')} that the memory has already`]] : [],
     having('deferred').length > 0 ? [['deferred', `${count(having('deferred').length, 'statement')} for a later import`]] : [],
@@ -86,6 +87,14 @@ function describeSource(project: Project, { path, format, fault, copy, outcomes,
   ].flat();
   const padded = rows.map(([label = '', text = '']) => [label.padEnd('candidate'.length), text]);
   return [`${oneLine(displayPath(project, path))}${format ? ` (${format})` : ''}`, ...table(padded, '  ')];
+}
+
+function describeTriggers(lesson: LessonContent): string[][] {
+  const lists = (['commands', 'tools', 'content', 'unless', 'keywords'] as const).filter((name) => lesson[name].length > 0);
+  return [
+    ...lists.map((name) => [name, clip(lesson[name].join(', '), LINE)]),
+    ...(isGuard(lesson) ? [['action', lesson.action]] : []),
+  ];
 }
 
 function reasonOf(one: Outcome): string | undefined {

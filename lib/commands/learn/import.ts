@@ -29,9 +29,10 @@ export const command = (exit: Exit): Command =>
   new Command('import')
     .summary("take in other tools' rules and memory, or restore a backup")
     .description(
-      `Turn CLAUDE.md, AGENTS.md, Cursor rules, Claude Code's own memory or an openclaw workspace into candidates and
-context files, or restore a backup. With no path it finds this project's sources, and passes over what Claude Code
-loads already. It overwrites nothing that a person wrote, and on a terminal it asks first.
+      `Turn other tools' rules and memory into candidates and context files, or restore a backup.
+It reads CLAUDE.md, AGENTS.md, the rules of Cursor, Windsurf, Kiro, Cline, Copilot and hookify, Claude Code's own memory and openclaw.
+With no path it finds this project's sources, and passes over what Claude Code loads already.
+It overwrites nothing that a person wrote, and on a terminal it asks first.
 
   clawlike import --dry-run
   clawlike import .cursor/rules ${OPENCLAW_WORKSPACE}

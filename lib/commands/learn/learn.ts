@@ -29,8 +29,8 @@ export const command = (exit: Exit): Command =>
     .summary("learn from Claude Code's past transcripts")
     .description(
       `Save and learn from this project's past Claude Code sessions, the most telling first, with one model call each.
-New notes in its auto memory become candidates too. Later runs read only what is new.
-With no terminal it prints nothing unless it found a lesson or a fault.
+New notes in its auto memory become candidates too.
+Later runs read only what is new. With no terminal it prints nothing unless it found a lesson or a fault.
 
   clawlike learn --dry-run
   clawlike learn --days 60 --max-sessions 100

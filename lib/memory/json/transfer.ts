@@ -16,6 +16,8 @@ export const ImportedSourceJson = z.object({
       target: orNull(text),
       paths: texts,
       commands: texts,
+      content: texts,
+      action: text,
       reason: orNull(text),
     }),
   ),

@@ -1,12 +1,14 @@
 import { clip, count, oneLine } from '../../base/text.ts';
 import { words } from '../../base/tokens.ts';
-import { DEFAULT_TARGET } from '../../curation/curator.ts';
+import { DEFAULT_TARGET, MAX_PATTERNS } from '../../curation/curator.ts';
 import { guardFor } from '../../learning/extract/bans.ts';
 import { asSentence } from '../../learning/extract/rules.ts';
 import { type Kind, type LessonContent, newLesson } from '../../lessons/lesson.ts';
+import { onlyDescribes } from './descriptions.ts';
+import type { Triggers } from './hookify.ts';
 import { piecesOf, prune } from './prune.ts';
 import type { Source } from './source.ts';
-import { MAX_STATEMENT, readStatements, type Statement, titleOf } from './statements.ts';
+import { asOneText, MAX_STATEMENT, readStatements, type Statement, titleOf } from './statements.ts';
 
 /** What is known of a source beyond its text. */
 export interface SourceOrigin {
@@ -36,8 +38,6 @@ export type Conversion = { notes: string[] } & (
 /** Past these, settling each statement is more work than it is worth, and a tool call is given only a few lessons anyway. */
 const MAX_ALWAYS = 12;
 const MAX_AT_TIMES = 20;
-/** As many as the curator keeps. */
-const MAX_GLOBS = 12;
 
 const BLANK_FIELD = /^\*\*[^*\n]{1,40}(?::\*\*|\*\*:)\s*(?:[*_]?\([^)]*\)[*_]?)?$|^[*_]\([^)]*\)[*_]$/;
 const INDEX_ENTRY = /^\[[^\]\n]+\]\((?![a-z]+:)[^)\n]+\.md\)[^\n]*$/;
@@ -50,13 +50,20 @@ export function pieceKeys(markdown: string): string[] {
 export function convert(source: Source, origin: SourceOrigin): Conversion {
   if (source.format === 'journal')
     return { as: 'nothing', notes: ["it is one of openclaw's logs or schedules, not lasting memory"] };
+  if (source.switchedOff) return { as: 'nothing', notes: [`it is switched off, by ${source.switchedOff}`] };
+  if (source.triggers) return asOneLesson(source, source.triggers, origin);
   const { body, notes } = withoutNoise(source, origin);
   const statements = readStatements(body);
   if (statements.length === 0) return { as: 'nothing', notes: notes.length > 0 ? notes : ['it holds no rules'] };
 
   const fitsLessons = statements.every(({ text, hasCode }) => text.length <= MAX_STATEMENT && !hasCode);
   const isShort = statements.length <= (source.always ? MAX_ALWAYS : MAX_AT_TIMES);
-  const isSplit = origin.personal || origin.loadedByHost || (source.format !== 'openclaw' && fitsLessons && isShort);
+  const reading =
+    source.format === 'memory' ? 'notes' : origin.loadedByHost && statements.length > MAX_AT_TIMES ? 'loaded' : 'rules';
+  const descriptions = new Set(statements.filter((statement) => onlyDescribes(statement, reading)));
+  // As lessons, a file that mostly describes would lose most of what it says.
+  const isOfRules = descriptions.size <= Math.max(2, statements.length / 2);
+  const isSplit = origin.personal || origin.loadedByHost || (source.format !== 'openclaw' && fitsLessons && isShort && isOfRules);
   if (!isSplit && !source.always) return { as: 'pointer', body, notes };
   if (!isSplit) {
     // A context file does not pass through the curator.
@@ -66,10 +73,27 @@ export function convert(source: Source, origin: SourceOrigin): Conversion {
   }
 
   const carried = statements.filter(({ hasCode }) => !hasCode);
-  const proposals = carried.flatMap((statement) => toProposals(statement, source, origin));
+  const proposals = carried.flatMap((statement) => (descriptions.has(statement) ? [] : toProposals(statement, source, origin)));
+  const described = carried.filter((statement) => descriptions.has(statement));
+  if (described[0])
+    notes.push(
+      `passed over: ${count(described.length, 'description or heading', 'descriptions or headings')}, such as "${clip(described[0].own, 60)}"`,
+    );
   if (carried.length < statements.length)
     notes.push(`left in the file: ${count(statements.length - carried.length, 'passage')} with more code than a lesson carries`);
   return { as: 'candidates', proposals, notes };
+}
+
+function asOneLesson({ body, name, notes }: Source, triggers: Triggers | string, { label, personal }: SourceOrigin): Conversion {
+  const lesson = newLesson({
+    text: clip(asOneText(body) || `Keep to the rule ${name.replace(/^hookify\.|(?:\.local)?\.md$/g, '')}.`, MAX_STATEMENT),
+    ...(typeof triggers === 'string' ? {} : triggers),
+    reason: `imported from ${label}`,
+    source: { by: 'import' },
+    was: personal ? 'personal' : undefined,
+  });
+  const unguarded = typeof triggers === 'string' ? [`it stays words, with no trigger, as ${triggers}`] : [];
+  return { as: 'candidates', proposals: [lesson], notes: [...notes, ...unguarded] };
 }
 
 /** The lesson that sends the agent to a long rule file, which is at `path` in the project. */
@@ -110,8 +134,8 @@ function withoutNoise(source: Source, { hostPieces, loadedByHost }: SourceOrigin
     (text) => !loadedByHost && hostPieces.has(pieceKey(text)),
     ({ length }) => `passed over: ${count(length, 'passage')} that Claude Code loads from another file`,
   );
-  if (source.paths.length > MAX_GLOBS)
-    notes.push(`a lesson takes ${MAX_GLOBS} globs; left out: ${source.paths.slice(MAX_GLOBS).join(', ')}`);
+  if (source.paths.length > MAX_PATTERNS)
+    notes.push(`a lesson takes ${MAX_PATTERNS} globs; left out: ${source.paths.slice(MAX_PATTERNS).join(', ')}`);
   return { body, notes };
 }
 

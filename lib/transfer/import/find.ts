@@ -7,13 +7,13 @@ import { readTextFile } from '../../base/text-file.ts';
 import { MEGABYTE } from '../../base/units.ts';
 import { git } from '../../git/git.ts';
 import type { Project } from '../../project/project.ts';
+import { TOOL_FOLDERS, toolByPlace } from './rule-tools.ts';
 import { isRecognised, isRuleFile, type SourceFile, usualName } from './source.ts';
 
 export type Found = { path: string; named: boolean } & ({ file: SourceFile } | { fault: string } | { unrecognised: true });
 
 const MAX_BYTES = MEGABYTE;
 const MAX_DEPTH = 8;
-const TOOL_FOLDERS = ['.cursor', '.claude', '.windsurf', '.github'];
 const NOT_SEARCHED = /^(?:node_modules|vendor|third_party|testdata|fixtures|worktrees|skills|commands|plugins)$/;
 const MARKDOWN = /\.mdc?$/i;
 
@@ -40,7 +40,7 @@ export async function findSources(project: Project, memoryFolder: string): Promi
   ];
   const workspace = stat(join(top, 'SOUL.md')) ? atTop : [];
   const memory = [memoryFolder, join(top, '.claude/memory')].flatMap((folder) => walk(folder));
-  const paths = [...listed.filter((path) => isRuleFile(relative(top, path)) && !path.endsWith('.txt')), ...workspace, ...memory];
+  const paths = [...listed.filter((path) => isInUse(relative(top, path))), ...workspace, ...memory];
   return once(paths.filter((path) => stat(path)?.isFile() && (MARKDOWN.test(path) || isRuleFile(path))))
     .map((path) => load(project, path, isInside(memoryFolder, path) ? memoryFolder : project.boundary))
     .filter((found) => !('unrecognised' in found));
@@ -85,6 +85,9 @@ function once(paths: string[]): string[] {
     if (!byTarget.has(realPath(path)) || realPath(path) === path) byTarget.set(realPath(path), path);
   return [...byTarget.values()];
 }
+
+/** A rule file that was renamed to `.txt` is a copy, except where Cline reads it. */
+const isInUse = (path: string): boolean => isRuleFile(path) && (!path.endsWith('.txt') || toolByPlace(path) === 'cline');
 
 const isSearched = (name: string): boolean => TOOL_FOLDERS.includes(name) || !(name.startsWith('.') || NOT_SEARCHED.test(name));
 

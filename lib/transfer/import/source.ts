@@ -1,23 +1,24 @@
 import { basename, dirname } from 'node:path';
-import { expand } from 'brace-expansion';
 import { failure } from '../../base/errors.ts';
 import { isRecord, recordOf } from '../../base/json.ts';
-import { oneLine, printable, unique } from '../../base/text.ts';
+import { oneLine, printable } from '../../base/text.ts';
 import { STARTER_FILES } from '../../context/files.ts';
 import type { Kind } from '../../lessons/lesson.ts';
 import { type Fields, listField, parseDocument, textField } from '../../markdown/frontmatter.ts';
 import { withoutComments } from '../../markdown/prose.ts';
-import { splitList, unquote } from '../../markdown/typed-value.ts';
+import type { TextKind } from '../../markdown/typed-value.ts';
 import { redact } from '../../redact/redact.ts';
 import { withoutRegion } from '../export/region.ts';
+import { readHookify, type Triggers } from './hookify.ts';
+import { activationOf, GLOB_FIELDS, type RuleTool, TOOL_FOLDERS, toolByContent, toolByPlace } from './rule-tools.ts';
 import { dataLanguage } from './structured.ts';
 
 /**
- * - `rules`: CLAUDE.md, AGENTS.md and their like. `cursor`: a rule whose front matter says when it applies.
+ * - `rules`: CLAUDE.md, AGENTS.md and their like. A tool's name: a rule whose front matter says when it applies.
  * - `memory`: the index or a topic file of Claude Code's own memory.
  * - `openclaw`: one of the files of a workspace that have a context file of the same name. `journal`: its other files.
  */
-export type Format = 'rules' | 'cursor' | 'memory' | 'openclaw' | 'journal';
+export type Format = 'rules' | RuleTool | 'memory' | 'openclaw' | 'journal';
 
 export interface SourceFile {
   path: string;
@@ -41,6 +42,10 @@ export interface Source {
   /** Whether it is loaded in every session, rather than for some files or on demand. */
   always: boolean;
   paths: string[];
+  /** The field by which its own tool never applies it. */
+  switchedOff?: string;
+  /** For a rule that is one message with triggers of its own: those, or why they cannot be carried over. */
+  triggers?: Triggers | string;
   /** The kind of all that it says, where it names one. */
   kind?: Kind;
   /** The session in which the host wrote it. */
@@ -59,10 +64,13 @@ const MEMORY_KINDS = new Map<string, Kind>([
   ['project', 'fact'],
   ['reference', 'fact'],
 ]);
-const GLOB_FIELDS = ['globs', 'paths', 'applyTo'];
-const TEXT_FIELDS = { description: 'prose', name: 'prose', globs: 'patterns', paths: 'patterns', applyTo: 'patterns' } as const;
-const EVERY_FILE = /^(?:\*\*\/)?\*{1,2}(?:\.\*)?$/;
-const MAX_GLOBS = 100;
+const TEXT_FIELDS: Record<string, TextKind> = {
+  description: 'prose',
+  name: 'prose',
+  ...Object.fromEntries([...GLOB_FIELDS, 'pattern', 'conditions'].map((name) => [name, 'patterns'])),
+};
+/** How Kiro includes another file. */
+const FILE_REFERENCE = /#\[\[file:([^\]\n`]+)\]\]/g;
 
 /** A copy is often saved as `.txt`, or with its folders flattened into its name. */
 export function usualName(path: string): string {
@@ -73,8 +81,8 @@ export function usualName(path: string): string {
 /** Whether a file's name and place alone say that it holds rules. */
 export function isRuleFile(path: string): boolean {
   const name = usualName(path);
-  const inRulesFolder = /(?:^|\/)\.(?:(?:cursor|claude|windsurf)\/rules|github\/instructions)\/.*\.md$/.test(path);
-  return RULE_NAMES.test(name) || /\.mdc$/i.test(name) || inRulesFolder;
+  const inRulesFolder = /(?:^|\/)\.(?:cursor|claude)\/rules\/.*\.md$/.test(path);
+  return RULE_NAMES.test(name) || inRulesFolder || (toolByPlace(path) ?? toolByPlace(name)) !== undefined;
 }
 
 /** Whether a file in a folder that was named is one to import, rather than a README or a manual. */
@@ -83,7 +91,7 @@ export function isRecognised(file: SourceFile): boolean {
 }
 
 export function readSource(file: SourceFile): Source {
-  const language = dataLanguage(usualName(file.path), file.text);
+  const language = dataLanguage(usualName(file.path), printable(file.text));
   if (language && !isRuleFile(file.path))
     throw failure(
       `it is ${language} in a layout that clawlike does not know. Have its tool export markdown, or write its rules as a list in a .md file`,
@@ -93,22 +101,22 @@ export function readSource(file: SourceFile): Source {
   const { fields, body, problem } = parseDocument(language ? asCode(redacted) : redacted, TEXT_FIELDS);
   const format = formatOf(file, fields);
   const name = (format === 'openclaw' && openclawName(file)) || usualName(file.path);
-  const globs = readGlobs(fields);
-  const isForced = /^(?:true|always_on)$/i.test(textField(fields.alwaysApply ?? fields.trigger) ?? '');
-  const forAllFiles = isForced || globs.some((glob) => EVERY_FILE.test(glob));
-  // Cursor attaches a rule that has front matter and no globs only when the agent or the user asks for it.
-  const onDemand = format === 'memory' ? name !== 'MEMORY.md' : format === 'cursor' && Object.keys(fields).length > 0;
-  const paths = withinFolder(forAllFiles ? [] : globs, scopeOf(file, format));
+  const { always, globs, switchedOff } = activationOf(toolOf(file, fields), fields);
+  const onDemand = format === 'memory' ? name !== 'MEMORY.md' : !always;
+  const paths = withinFolder(globs, scopeOf(file, format));
   return {
     format,
     name,
     // Text copied from a web page has no-break spaces, after which a dash starts no list.
     body: withoutComments(body.replaceAll('\u00a0', ' '))
+      .replace(FILE_REFERENCE, '`$1`')
       .replace(/^\s*\n/, '')
       .trimEnd(),
     description: oneLine(listField(fields.description).join(', ')) || undefined,
-    always: paths.length === 0 && (forAllFiles || !onDemand),
+    always: paths.length === 0 && !onDemand,
     paths,
+    switchedOff,
+    triggers: format === 'hookify' ? readHookify(fields) : undefined,
     kind: memoryKind(fields),
     session: /^[\w-]{1,100}$/.exec(textField(fields.originSessionId ?? recordOf(fields.metadata).originSessionId) ?? '')?.[0],
     notes: [
@@ -125,10 +133,15 @@ function asCode(text: string): string {
   return `${fence}\n${text.trim()}\n${fence}`;
 }
 
+function toolOf({ path }: SourceFile, fields: Fields): RuleTool | undefined {
+  return toolByPlace(path) ?? toolByPlace(usualName(path)) ?? toolByContent(usualName(path), fields);
+}
+
 function formatOf(file: SourceFile, fields: Fields): Format {
   const name = usualName(file.path);
   const isWorkspace = (names: string[]): boolean => names.some((other) => usualName(other) === 'SOUL.md');
-  if (/\.mdc$/i.test(name) || ['alwaysApply', ...GLOB_FIELDS].some((key) => key in fields)) return 'cursor';
+  const tool = toolOf(file, fields);
+  if (tool) return tool;
   if (memoryKind(fields) || file.isHostsMemory) return 'memory';
   if (OPENCLAW_TITLE.test(file.text) || /^(?:IDENTITY|SOUL|USER|TOOLS)\.md$/.test(name)) return 'openclaw';
   if (isWorkspace(file.siblings) && STARTER_FILES.includes(name)) return 'openclaw';
@@ -146,17 +159,13 @@ function memoryKind({ type, metadata }: Fields): Kind | undefined {
   return MEMORY_KINDS.get(textField(type ?? (isRecord(metadata) ? metadata.type : undefined))?.toLowerCase() ?? '');
 }
 
-/** Cursor parts globs with commas, and has braces, which gitignore-style globs lack. */
-function readGlobs(fields: Fields): string[] {
-  const typed = GLOB_FIELDS.flatMap((key) => listField(fields[key])).flatMap((value) => value.split('\n').flatMap(splitList));
-  return unique(typed.slice(0, MAX_GLOBS).flatMap((glob) => expand(unquote(glob).replace(/,\s+/g, ','), { max: MAX_GLOBS })));
-}
-
 /** The folder that a nested AGENTS.md or `.cursor/rules` is about. */
 function scopeOf({ subfolder, path }: SourceFile, format: Format): string {
-  if (subfolder === undefined || (format !== 'rules' && format !== 'cursor')) return '';
-  const owner = /^(.*?)(?:^|\/)\.(?:cursor|claude|windsurf|github)(?:\/|$)/.exec(subfolder)?.[1];
-  return owner ?? (RULE_NAMES.test(basename(path)) ? subfolder : '');
+  if (subfolder === undefined || format === 'memory' || format === 'openclaw' || format === 'journal') return '';
+  const folders = subfolder.split('/');
+  const depth = folders.findIndex((folder) => TOOL_FOLDERS.includes(folder));
+  if (depth !== -1) return folders.slice(0, depth).join('/');
+  return RULE_NAMES.test(basename(path)) ? subfolder : '';
 }
 
 function withinFolder(globs: string[], folder: string): string[] {

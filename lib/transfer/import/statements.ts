@@ -7,6 +7,13 @@ export interface Statement {
   text: string;
   /** The heading above it. */
   section: string;
+  /** All the headings above it, the outermost first. */
+  headings: string[];
+  /** The text without the headings that were put before it. */
+  own: string;
+  /** It is a line in bold, which may stand for a heading. */
+  isHeading?: boolean;
+  isRow?: boolean;
   /** What a memory file gives under `**Why:**` and `**How to apply:**`. */
   why?: string;
   how?: string;
@@ -23,6 +30,7 @@ const QUALIFIES =
   /^\W*(?:when|before|after|if|while|for|on|in|during)\s|\b(?:never|don['’]?ts?|not|avoid|forbidden|prohibited|banned|disallowed|deprecated|anti-?patterns?|mistakes|bad|wrong|ask first)\b|[❌🚫⛔]|禁止|不要/iu;
 /** How words start that mean nothing without those before them. */
 const GOES_ON = /^(?:This|That|It|These|They|Otherwise|Then|But|So|Instead|Except|Unless|For example)\b/;
+const BOLD_LINE = /^\*\*[^*\n.!]+\*\*(?: \([^)\n]*\).{0,20})?$/;
 const FEW_WORDS = 3;
 const SHORT_ITEM_WORDS = 6;
 const CODE_LINES = 3;
@@ -53,6 +61,15 @@ export function readStatements(markdown: string): Statement[] {
   return statements.filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
 }
 
+/** All of a short text on one line, headings included, without the pictures that adorn its lines. */
+export function asOneText(markdown: string): string {
+  const bare = markdown.replace(/^(#+ |[-*] )?(?:\p{Extended_Pictographic}\ufe0f? ?)+/gmu, '$1');
+  const parts = readBlocks(blocksOf(bare)).flatMap(({ text, why, how }) =>
+    [text, why, how].flatMap((one) => (one ? { text: one } : [])),
+  );
+  return joinParts(parts, '; ').text.replaceAll(':; ', ': ');
+}
+
 /** The first heading, without markup. */
 export function titleOf(markdown: string): string | undefined {
   return blocksOf(markdown)
@@ -68,13 +85,13 @@ function headingOf(block: MarkedToken): { depth: number; text: string } | undefi
   return heading && { depth: heading.depth, text: plain(heading.text).replace(/^\d+[.)] |:$/g, '') };
 }
 
-type Part = Omit<Statement, 'section'>;
+type Part = Omit<Statement, 'section' | 'headings' | 'own'>;
 
 function placed(part: Part, headings: string[], title: string | undefined): Statement {
   const section = headings.at(-1) ?? '';
   const qualifiers = headings.filter((heading) => QUALIFIES.test(heading) && (heading !== title || heading === section));
   const lead = qualifiers.length > 0 ? qualifiers.join(', ') : wordCount(part.text) <= FEW_WORDS ? section : '';
-  return { ...part, section, text: lead ? `${lead}: ${part.text}` : part.text };
+  return { ...part, section, headings, own: part.text, text: lead ? `${lead}: ${part.text}` : part.text };
 }
 
 function readBlocks(blocks: Token[]): Part[] {
@@ -114,7 +131,9 @@ function readBlocks(blocks: Token[]): Part[] {
       if (last && GOES_ON.test(own) && (field !== 'text' || last.text.length + own.length < MAX_STATEMENT))
         extend(last, plain(own));
       else if (own.trim() !== '' || !last) {
-        parts.push(...sentencesByLine(own).map((text) => ({ text })));
+        parts.push(
+          ...sentencesByLine(own).map((text) => ({ text, isHeading: block.type === 'paragraph' && BOLD_LINE.test(own) })),
+        );
         field = 'text';
       }
       for (let index = 0; index < notes.length; index += 2) {
@@ -166,7 +185,7 @@ function codeOf({ text }: Tokens.Code): Part {
 function rowsOf({ header, rows }: Tokens.Table): Part[] {
   const cell = ({ text }: Tokens.TableCell, column: number): string[] =>
     text.trim() === '' ? [] : [[plain(header[column]?.text ?? ''), plain(text)].filter(Boolean).join(': ')];
-  return rows.map((row) => ({ text: row.flatMap(cell).join('; ') }));
+  return rows.map((row) => ({ text: row.flatMap(cell).join('; '), isRow: true }));
 }
 
 /** On one line and without bold. In code, and inside a glob, asterisks stay. */

@@ -22,6 +22,8 @@ export function dataLanguage(name: string, text: string): string | undefined {
 
 /** A list of rules under "Rules:" is valid YAML too, so it takes records, or a list under a field's name. */
 function isYaml(text: string): boolean {
+  const document = parseDocument(text);
+  if (Object.keys(document.fields).length > 0 && document.body.trim() !== '' && !document.problem) return false;
   const lines = text.split('\n', LINES_READ).filter((line) => line.trimEnd() !== '---');
   const { data } = parseDocument(`---\ndata:\n${lines.map((line) => `  ${line}\n`).join('')}---\n`).fields;
   const isData = (value: unknown): value is object => isRecord(value) && Object.keys(value).every((key) => FIELD.test(key));
