@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by every hook. Exits unless this session has a memory, and otherwise sets $payload, $root, $store and $cache.
+# Sourced by every hook. Exits unless this is a session of Claude Code's with a memory, and otherwise sets $payload, $root, $store and $cache.
 
 package=${0%/*}
 [[ $package == /* ]] || package=$PWD/$package
@@ -23,12 +23,16 @@ payload_field() {
 
 # Where a repository brings its own copy of these hooks, the installed ones stand back.
 vendored=${CLAUDE_PROJECT_DIR:-$PWD}/.claude/clawlike
-if [ -f "$vendored/hooks/common.sh" ] && [ ! "$vendored" -ef "$package" ] && [ -f "${vendored%/*}/settings.json" ]; then
+if [ -f "$vendored/hooks/common.sh" ] && [[ $0 != */agent.sh ]] && [ ! "$vendored" -ef "$package" ] && [ -f "${vendored%/*}/settings.json" ]; then
   IFS= read -r -d '' wiring <"${vendored%/*}/settings.json"
   [[ $wiring == *.claude/clawlike/hooks/* ]] && exit 0
 fi
 
 read_payload
+host=claude session_folder=${CLAUDE_PROJECT_DIR:-}
+# Other hosts come through agent.sh, or run Claude Code's hooks with payloads of their own.
+# shellcheck source=hooks/other-host.sh
+[[ $0 != */agent.sh && -z ${COPILOT_PROJECT_DIR:-}${PLUGIN_ROOT:-}${CURSOR_VERSION:-} ]] || . "$package/hooks/other-host.sh"
 [[ $payload == *'"session_id"'* ]] || exit 0
 payload_field cwd
 [[ $value == /* ]] || value=$PWD
@@ -52,3 +56,5 @@ run() {
   . "$package/hooks/run.sh"
   start "$@"
 }
+
+[ "$host" = claude ] || serve_other_host

@@ -8,5 +8,5 @@ mark=${store:?}/unheard/${value:=}
 [[ $value =~ ^[A-Za-z0-9][A-Za-z0-9_-]*$ && ! -L ${store%/*} && ! -L $store && ! -L $store/unheard && ! -L $mark ]] || exit 0
 [ -f "$mark" ] || [ ! -e "$mark" ] || exit 0
 payload_field transcript_path
-{ { [ -d "$store/unheard" ] || mkdir -p "$store/unheard"; } && printf 'claude\n%s\n' "$value" >"$mark"; } 2>/dev/null
+{ { [ -d "$store/unheard" ] || mkdir -p "$store/unheard"; } && printf '%s\n' "${host:?}" "$value" >"$mark"; } 2>/dev/null
 exit 0

@@ -45,7 +45,7 @@ find_place() {
 
 # Sets $root, $store and $borrowed for a session that is now in $1, or fails if it has no memory.
 find_project() {
-  local home=${CLAUDE_PROJECT_DIR:-$1} home_common home_path checked_out
+  local home=${session_folder:-$1} home_common home_path checked_out
   borrowed=''
   find_repository "$home" || return
   if [ "$1" != "$home" ]; then

@@ -18,6 +18,7 @@ const LIBRARIES: Record<string, { imported: string; from: string }> = {
   'lib-gray-matter': { imported: 'gray-matter', from: 'gray-matter' },
   'lib-marked': { imported: 'marked', from: 'marked' },
   'lib-mcp': { imported: '../../mcp/server.ts', from: './lib/mcp/server.ts' },
+  'lib-other-hosts': { imported: './other-hosts.ts', from: './lib/hosts/other-hosts.ts' },
   'lib-re2js': { imported: 're2js', from: 're2js' },
   'lib-secretlint': { imported: './secretlint.ts', from: './lib/redact/secretlint.ts' },
   'lib-simple-git': { imported: 'simple-git', from: 'simple-git' },

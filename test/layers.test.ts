@@ -18,7 +18,7 @@ const ORDER = `
 
 /** Beside types and constants, all that a front end takes from below the service. None of it reads or writes a memory. */
 const PURE =
-  /^(?:base|markdown|redact)\/|^(?:lessons\/(?:lesson|scores)|guards\/describe|project\/(?:display-path|settings-schema)|sessions\/(?:session-file|turn-body|turn-marks)|upkeep\/stats\/weeks)\.ts$/;
+  /^(?:base|markdown|redact)\/|^(?:lessons\/(?:lesson|scores)|guards\/describe|project\/(?:display-path|settings-schema)|sessions\/(?:session-file|session-ref|turn-body|turn-marks)|upkeep\/stats\/weeks)\.ts$/;
 
 const lib = join(PACKAGE, 'lib');
 const files = readdirSync(lib, { recursive: true }).filter((path) => /\/.*\.ts$/.test(path));
@@ -39,13 +39,15 @@ test('every folder has a place in the order, and imports only from those after i
   );
 });
 
-test("only the two lists of hosts reach into a host's adapter", () => {
-  const adapterOf = (path) => /^hosts\/(\w+)\//.exec(path)?.[1];
+test("only the lists of hosts reach into a host's adapter", () => {
+  const adapterOf = (path) => /^hosts\/(?!common)(\w+)\//.exec(path)?.[1];
   const isOutside = ({ from, to }) => adapterOf(to) && adapterOf(to) !== adapterOf(from);
-  assert.deepEqual(offenders(isOutside).sort(), [
-    'hosts/registry.ts imports hosts/claude/adapter.ts',
-    'hosts/setups.ts imports hosts/claude/setup.ts',
-  ]);
+  const isListing = ({ from, to }) =>
+    /^hosts\/(?:(?:registry|other-hosts)\.ts hosts\/\w+\/adapter|setups\.ts hosts\/\w+\/setup)\.ts$/.test(`${from} ${to}`);
+  assert.deepEqual(
+    offenders((line) => isOutside(line) && !isListing(line)),
+    [],
+  );
 });
 
 test('a front end reads and writes the memory only through the service and the events', () => {

@@ -49,7 +49,7 @@ test('the scripts use nothing that bash 3.2 or the BSD tools lack', () => {
     /\b(?:mapfile|readarray|coproc|EPOCH\w+|BASHPID|jq|python3?|realpath|timeout|setsid|flock)\b|(?:declare|local) -\w*[Ang]|\$\{\w+(?:,|\^|@[A-Za-z])|\|&|&>>|;;?&|\[-\d+\]|read [^\n]*-[Ni] |\[\[? -v |readlink -f|stat -c|sed -[ir]|grep -\w*P|-printf|xargs -\w*[rd]|date -d/;
   const scripts = [
     'bin/clawlike',
-    ...readdirSync(join(PACKAGE, 'hooks'))
+    ...readdirSync(join(PACKAGE, 'hooks'), { recursive: true })
       .filter((name) => name.endsWith('.sh'))
       .map((name) => `hooks/${name}`),
   ];

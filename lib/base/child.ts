@@ -8,6 +8,8 @@ export interface ChildOptions {
   timeoutMs: number;
   env?: NodeJS.ProcessEnv;
   input?: string;
+  /** For a server, which ends with its input: that stays open until the output so far passes this. */
+  isAnswered?(stdout: string): boolean;
 }
 
 export interface ChildResult {
@@ -26,7 +28,7 @@ const WITH_WATCHDOG = '(sleep "$0" && kill -9 0) </dev/null >/dev/null 2>&1 & ex
 export function runChild(program: string, args: string[], options: ChildOptions): Promise<ChildResult> {
   // Loaded on first use, which most hooks never come to.
   const { spawn }: typeof import('node:child_process') = require('node:child_process');
-  const { cwd, env, input = '', timeoutMs } = options;
+  const { cwd, env, input = '', timeoutMs, isAnswered } = options;
   const grace = String(Math.ceil(timeoutMs / 1000) + 1);
   const child = spawn('/bin/sh', ['-c', WITH_WATCHDOG, grace, program, ...args], { cwd, env, detached: true });
   const result: ChildResult = { code: null, stdout: '', stderr: '', timedOut: false };
@@ -42,7 +44,8 @@ export function runChild(program: string, args: string[], options: ChildOptions)
       if (result[name].length < MAX_OUTPUT) result[name] += data;
     });
   }
-  child.stdin.on('error', () => {}).end(input);
+  child.stdin.on('error', () => {})[isAnswered ? 'write' : 'end'](input);
+  if (isAnswered) child.stdout.on('data', () => isAnswered(result.stdout) && child.stdin.end());
   return new Promise((resolve) => {
     const finish = (): void => {
       clearTimeout(deadline);

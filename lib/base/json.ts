@@ -5,6 +5,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 export const numberOf = (value: unknown): number | undefined => (typeof value === 'number' ? value : undefined);
+export const stringOf = (value: unknown): string => (typeof value === 'string' ? value : '');
 export const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
 export const recordsOf = (value: unknown): Record<string, unknown>[] => (Array.isArray(value) ? value.filter(isRecord) : []);
 

@@ -7,3 +7,5 @@ export function packageRoot(): string {
 }
 
 export const packageVersion = (): string => JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')).version;
+
+export const launcherPath = (): string => resolve(packageRoot(), 'bin/clawlike');

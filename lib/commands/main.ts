@@ -75,7 +75,8 @@ export async function runCommandLine(args: string[]): Promise<number> {
   } catch (error) {
     // Commander has printed its help or its complaint already.
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    warn(messageOf(error));
+    const { sandboxAdvice } = await import('../memory/open.ts');
+    warn([messageOf(error), sandboxAdvice(error)].filter(Boolean).join('\n'));
     return errorCodeOf(error) === 'usage' ? 2 : 1;
   }
 }

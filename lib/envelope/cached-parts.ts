@@ -31,6 +31,7 @@ export interface Grounds {
 
 /** Leaves the number of parts, and all of them but the first, whose slot has more to do than print. */
 export function cacheParts(project: Project, delivery: Delivery, audience: Audience, envelope: Envelope, grounds: Grounds): void {
+  if (!delivery.encode) return;
   const { memory, sources, asOf } = grounds;
   const common = [`=${packageRoot()}`, `>${markClone(project)}`, ...watch([join(packageRoot(), 'package.json')]), ...memory];
   const write = (name: CacheName, lines: string[], own: string[]): void => {

@@ -9,6 +9,6 @@ export interface Capacity {
 }
 
 export interface Delivery extends Capacity {
-  /** What a hook prints to give the model this part. */
-  encode(audience: Audience, part: string): string;
+  /** What a hook prints to give the model this part. Only for the host whose later slots bash answers. */
+  encode?(audience: Audience, part: string): string;
 }

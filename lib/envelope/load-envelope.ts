@@ -10,6 +10,7 @@ import { displayPath } from '../project/display-path.ts';
 import type { Project } from '../project/project.ts';
 import { areCurrent, settingsPaths } from '../project/settings.ts';
 import type { Settings } from '../project/settings-schema.ts';
+import type { CacheName } from '../project/state.ts';
 import { listMutes, type Mute, mutesFolder } from '../recall/mutes.ts';
 import { versionOf } from '../recall/shown.ts';
 import { cacheParts, watch, watched, watchMemory } from './cached-parts.ts';
@@ -59,7 +60,8 @@ export async function loadEnvelope(
     ...muted.map(({ lesson }) => lesson),
   ].join();
 
-  const name = `envelope-${audience}` as const;
+  // Hosts of different capacities take turns in one clone.
+  const name: CacheName = delivery.encode ? `envelope-${audience}` : `envelope-${audience}.of-${delivery.partLength}`;
   const cached = readCache<Cached>(project, name);
   const isCurrent = cached?.stamp === stamp && cached.cited.every(([path, known]) => signature(path) === known);
   const loaded = isCurrent

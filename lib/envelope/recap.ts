@@ -5,6 +5,7 @@ import { readCache, writeCache } from '../project/cache.ts';
 import type { Project } from '../project/project.ts';
 import { redact } from '../redact/redact.ts';
 import { describeFiles, latestFirst, loadCatalog, type SessionEntry } from '../sessions/catalog.ts';
+import { shortSessionId } from '../sessions/session-ref.ts';
 import { listSessionFiles, sessionFolders } from '../sessions/store.ts';
 
 export interface RecapEntry
@@ -117,7 +118,7 @@ function renderEntry({ id, ended, branch, author, scripted, summary, threads }: 
     .filter(Boolean)
     .join(' ');
   const lines = [
-    `- ${about} (session ${id.slice(0, 8)}): ${clipMiddle(summary, SUMMARY_LENGTH)}`,
+    `- ${about} (session ${shortSessionId(id)}): ${clipMiddle(summary, SUMMARY_LENGTH)}`,
     ...threads.slice(0, THREADS).map((thread) => `Open: ${clip(thread, 160)}`),
   ];
   return lines.map(oneLine).join('\n  ');

@@ -3,14 +3,16 @@ import { estimateTokens } from '../base/text.ts';
 import { findProject } from '../context/find-project.ts';
 import { abilitiesIn, fitReply } from '../hosts/fit-reply.ts';
 import type { Abilities, EventType, HostEvent, Reply } from '../hosts/host.ts';
-import { HOSTS, hostAccess } from '../hosts/registry.ts';
+import { hostAccess, hostOf } from '../hosts/registry.ts';
 import type { Injection } from '../lessons/fired.ts';
 import { logInjection } from '../lessons/fired.ts';
 import { logError } from '../project/log.ts';
 import { loadSettings } from '../project/settings.ts';
 import type { Settings } from '../project/settings-schema.ts';
+import { claimShowing } from '../recall/shown.ts';
 import type { HandOff } from '../worker/hand-off.ts';
 import type { Workspace } from '../worker/workspace.ts';
+import { rareWork } from './load-rare-work.ts';
 
 /** What an event is handled with. */
 export interface EventContext extends Workspace {
@@ -65,10 +67,35 @@ export async function handleEvent<Type extends EventType>(
     );
     return text;
   };
-  const abilities = abilitiesIn(attendance, HOSTS[session.host].abilities);
+  const abilities = abilitiesIn(attendance, hostOf(session.host).abilities);
   const context = { ...hostAccess(session.host), project, abilities, part, startWorker, injected, attempt };
-  const reply = await attempt(() => handler(event, { ...context, settings: loadSettings(project) }));
+  const reply = await attempt(() => withEnvelope(event, handler, { ...context, settings: loadSettings(project) }));
   return fitReply(reply ?? {}, abilities);
+}
+
+/** The handler's reply, after the envelope if the context lacks it. */
+async function withEnvelope<Type extends EventType>(
+  event: HostEvent<Type>,
+  handler: Handler<Type>,
+  context: EventContext,
+): Promise<Reply> {
+  const { bareContext, session, type } = event;
+  if (!bareContext) return handler(event, context);
+  const restore = (): Promise<string | undefined> =>
+    context.attempt(async () => {
+      const claim = (): boolean => claimShowing(context.project, session.id, `context ${bareContext.name}`);
+      if (!claim()) return undefined;
+      const quietly = { ...context, abilities: { ...context.abilities, showsNotices: false }, startWorker: () => {} };
+      const reply = await rareWork().onSessionStart({ ...event, type: 'session-start', start: bareContext.start }, quietly);
+      // A start forgets all that was shown.
+      claim();
+      return reply.context;
+    });
+  // Recall must know what the context holds, and a call that is stopped may carry no context.
+  const before = type === 'prompt' ? await restore() : undefined;
+  const reply = await handler(event, context);
+  const envelope = type === 'prompt' || reply.stop ? before : await restore();
+  return { ...reply, context: joinTexts(envelope, reply.context) };
 }
 
 export const joinTexts = (...texts: (string | undefined)[]): string => texts.filter(Boolean).join('\n');

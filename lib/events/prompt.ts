@@ -1,5 +1,6 @@
 import { refreshRules } from '../envelope/refresh-rules.ts';
 import type { HostEvent } from '../hosts/host.ts';
+import { listOffered } from '../learning/raise-queue.ts';
 import { recalledMemory } from '../recall/for-model.ts';
 import { loadIndex } from '../recall/load-index.ts';
 import { dropSpent } from '../recall/mutes.ts';
@@ -8,6 +9,7 @@ import { claimShowing, contextTest, showingKey } from '../recall/shown.ts';
 import { hearAgain } from '../recording/off-spells.ts';
 import type { EventContext, Handler } from './handle.ts';
 import { joinTexts } from './handle.ts';
+import { rareWork } from './load-rare-work.ts';
 
 export const onPrompt: Handler<'prompt'> = async (event, context) => {
   const { project, settings, transcripts, attempt, injected } = context;
@@ -15,8 +17,19 @@ export const onPrompt: Handler<'prompt'> = async (event, context) => {
   await attempt(() => hearAgain(project, transcripts, event.session));
   const recalled = await attempt(() => recall(event, context));
   const rules = await attempt(() => refreshRules(project, settings, transcripts, event));
-  return { context: joinTexts(recalled, rules && injected('refresh', [], rules)) };
+  const raised = await attempt(() => raise(event, context));
+  return { context: joinTexts(recalled, rules && injected('refresh', [], rules), raised) };
 };
+
+/** For a host in which another turn is unsafe, or costs the user a request. */
+async function raise(
+  { session, text }: HostEvent<'prompt'>,
+  { project, settings, abilities }: EventContext,
+): Promise<string | undefined> {
+  if (abilities.raisesAt !== 'prompt' || text === '' || listOffered(project).length === 0) return undefined;
+  const proposal = await rareWork().raiseCandidate(project, settings, session.id);
+  return proposal && recalledMemory('Settle this first, and then go on with the request:', [proposal]);
+}
 
 async function recall(
   { session, text, cwd }: HostEvent<'prompt'>,

@@ -1,3 +1,5 @@
+import { launcherPath } from '../base/package.ts';
+import { shellWord } from '../base/text.ts';
 import { loadEnvelope } from '../envelope/load-envelope.ts';
 import { type Recap, recapFor } from '../envelope/recap-part.ts';
 import { remindToPublish } from '../lessons/news.ts';
@@ -36,7 +38,10 @@ export const onSessionStart: Handler<'session-start'> = async ({ session, start,
   });
 
   if (abilities.showsNotices) await attempt(() => remindToPublish(project));
-  return { context: joinTexts(envelope?.parts[0], recap?.text), notices: await tellNews(context) };
+  return {
+    context: joinTexts(envelope?.parts[0], recap?.text, abilities.lendsCommand ? undefined : whereCommandIs()),
+    notices: await tellNews(context),
+  };
 };
 
 async function makeRecap(session: string, context: EventContext): Promise<Recap> {
@@ -46,3 +51,6 @@ async function makeRecap(session: string, context: EventContext): Promise<Recap>
   await attempt(() => rareWork().saveEnding(context, ending));
   return recapFor(project, settings, session, rareWork().summariseEnding(project, ending));
 }
+
+/** A login shell may reset PATH, so what the hook finds there says nothing of what the agent will. */
+const whereCommandIs = (): string => `If your shell does not find clawlike, run it as: ${shellWord(launcherPath())}`;

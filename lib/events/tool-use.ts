@@ -50,7 +50,12 @@ export const onToolUse: Handler<'tool-use'> = async (event, context) => {
   const question = await say('ask', withAction('ask').slice(0, AT_A_TIME), askReason);
   const reason = joinTexts(weakening?.question, question);
   // The reason for an `ask` is shown to the user alone, so the model gets a lesson's as context.
-  if (reason) return { stop: { action: 'ask', reason }, context: joinTexts(question, warning) };
+  const lessons = withAction('ask').map(({ lesson }) => lesson.id);
+  if (reason)
+    return {
+      stop: { action: 'ask', reason, lessons: weakening?.question ? [] : lessons },
+      context: joinTexts(question, warning),
+    };
 
   const rules = agent ? undefined : await attempt(() => refreshRules(project, settings, transcripts, event));
   return { context: joinTexts(warning, rules && injected('refresh', [], rules)) };

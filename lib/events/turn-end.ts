@@ -81,7 +81,7 @@ async function settleOffers({ session, continued }: HostEvent<'turn-end'>, conte
     await rareWork().acceptAutomatically(project, settings, 'foreground');
     if (hasOffers) await rareWork().refreshCaches(project, settings, delivery);
   });
-  const mayRaise = hasOffers && !continued && abilities.continuesTurns;
+  const mayRaise = hasOffers && !continued && abilities.raisesAt === 'turn-end';
   return mayRaise ? attempt(() => rareWork().raiseCandidate(project, settings, session.id)) : undefined;
 }
 

@@ -3,11 +3,13 @@ import { parseJson } from '../base/json.ts';
 import type { EventContext, Handler } from '../events/handle.ts';
 import { handleEvent } from '../events/handle.ts';
 import type { EventType } from '../hosts/host.ts';
-import { DEFAULT_HOST, HOSTS } from '../hosts/registry.ts';
+import { DEFAULT_HOST, hostOf } from '../hosts/registry.ts';
+import { HOST_IDS, type HostId } from '../sessions/session-ref.ts';
 import type { HandOff } from '../worker/hand-off.ts';
 
 export interface HookInput extends Pick<EventContext, 'part' | 'startWorker'> {
   payload: unknown;
+  host?: HostId;
 }
 
 /** hooks/run.sh starts the worker on this pipe with the Node that its first line names. Starting it from here would take 15 ms. */
@@ -19,16 +21,17 @@ export async function answerHook<Type extends EventType>(
   handler: Handler<Type>,
   input: HookInput,
 ): Promise<{ stdout: string; exitCode: number }> {
-  const host = HOSTS[DEFAULT_HOST];
+  const host = hostOf(input.host ?? DEFAULT_HOST);
   const event = host.decode(type, input.payload, process.env);
   return event ? host.encode(event, await handleEvent(event, handler, input)) : { stdout: '', exitCode: 0 };
 }
 
-/** The same as a program that a script in hooks/ has started. */
+/** The same as a program that a script in hooks/ has started, with the slot and the host as its arguments. */
 export async function runHook<Type extends EventType>(type: Type, handler: Handler<Type>): Promise<void> {
   const { stdout, exitCode } = await answerHook(type, handler, {
     payload: readPayload(),
     part: Number(process.argv[2] ?? 1),
+    host: HOST_IDS.find((id) => id === process.argv[3]),
     startWorker,
   });
   process.exitCode = exitCode;

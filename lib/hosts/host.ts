@@ -37,12 +37,17 @@ export interface Circumstances {
   cwd?: string;
   /** The folder in which the session started. */
   sessionFolder?: string;
-  /** The host's process. */
+  /** The host's process, or `NO_PROCESS`. */
   pid?: number;
   /** The subagent that acts, if one does. */
   agent?: string;
   /** The size of the context window, in tokens. */
   window?: number;
+  /**
+   * At a prompt or a call, where the host has a context that no `session-start` has filled: after a compaction, for one.
+   * The envelope is given once for each `name`.
+   */
+  bareContext?: { name: string; start: EventFacts['session-start']['start'] };
 }
 
 export type HostEvent<Type extends EventType = EventType> = { [T in Type]: { type: T } & Circumstances & EventFacts[T] }[Type];
@@ -54,14 +59,19 @@ export interface Reply {
   notices?: string[];
   /** Gives the agent another turn. */
   continueWith?: string;
-  stop?: { action: 'deny' | 'ask'; reason: string };
+  /** `lessons` are the ids of the guards that ask. */
+  stop?: { action: 'deny' | 'ask'; reason: string; lessons?: string[] };
 }
 
 export interface Abilities {
   /** It can put a tool call to the user. */
   asks: boolean;
   continuesTurns: boolean;
+  /** When a candidate is put to the agent. At `turn-end` that takes another turn. */
+  raisesAt: 'turn-end' | 'prompt' | 'never';
   showsNotices: boolean;
+  /** It puts `clawlike` on its agent's PATH. */
+  lendsCommand: boolean;
   capacity: Capacity;
 }
 
@@ -71,6 +81,8 @@ export interface Caller {
   isAgent: boolean;
   session?: SessionRef;
   inCloud: boolean;
+  /** If the command may be in the host's sandbox, what to do about a write that is refused. */
+  sandboxAdvice?: string;
 }
 
 /** What a hook needs of a host. */

@@ -1,7 +1,7 @@
 import type { HostFiles } from '../context/host-files.ts';
 import type { Project } from '../project/project.ts';
 import type { Skill } from '../skill-review/skill.ts';
-import type { Checked } from '../upkeep/doctor/finding.ts';
+import type { Checked, Finding } from '../upkeep/doctor/finding.ts';
 
 /** How switching the plugin on or off in a host went. */
 export interface Wiring {
@@ -27,10 +27,12 @@ export interface Vendoring {
   remove(root: string): void;
 }
 
-/** What commands need of a host. It stands apart from `Host`, so that none of it is in a hook's bundle. */
+/** What commands need of Claude Code. It stands apart from `Host`, so that none of it is in a hook's bundle. */
 export interface Setup {
   /** Whether the client is installed. */
   detect(): boolean;
+  /** Its settings name the plugin, or the runtime is vendored. */
+  isChosen(project: Project): boolean;
   install(root: string): Promise<Wiring>;
   uninstall(root: string): Promise<Wiring>;
   vendoring: Vendoring;
@@ -39,4 +41,29 @@ export interface Setup {
   checkHook(project: Project, copy: string | undefined): Promise<Checked>;
   files: HostFiles;
   skills(project: Project): Skill[];
+}
+
+/** clawlike's part of a file that a host reads. */
+export interface WiredFile {
+  path: string;
+  state(): 'absent' | 'outdated' | 'current';
+  /** Throws if `add` would fail, or would overwrite something of the user's. */
+  check(): void;
+  add(): void;
+  remove(): void;
+}
+
+/** What commands need of any other host, which is wired through files. `top` is the top of the worktree. */
+export interface AgentSetup {
+  title: string;
+  /** Whether the client is installed. */
+  detect(): boolean;
+  /** They are meant to be committed. */
+  files(top: string): WiredFile[];
+  /** In the user's own settings for the host. */
+  personalFiles?(top: string): WiredFile[];
+  /** What only the user can do, if anything, before the hooks run. */
+  trustStep?: string;
+  /** Whatever in the client would keep the hooks from running for a session in `folder`. */
+  checkClient?(folder: string, top: string): Finding[] | Promise<Finding[]>;
 }

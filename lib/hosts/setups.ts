@@ -1,5 +1,14 @@
-import type { HostId } from '../sessions/session-ref.ts';
+import { HOST_IDS, type HostId } from '../sessions/session-ref.ts';
 import { claudeSetup } from './claude/setup.ts';
-import type { Setup } from './setup.ts';
+import { codexSetup } from './codex/setup.ts';
+import { copilotSetup } from './copilot/setup.ts';
+import type { AgentSetup, Setup } from './setup.ts';
 
-export const SETUPS: Record<HostId, Setup> = { claude: claudeSetup };
+export type AgentId = Exclude<HostId, 'claude'>;
+export const AGENT_IDS = HOST_IDS.filter((id): id is AgentId => id !== 'claude');
+
+export const SETUPS: { claude: Setup } & Record<AgentId, AgentSetup> = {
+  claude: claudeSetup,
+  codex: codexSetup,
+  copilot: copilotSetup,
+};

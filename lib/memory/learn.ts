@@ -126,5 +126,8 @@ function oneSession(found: PastTranscript[], typed: string): PastTranscript {
   if (only) return only;
   if (matches.length > 1) throw failure(`"${typed}" starts the ids of ${matches.length} sessions. Type more of it.`, 'ambiguous');
   const home = SETUPS[DEFAULT_HOST].files.home();
-  throw failure(`This project has no transcript of session "${typed}" in ${home}. Name the file instead.`, 'not-found');
+  throw failure(
+    `This project has no transcript of session "${typed}" in ${home}, or with another agent. Name the file instead.`,
+    'not-found',
+  );
 }

@@ -1,7 +1,7 @@
-import { failure } from '../base/errors.ts';
+import { failure, messageOf } from '../base/errors.ts';
 import { findProject } from '../context/find-project.ts';
 import type { Caller } from '../hosts/host.ts';
-import { HOSTS, hostAccess } from '../hosts/registry.ts';
+import { hostAccess, hostOf } from '../hosts/registry.ts';
 import type { Project } from '../project/project.ts';
 import { loadSettings } from '../project/settings.ts';
 import type { Settings } from '../project/settings-schema.ts';
@@ -26,7 +26,7 @@ export interface Memory extends Workspace {
   cwd: string;
 }
 
-const callers = (): Caller[] => HOST_IDS.map((id) => HOSTS[id].caller(process.env));
+const callers = (): Caller[] => HOST_IDS.map((id) => hostOf(id).caller(process.env));
 
 /** Whoever has started this process: an agent through its shell, or else the user. */
 export function actorHere(through: Actor['through']): Actor {
@@ -36,6 +36,12 @@ export function actorHere(through: Actor['through']): Actor {
     through,
     session: all.find(({ session }) => session)?.session,
   };
+}
+
+/** What an agent is told if its host's sandbox may be why a write failed. */
+export function sandboxAdvice(error: unknown): string | undefined {
+  const isRefusal = /\b(?:EROFS|EPERM|EACCES)\b|read-only|not permitted|cannot be written/i.test(messageOf(error));
+  return isRefusal ? callers().find((caller) => caller.sandboxAdvice)?.sandboxAdvice : undefined;
 }
 
 export function findMemory(cwd: string, actor: Actor): Memory | undefined {

@@ -125,7 +125,7 @@ export const SETTINGS = {
   },
   'learn.fromScripts': {
     ...flag(false),
-    about: "Whether prompts given through claude -p are recorded as a person's",
+    about: "Whether prompts given through claude -p or codex exec are recorded as a person's",
     variable: 'CLAWLIKE_LEARN_FROM_SCRIPTS',
     personal: true,
   },

@@ -127,6 +127,7 @@ export const STATE = {
   'user settings': {
     'config.json': { owner: 'project', holds: "the user's settings" },
     '.env': { owner: 'project', holds: 'keys and variables, written by the user' },
+    bin: { owner: 'hosts', holds: "a link to the command, for other agents' hooks, if it is not on PATH" },
     folders: { owner: 'project', holds: "folders outside git whose store is the user's own" },
     lessons: { owner: 'lessons', holds: 'global lessons', words: true },
   },

@@ -4,6 +4,7 @@ import { listFolder, readState, remove, writeState } from '../base/files.ts';
 import { fingerprint } from '../base/text.ts';
 import type { Project } from '../project/project.ts';
 import { storePath } from '../project/store.ts';
+import { shortSessionId } from '../sessions/session-ref.ts';
 
 // A file for each mute, so that hooks need no lock: of several racing calls, one alone can delete it.
 
@@ -82,7 +83,7 @@ export function dropSpent(project: Project, session: string): void {
 
 /** Completes "muted …". */
 export function describeMute({ span, until, session }: Omit<Mute, 'lesson'>): string {
-  const where = session && `session ${session.slice(0, 8)}`;
+  const where = session && `session ${shortSessionId(session)}`;
   if (span === 'once') return `for one call${where ? ` in ${where}` : ''}`;
   return span === 'session' ? `for ${where}` : `until ${until ?? 'it is unmuted'}`;
 }

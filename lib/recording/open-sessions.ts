@@ -17,7 +17,11 @@ export interface OpenSession {
 
 type Stored = StoredRef & Omit<OpenSession, 'session'>;
 
+/** The `pid` of a session whose host keeps many in one server. Only silence tells that it is over. */
+export const NO_PROCESS = 0;
+
 const IDLE_MS = 6 * HOUR;
+const IDLE_WITHOUT_PROCESS_MS = HOUR;
 
 const openFile = (project: Project, id: string): string => storePath(project, 'open', `${id}.json`);
 
@@ -43,5 +47,7 @@ export function listOpen(project: Project): OpenSession[] {
 }
 
 export function isLive(transcripts: Transcripts, { pid, session }: OpenSession): boolean {
-  return pid !== undefined && isRunning(pid) && Date.now() - (transcripts.revision(session)?.changed ?? Date.now()) < IDLE_MS;
+  const changed = transcripts.revision(session)?.changed;
+  if (pid === NO_PROCESS) return Date.now() - (changed ?? 0) < IDLE_WITHOUT_PROCESS_MS;
+  return pid !== undefined && isRunning(pid) && Date.now() - (changed ?? Date.now()) < IDLE_MS;
 }

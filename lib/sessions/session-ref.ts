@@ -1,6 +1,6 @@
 import { fingerprint } from '../base/text.ts';
 
-export const HOST_IDS = ['claude'] as const;
+export const HOST_IDS = ['claude', 'codex', 'copilot'] as const;
 export type HostId = (typeof HOST_IDS)[number];
 
 /** A session of some host. */
@@ -32,4 +32,10 @@ export function safeSessionId(id: string): string {
   if (/^[A-Za-z0-9][\w-]{0,99}$/.test(id)) return id;
   const slug = id.replace(/[^A-Za-z0-9]+/g, '-').replace(/^-|-$/g, '');
   return `${slug.slice(0, 40) || 'session'}-${fingerprint(id).slice(0, 8)}`;
+}
+
+/** As much of an id as tells it from others. One that opens with the time, as Codex's do, shares its start with its neighbours. */
+export function shortSessionId(id: string): string {
+  const version = /^[\da-f]{8}-[\da-f]{4}-([\da-f])/i.exec(id)?.[1];
+  return version === undefined ? id : id.slice(0, version === '7' ? 18 : 8);
 }

@@ -58,7 +58,7 @@ export function namedTranscripts(transcripts: Transcripts, paths: string[]): Pas
     .flatMap((path) => {
       if (stat(path)?.isFile()) return path;
       if (!stat(path)?.isDirectory())
-        throw failure(`${path} is not a file or a folder. Name a Claude Code transcript (.jsonl), or a folder of them.`);
+        throw failure(`${path} is not a file or a folder. Name an agent's transcript (.jsonl), or a folder of them.`);
       return readdirSync(path, { recursive: true, encoding: 'utf8' })
         .filter((name) => name.endsWith('.jsonl'))
         .sort()

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { firingTrigger, matchingError, readCall } from '../../lib/guards/match.ts';
-import { useOfInput } from '../../lib/hosts/claude/tools.ts';
+import { useOfInput } from '../../lib/hosts/common/tool-input.ts';
 import { newLesson } from '../../lib/lessons/lesson.ts';
 import { triggerProblems } from '../../lib/lessons/patterns.ts';
 

@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { findProject } from '../../lib/context/find-project.ts';
 import { findGuards } from '../../lib/guards/find-guards.ts';
 import { firingTrigger, readCall } from '../../lib/guards/match.ts';
-import { useOfInput } from '../../lib/hosts/claude/tools.ts';
+import { useOfInput } from '../../lib/hosts/common/tool-input.ts';
 import { newLesson, renderLesson } from '../../lib/lessons/lesson.ts';
 import { loadIndex } from '../../lib/recall/load-index.ts';
 import { check } from '../support/property.ts';

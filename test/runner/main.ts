@@ -8,13 +8,13 @@ import { scratchFolder } from '../support/scratch.ts';
 import { inBatches } from './batches.ts';
 import { bundleTests } from './bundle.ts';
 
-// Usage: npm test -- [PATH...] [-t PATTERN]      Likewise test:stress and test:host.
+// Usage: npm test -- [PATH...] [-t PATTERN]      Likewise test:stress, test:host and test:conformance.
 //   npm test -- test/search/search.test.ts       one file
 //   npm test -- test/git/ purge                  the files whose paths hold any of these
 //   npm test -- guards -t 'never guards'         of those, the tests whose names match
 
 const PACKAGE = resolve(__dirname, '../..');
-const SUITES = { 'test/stress/': 'stress', 'test/real-host/': 'host' };
+const SUITES = { 'test/stress/': 'stress', 'test/real-host/': 'host', 'test/conformance/': 'conformance' };
 /** All that the tests get of the caller's environment. */
 const PASSED_ON = /^(?:PATH|TMPDIR|TERM|NO_COLOR|FORCE_COLOR|TEST_TOOLS|(?:PROPERTY|STRESS)_\w+)$/;
 

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { waitUntil } from '../../lib/base/wait.ts';
 
 const PATIENCE_MS = 60_000;
@@ -8,8 +9,10 @@ const PATIENCE_MS = 60_000;
 /** A program in a tmux server of its own, driven from the keyboard. */
 export class Terminal {
   #tmux;
+  #prompt;
 
-  constructor({ dir, env, repo }, command) {
+  constructor({ dir, env, repo }, command, prompt = '❯') {
+    this.#prompt = prompt;
     const socket = join(dir, `${randomUUID().slice(0, 8)}.sock`);
     this.#tmux = (...args) => execFileSync('tmux', ['-u', '-f', '/dev/null', '-S', socket, ...args], { env, encoding: 'utf8' });
     this.#tmux('new-session', '-d', '-x', '200', '-y', '100', '-c', repo, ...command, ';', 'set', 'remain-on-exit', 'on');
@@ -28,9 +31,10 @@ export class Terminal {
   }
 
   /** An Enter that arrives together with the text counts as part of a paste, so it waits for the echo. */
-  async type(text) {
+  async type(text, pauseMs = 0) {
     this.#tmux('send-keys', '-l', text);
     await this.until(`the echo of "${text}"`, () => this.#promptLine.includes(text));
+    await sleep(pauseMs);
     this.#tmux('send-keys', 'Enter');
   }
 
@@ -60,7 +64,7 @@ export class Terminal {
   }
 
   get #promptLine() {
-    return this.screen.split('\n').findLast((line) => line.startsWith('❯')) ?? '';
+    return this.screen.split('\n').findLast((line) => line.startsWith(this.#prompt)) ?? '';
   }
 
   get #hasExited() {

@@ -4,6 +4,7 @@ import { lessonLine } from '../../lessons/lesson.ts';
 import type { Entry } from '../../memory/lessons/review-entries.ts';
 import { needOf } from '../../memory/lessons/review-entries.ts';
 import { describeStanding } from '../../memory/words/standing.ts';
+import { shortSessionId } from '../../sessions/session-ref.ts';
 import { isUndecided } from './keys.ts';
 import { type RecallScore, type State, selected } from './state.ts';
 
@@ -43,7 +44,7 @@ export function factsOf({ lesson, score, stale, contradicts, standing }: Entry, 
   const origin = [
     source.author ?? source.by,
     lesson.created?.slice(0, 10),
-    source.session && `session ${source.session.slice(0, 8)}`,
+    source.session && `session ${shortSessionId(source.session)}`,
   ];
   const record = `${score.score.toFixed(1)}: helped in ${count(score.helpful, 'session')}, did harm in ${score.harmful}`;
   const facts: [string, string | false | undefined][] = [

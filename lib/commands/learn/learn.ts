@@ -26,10 +26,10 @@ interface Options extends OutputOptions, Omit<LearnRequest, 'paths'> {
 
 export const command = (exit: Exit): Command =>
   new Command('learn')
-    .summary("learn from Claude Code's past transcripts")
+    .summary("learn from your agents' past transcripts")
     .description(
-      `Save and learn from this project's past Claude Code sessions, the most telling first, with one model call each.
-New notes in its auto memory become candidates too.
+      `Save and learn from this project's past sessions with any agent, the most telling first, with one model call each.
+New notes in Claude Code's auto memory become candidates too.
 Later runs read only what is new. With no terminal it prints nothing unless it found a lesson or a fault.
 
   clawlike learn --dry-run

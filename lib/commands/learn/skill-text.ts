@@ -1,6 +1,7 @@
 import { count } from '../../base/text.ts';
 import { displayPath } from '../../project/display-path.ts';
 import type { Project } from '../../project/project.ts';
+import { shortSessionId } from '../../sessions/session-ref.ts';
 import type { SkillReport } from '../../skill-review/report.ts';
 import { table } from '../table.ts';
 
@@ -8,8 +9,7 @@ type Line = string | false;
 
 const FEW_SESSIONS = 3;
 
-const short = (session: string): string => session.slice(0, 8);
-const cite = (sessions: string[]): string => (sessions.length > 0 ? sessions.map(short).join(', ') : 'no session named');
+const cite = (sessions: string[]): string => (sessions.length > 0 ? sessions.map(shortSessionId).join(', ') : 'no session named');
 const section = (title: string, lines: string[] | undefined): string[] =>
   lines ? ['', title, ...(lines.length > 0 ? lines : ['None found.']).map((line) => `  ${line}`)] : [];
 
@@ -52,7 +52,7 @@ export function renderReport(project: Project, report: SkillReport, deep: boolea
 function describeSessions({ sessions }: SkillReport): string[] {
   const isJudged = sessions.some(({ verdict }) => verdict);
   const rows = sessions.map(({ session, at, uses, toolCalls, failedCalls, rejectedCalls, corrections, verdict }) => [
-    short(session),
+    shortSessionId(session),
     at.slice(0, 10),
     ...[uses, toolCalls, failedCalls, rejectedCalls].map(String),
     ...(isJudged
@@ -64,7 +64,7 @@ function describeSessions({ sessions }: SkillReport): string[] {
     verdict
       ? [
           '',
-          `${short(session)}: ${verdict.summary}`,
+          `${shortSessionId(session)}: ${verdict.summary}`,
           ...verdict.failures.map((failure) => `  failed: ${failure}`),
           ...(verdict.quote ? [`  the user: "${verdict.quote}"`] : []),
         ]

@@ -5,6 +5,7 @@ import type { Memory } from '../../memory/open.ts';
 import { searchMemory } from '../../memory/search.ts';
 import { pathFromHere } from '../../project/display-path.ts';
 import type { SearchHit, SearchOptions } from '../../search/search.ts';
+import { shortSessionId } from '../../sessions/session-ref.ts';
 import { type OutputOptions, printResult, warn } from '../print.ts';
 
 type Paint = (code: string, text: string) => string;
@@ -36,7 +37,7 @@ function entry(hit: SearchHit, paint: Paint): string {
   const label = hit.turn ? `${speakerOf(hit)}, turn ${hit.turn}: ` : hit.role === 'summary' ? 'summary: ' : '';
   const repeats = hit.excerpt.startsWith(hit.summary.replace(/…$/, ''));
   return [
-    `${paint(BOLD, shortId(hit.session))}  ${about.join('  ')}`,
+    `${paint(BOLD, oneLine(shortSessionId(hit.session)))}  ${about.join('  ')}`,
     ...(repeats ? [] : [`  ${hit.summary}`]),
     `  ${paint(DIM, `> ${label}`)}${highlighted(hit, paint)}`,
     `  ${paint(DIM, `${oneLine(hit.path)}:${hit.line}`)}`,
@@ -58,10 +59,6 @@ function highlighted({ excerpt, highlights }: SearchHit, paint: Paint): string {
     ([start, end], index) => excerpt.slice(highlights[index - 1]?.[1], start) + paint(MATCH, excerpt.slice(start, end)),
   );
   return pieces.join('') + excerpt.slice(highlights.at(-1)?.[1]);
-}
-
-function shortId(id: string): string {
-  return /^[\da-f]{8}-[\da-f]{4}-/.test(id) ? id.slice(0, 8) : oneLine(id);
 }
 
 function usesColour(): boolean {

@@ -22,7 +22,7 @@ export const command = (exit: Exit): Command =>
   new Command('doctor')
     .summary('check the whole chain, and give the remedy for each fault')
     .description(
-      `Check Node, the wiring into Claude Code, a real hook, settings, the provider, git and the memory itself.
+      `Check Node, the wiring into each agent, a real hook, settings, the provider, git and the memory itself.
 It exits 1 if there is a fault, and calls no model unless asked.
 
   clawlike doctor

@@ -1,31 +1,48 @@
 import { Command } from 'commander';
 import { UninstallJson } from '../../memory/json/setup.ts';
 import { uninstall } from '../../memory/setup/install.ts';
+import type { HostId } from '../../sessions/session-ref.ts';
+import type { Exit } from '../context.ts';
 import { memoryHere } from '../context.ts';
 import { dryRunOption, jsonOption, type OutputOptions, printResult } from '../print.ts';
+import { agentOption } from './agent-option.ts';
 
-export const command = (): Command =>
+export const command = (exit: Exit): Command =>
   new Command('uninstall')
     .summary('switch the plugin off here, and keep the memory')
     .description(
-      'Take the plugin out of Claude Code for this repository. The memory stays, and "clawlike init" switches it on again.\n\n  clawlike uninstall --dry-run',
+      'Take the plugin out of Claude Code for this repository, and the wiring out of other agents. The memory stays, and "clawlike init" switches it on again.\n\n  clawlike uninstall --dry-run\n  clawlike uninstall --agent codex',
     )
+    .addOption(agentOption('take out only these agents, and leave the memory on'))
     .addOption(dryRunOption())
     .addOption(jsonOption())
-    .action(async (options: OutputOptions & { dryRun?: boolean }) => {
+    .action(async (options: OutputOptions & { dryRun?: boolean; agent?: HostId[] }) => {
       const memory = memoryHere();
       const { project } = memory;
-      const { host, wasVendored, kept } = await uninstall(memory, options.dryRun ?? false);
-      printResult(options, UninstallJson, { root: project.root, host, kept }, () => [
-        `${options.dryRun ? 'Would switch clawlike off' : 'clawlike is switched off'} in ${project.root}.`,
+      const { host, agents, wasVendored, kept } = await uninstall(memory, options.dryRun ?? false, options.agent);
+      printResult(options, UninstallJson, { root: project.root, host, agents, kept }, () => [
+        !options.agent && `${options.dryRun ? 'Would switch clawlike off' : 'clawlike is switched off'} in ${project.root}.`,
         ...(host?.commands.length
           ? [
               `The plugin could not be removed from Claude Code (${host.error ?? '"claude" is not on PATH'}). Run:`,
               ...host.commands.map((line) => `  ${line}`),
             ]
           : []),
+        options.agent && host?.commands.length === 0 && 'The plugin is taken out of Claude Code here.',
+        ...agents.map(({ title, state, files, error }) =>
+          error
+            ? `${title}'s wiring could not be taken out: ${error}`
+            : `${title}'s wiring ${state === 'planned' ? 'would be' : 'is'} taken out of ${files.join(', ')}.`,
+        ),
+        agents.some(({ state }) => state === 'done') &&
+          project.repository &&
+          'Committing that unwires the whole team; "git restore" keeps it for them.',
+        ...(options.agent ?? []).map(
+          (id) => id !== 'claude' && !agents.some(({ agent }) => agent === id) && `${id} is not wired here.`,
+        ),
         wasVendored &&
           `The vendored runtime ${options.dryRun ? 'would be' : 'is'} taken out of .claude/. Committing that removes it for the team; "git restore .claude" keeps it for them.`,
         `The memory stays: ${kept.join(', ')}.`,
       ]);
+      if (agents.some(({ state }) => state === 'failed')) exit(1);
     });

@@ -8,7 +8,9 @@ export const claudeHost: Host = {
   abilities: {
     asks: true,
     continuesTurns: true,
+    raisesAt: 'turn-end',
     showsNotices: true,
+    lendsCommand: true,
     // The host hands the model a file path in place of a longer text. The slots are the commands in hooks/hooks.json.
     capacity: { partLength: 10_000, slots: { session: 14, subagent: 4 } },
   },

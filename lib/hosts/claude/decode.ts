@@ -1,8 +1,8 @@
 import { recordOf } from '../../base/json.ts';
 import { safeSessionId } from '../../sessions/session-ref.ts';
+import { useOfInput } from '../common/tool-input.ts';
 import type { Circumstances, Environment, EventFacts, EventType, HostEvent } from '../host.ts';
 import { attendanceIn } from './environment.ts';
-import { useOfInput } from './tools.ts';
 import { typedText } from './transcript/typed-text.ts';
 
 // Checked by hand, unlike other input: setting zod up would be a quarter of what a hook adds to Node's own start.

@@ -4,12 +4,14 @@ import { ownMemory } from './auto-memory.ts';
 import { checkHook, checkHost } from './check.ts';
 import { claudeConfigFolder } from './environment.ts';
 import { readInstructions } from './instructions.ts';
+import { readHostSettings } from './settings.ts';
 import { listSkills } from './skills.ts';
 import { isVendored, isVendoredCopy, unvendor, VENDOR_FOLDER, vendorInto } from './vendor.ts';
-import { unwireHost, wireHost } from './wiring.ts';
+import { PLUGIN, unwireHost, wireHost } from './wiring.ts';
 
 export const claudeSetup: Setup = {
   detect: () => findClaude() !== undefined,
+  isChosen: (project) => isVendored(project.workFolder) || readHostSettings(project).plugins.get(PLUGIN)?.enabled === true,
   install: wireHost,
   uninstall: unwireHost,
   vendoring: { folder: VENDOR_FOLDER, isIn: isVendored, isRunning: isVendoredCopy, add: vendorInto, remove: unvendor },

@@ -6,15 +6,26 @@ const wiring = orNull(
   z.object({ state: z.enum(['done', 'already', 'no-claude', 'failed']), commands: texts, error: z.optional(text) }),
 );
 
+const agents = z.array(
+  z.object({
+    agent: text,
+    state: z.enum(['done', 'already', 'planned', 'failed']),
+    files: texts,
+    steps: texts,
+    error: z.optional(text),
+  }),
+);
+
 export const InitJson = z.object({
   root: text,
   created: texts,
   vendored: flag,
   host: wiring,
+  agents,
   history: z.object({ sessions: amount, modelCalls: amount }),
 });
 
-export const UninstallJson = z.object({ root: text, host: wiring, kept: texts });
+export const UninstallJson = z.object({ root: text, host: wiring, agents, kept: texts });
 
 export const SettingJson = z.object({ key: text, value: z.unknown(), origin: text, about: text });
 export const SettingChangeJson = z.object({ key: text, value: z.unknown(), file: text });

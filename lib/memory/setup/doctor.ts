@@ -16,9 +16,10 @@ import {
   takeInventory,
 } from '../../upkeep/doctor/inventory.ts';
 import { checkAgreement, contractFindings } from '../../upkeep/doctor/overlaps.ts';
-import { checkBackground, checkNode, checkProvider } from '../../upkeep/doctor/tools.ts';
+import { checkBackground, checkNode, checkProvider, switchFindings } from '../../upkeep/doctor/tools.ts';
 import type { Memory } from '../open.ts';
 import { write } from '../write.ts';
+import { checkAgent, wiredAgents } from './agents.ts';
 
 export interface ExamineOptions {
   hook: boolean;
@@ -29,8 +30,9 @@ export type Check = Checked & { name: string };
 
 /** Every check, in the order of the chain. One that cannot be made is a fault, and the others go on. */
 export async function examine({ project, delivery }: Memory, options: ExamineOptions): Promise<Check[]> {
-  const { checkWiring, checkHook, vendoring } = SETUPS[DEFAULT_HOST];
+  const { checkWiring, checkHook, vendoring, isChosen } = SETUPS[DEFAULT_HOST];
   const { settings, origins, problems } = explainSettings(project);
+  const agents = wiredAgents(project);
   let copy: string | undefined;
   let loading: Promise<[Inventory, PastCalls]> | undefined;
   const ofMemory = (check: (memory: Inventory, history: PastCalls) => Checked) => async (): Promise<Checked> => {
@@ -40,10 +42,22 @@ export async function examine({ project, delivery }: Memory, options: ExamineOpt
   const steps: Record<string, () => Checked | Promise<Checked>> = {
     node: () => checkNode(),
     host: async () => {
+      if (!isChosen(project) && agents.some((agent) => SETUPS[agent].detect()))
+        return { detail: 'Claude Code is not wired here', findings: switchFindings(project), skipped: true };
       const host = await checkWiring(project);
       copy = host.copy;
       return host;
     },
+    ...Object.fromEntries(
+      agents.map((agent) => [
+        agent,
+        async () => {
+          const checked = await checkAgent(project, agent);
+          copy ??= checked.copy;
+          return checked;
+        },
+      ]),
+    ),
     hook: () => (options.hook ? checkHook(project, copy) : { detail: '--no-hook', findings: [], skipped: true }),
     settings: () => ({
       detail: `${count(Object.values(origins).filter((origin) => origin !== 'default').length, 'value')} set${problems.length > 0 ? `, ${problems.length} ignored` : ''}`,

@@ -9,7 +9,7 @@ import { askGit, findIgnored } from '../../git/git.ts';
 import { JOURNAL_REF, SIDE_REF } from '../../git/side-ref.ts';
 import { DEFAULT_HOST } from '../../hosts/registry.ts';
 import type { Wiring } from '../../hosts/setup.ts';
-import { SETUPS } from '../../hosts/setups.ts';
+import { AGENT_IDS, type AgentId, SETUPS } from '../../hosts/setups.ts';
 import { announceArrivals } from '../../lessons/arrivals.ts';
 import { readHeard } from '../../lessons/news.ts';
 import { modelName } from '../../model/ask.ts';
@@ -21,10 +21,12 @@ import { writeSetting } from '../../project/settings-edit.ts';
 import type { Settings } from '../../project/settings-schema.ts';
 import { offSwitch, storePath } from '../../project/store.ts';
 import { markUnheard } from '../../recording/off-spells.ts';
+import type { HostId } from '../../sessions/session-ref.ts';
 import { FIRST_LOOK_DAYS, findTranscripts, MAX_SESSIONS, planLearning } from '../../worker/past-sessions.ts';
 import type { Actor, Memory } from '../open.ts';
 import { memoryOf } from '../open.ts';
 import { tellIfAgent } from '../write.ts';
+import { type AgentWiring, checkWirable, unwireAgent, unwiredAgents, wireAgent } from './agents.ts';
 
 export interface InitChoices {
   sessions?: Settings['git.sessions'];
@@ -34,6 +36,8 @@ export interface InitChoices {
   vendor?: boolean;
   /** Start a memory in this very folder, even if one above has one. */
   here?: boolean;
+  /** The hosts to wire. Claude Code if none is named. */
+  agent?: HostId[];
   wire: boolean;
   dryRun?: boolean;
 }
@@ -48,6 +52,9 @@ export interface Initialised {
   /** The folder of the vendored runtime, if there is one, and whether git ignores it. */
   vendored?: { folder: string; ignored: boolean };
   host?: Wiring;
+  agents: AgentWiring[];
+  /** Other agents that are installed, and not wired. */
+  unwired: AgentId[];
   /** What `learn` would read. */
   history: { sessions: number; modelCalls: number };
 }
@@ -61,13 +68,19 @@ export async function initMemory(from: string, actor: Actor, choices: InitChoice
   const project =
     (choices.here ? undefined : findProject(cwd, { thorough: true })) ?? describeProject(cwd, cwd, findRepository(cwd));
   const { vendoring, install } = SETUPS[DEFAULT_HOST];
+  const named = choices.agent ?? [DEFAULT_HOST];
+  const others = AGENT_IDS.filter((id) => named.includes(id));
+  checkWirable(project, others);
 
   const created = scaffold(project, dryRun || project.borrowed !== false);
   if (!dryRun) switchOn(memoryOf(project, cwd, actor));
   if (!dryRun) await chooseSettings(project, choices);
   if (choices.vendor && !dryRun) vendoring.add(project.workFolder);
   const isVendored = choices.vendor || vendoring.isIn(project.workFolder) || vendoring.isRunning();
-  const host = choices.wire && !dryRun && !isVendored ? await install(project.workFolder) : undefined;
+  const wiresPlugin = choices.wire && named.includes(DEFAULT_HOST) && !dryRun && !isVendored;
+  const host = wiresPlugin ? await install(project.workFolder) : undefined;
+  const agents: AgentWiring[] = [];
+  for (const agent of others) agents.push(await wireAgent(project, agent, dryRun));
   const ignored =
     isVendored && project.repository !== undefined && (await findIgnored(project.workFolder, [vendoring.folder])).length > 0;
 
@@ -88,12 +101,15 @@ export async function initMemory(from: string, actor: Actor, choices: InitChoice
     created,
     vendored: isVendored ? { folder: vendoring.folder, ignored } : undefined,
     host,
+    agents,
+    unwired: choices.agent || !choices.wire ? [] : unwiredAgents(project),
     history: { sessions: past, modelCalls: settings.provider === 'none' ? 0 : past },
   };
 }
 
-function initNotice({ sessions, lessons, share, vendor, here }: InitChoices): string {
+function initNotice({ sessions, lessons, share, vendor, here, agent }: InitChoices): string {
   const flags = [
+    agent && `--agent ${agent.join(',')}`,
     sessions && `--sessions ${sessions}`,
     lessons && `--lessons ${lessons}`,
     share && '--share',
@@ -103,24 +119,36 @@ function initNotice({ sessions, lessons, share, vendor, here }: InitChoices): st
   return `The agent ran "${['clawlike init', ...flags].filter(Boolean).join(' ')}".${share ? ' Your sessions now go to the remote.' : ''}`;
 }
 
-/** Switches the hooks off. `kept` is where the memory stays. */
+/** Switches the hooks off, or takes out the wiring of `only` some hosts. `kept` is where the memory stays. */
 export async function uninstall(
-  { project, actor }: Memory,
+  memory: Memory,
   dryRun: boolean,
-): Promise<{ host?: Wiring; wasVendored: boolean; kept: string[] }> {
+  only?: HostId[],
+): Promise<{ host?: Wiring; agents: AgentWiring[]; wasVendored: boolean; kept: string[] }> {
+  const { project, actor } = memory;
   const setup = SETUPS[DEFAULT_HOST];
-  const wasVendored = setup.vendoring.isIn(project.workFolder);
+  const goes = (id: HostId): boolean => only?.includes(id) ?? true;
+  const wasVendored = goes(DEFAULT_HOST) && setup.vendoring.isIn(project.workFolder);
   const kept = [`${project.root}/.clawlike`, ...(project.repository ? [project.store, SIDE_REF, JOURNAL_REF] : [])];
-  if (dryRun) return { wasVendored, kept };
+  const agents = AGENT_IDS.filter(goes).flatMap((agent) => unwireAgent(project, agent, dryRun));
+  if (dryRun) return { agents, wasVendored, kept };
 
   // The plugin may also be installed for the whole user, and a running session keeps its hooks.
-  createOnce(offSwitch(project));
-  // Node is not started any more, so hooks/off-notice.sh gives this notice.
-  if (actor.by === 'agent') createOnce(storePath(project, 'off-untold'));
-  remove(project.cache);
-  const host = await setup.uninstall(project.workFolder);
+  if (!only) {
+    createOnce(offSwitch(project));
+    // Node is not started any more, so hooks/off-notice.sh gives this notice.
+    if (actor.by === 'agent') createOnce(storePath(project, 'off-untold'));
+    remove(project.cache);
+  } else
+    tellIfAgent(
+      memory,
+      `The agent ran "clawlike uninstall --agent ${only.join(',')}". Undo: clawlike init --agent ${only.join(',')}`,
+    );
+  // Somebody who works with other agents alone need not hear of Claude Code.
+  const hasPlugin = goes(DEFAULT_HOST) && (agents.length === 0 || setup.isChosen(project));
+  const host = hasPlugin ? await setup.uninstall(project.workFolder) : undefined;
   if (wasVendored) setup.vendoring.remove(project.workFolder);
-  return { host, wasVendored, kept };
+  return { host, agents, wasVendored, kept };
 }
 
 /** No hook has run since `uninstall`, so only their times tell which transcripts were written with memory off. */

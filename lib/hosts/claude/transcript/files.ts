@@ -2,8 +2,8 @@ import { basename, dirname, join } from 'node:path';
 import { listFolder, stat } from '../../../base/files.ts';
 import type { PastTranscript } from '../../../recording/transcripts.ts';
 import { safeSessionId } from '../../../sessions/session-ref.ts';
+import { readJsonLines } from '../../common/json-lines.ts';
 import { claudeConfigFolder } from '../environment.ts';
-import { readJsonLines } from './json-lines.ts';
 
 const MAX_NAME = 200;
 const PEEKED_LINES = 200;

@@ -1,12 +1,8 @@
-import { stat } from '../../../base/files.ts';
 import { isRecord } from '../../../base/json.ts';
-import { MEGABYTE } from '../../../base/units.ts';
-import { readJsonLines } from './json-lines.ts';
+import { findLatest } from '../../common/transcript-file.ts';
 
 // What the last entries of a transcript say.
 
-/** The last reply is usually near the end, unless a large tool result follows it. */
-const LOOK_BACKS = [48 * 1024, MEGABYTE, 8 * MEGABYTE];
 const USAGE = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens', 'output_tokens'];
 const [USUAL_WINDOW, LARGE_WINDOW] = [200_000, 1_000_000];
 
@@ -19,17 +15,6 @@ export function contextUse(transcript: string): { tokens: number; window: number
 /** No payload or variable says which version is running. */
 export function clientVersion(transcript: string): string | undefined {
   return findLatest(transcript, ({ version }) => (typeof version === 'string' && version) || undefined);
-}
-
-function findLatest<T>(transcript: string, pick: (entry: Record<string, unknown>) => T | undefined): T | undefined {
-  const stats = stat(transcript);
-  for (const back of stats?.isFile() ? LOOK_BACKS : []) {
-    const start = Math.max(0, (stats?.size ?? 0) - back);
-    let latest: T | undefined;
-    for (const line of readJsonLines(transcript, start)) for (const entry of line.values) latest = pick(entry) ?? latest;
-    if (latest !== undefined || start === 0) return latest;
-  }
-  return undefined;
 }
 
 function tokensAt(entry: Record<string, unknown>): number | undefined {

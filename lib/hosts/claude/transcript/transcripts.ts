@@ -1,8 +1,5 @@
-import { closeSync, openSync, readSync } from 'node:fs';
-import { stat } from '../../../base/files.ts';
-import { fingerprint } from '../../../base/text.ts';
-import { MEGABYTE } from '../../../base/units.ts';
 import type { TranscriptReader, Transcripts } from '../../../recording/transcripts.ts';
+import { latestOffset, printTranscript, revisionOfFile } from '../../common/transcript-file.ts';
 import { describeTranscript, listTranscripts } from './files.ts';
 import { contextUse } from './latest.ts';
 import { emptyQueue, undelivered } from './prompt-queue.ts';
@@ -15,24 +12,18 @@ interface FileCursor {
   print: string;
 }
 
-const SAMPLE = 4096;
-const LATEST_BYTES = 2 * MEGABYTE;
-
 /** Claude Code keeps each session in a file of JSON lines, so a position is a number of bytes. */
 export const transcripts: Transcripts = {
   list: listTranscripts,
   describe: describeTranscript,
-  revision({ transcript }) {
-    const stats = transcript === undefined ? undefined : stat(transcript);
-    return stats?.isFile() ? { position: stats.size, changed: stats.mtimeMs } : undefined;
-  },
+  revision: revisionOfFile,
   read({ transcript = '' }, cursor) {
     const known = cursor as FileCursor | undefined;
     const holds = known !== undefined && known.print === printTranscript(transcript, known.state.offset);
     return readerOf(transcript, holds ? known.state : startReading(), holds);
   },
   readLatest({ transcript = '' }, position) {
-    const offset = position ?? Math.max(0, (stat(transcript)?.size ?? 0) - LATEST_BYTES);
+    const offset = position ?? latestOffset(transcript);
     return readerOf(transcript, startReading(offset), false);
   },
   contextUse: ({ transcript = '' }) => contextUse(transcript),
@@ -53,18 +44,4 @@ function readerOf(path: string, state: ReaderState, isResumed: boolean): Transcr
     branch: () => state.branch,
     cursor: (): FileCursor => ({ state, print: printTranscript(path, state.offset) }),
   };
-}
-
-/** Samples the start of the file and the bytes before `offset`. */
-function printTranscript(path: string, offset: number): string {
-  const file = openSync(path, 'r');
-  try {
-    const length = Math.min(SAMPLE, offset);
-    const bytes = Buffer.alloc(2 * length);
-    readSync(file, bytes, 0, length, 0);
-    readSync(file, bytes, length, length, offset - length);
-    return fingerprint(bytes.toString('latin1'));
-  } finally {
-    closeSync(file);
-  }
 }

@@ -11,25 +11,10 @@ export function subjectOf(input: unknown): string {
   return typeof subject === 'string' ? subject : '';
 }
 
-/** The answers to AskUserQuestion that were typed rather than picked from the agent's own options. */
-export function typedAnswers(result: unknown): string[] {
-  if (!isRecord(result) || !isRecord(result.answers) || !Array.isArray(result.questions)) return [];
-  const labels = result.questions
-    .flatMap((question: unknown) => (isRecord(question) && Array.isArray(question.options) ? question.options : []))
-    .flatMap((option: unknown) => (isRecord(option) && typeof option.label === 'string' ? [option.label] : []));
-  const isPicked = (answer: string): boolean => /^[\s,"]*$/.test(labels.reduce((rest, label) => rest.replace(label, ''), answer));
-  const notes = Object.values(isRecord(result.annotations) ? result.annotations : {}).map((note) =>
-    isRecord(note) ? note.notes : '',
-  );
-  return [...Object.values(result.answers), ...notes].filter(
-    (answer): answer is string => typeof answer === 'string' && !isPicked(answer),
-  );
-}
-
 const PATH_KEY = /(?:path|file|filename|dir|directory|source|destination)s?$/i;
 const WRITTEN_KEY = /^(?:content|new_string|new_source)$/;
 
-/** Claude Code's names for its tools are the ones that lessons use. */
+/** For a tool that is named, and whose input is spelled, as in Claude Code. Those names are the ones that lessons use. */
 export function useOfInput(name: string, input: unknown): ToolUse {
   const [kind, texts] = [kindOfTool(name), stringsIn(input)];
   const under = (key: RegExp): string[] => texts.filter(([field]) => key.test(field)).map(([, text]) => text);

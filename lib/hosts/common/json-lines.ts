@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { parseObject } from '../../../base/json.ts';
-import { MEGABYTE } from '../../../base/units.ts';
+import { parseObject } from '../../base/json.ts';
+import { MEGABYTE } from '../../base/units.ts';
 
 export interface JsonLine {
   /** Usually one object. None if the line is damaged, and several if two writes ran together. */

@@ -1,0 +1,46 @@
+import { findProgram } from '../../base/child.ts';
+import { launcherPath } from '../../base/package.ts';
+import { fingerprint } from '../../base/text.ts';
+import { isOutside } from '../common/command-link.ts';
+import { hookCommand, hookEntries, ownFile } from '../common/wiring.ts';
+import type { EventType } from '../host.ts';
+import type { AgentSetup } from '../setup.ts';
+import { EVENT_NAMES } from './decode.ts';
+import { codexHome } from './rollouts.ts';
+import { checkTrust, TRUST_STEP } from './trust.ts';
+
+/** In seconds. Codex gives SessionEnd three at most. */
+const TIMEOUTS: Partial<Record<EventType, number>> = { 'tool-use': 60, 'turn-end': 180, 'session-end': 3 };
+
+const MARK = '# Written by "clawlike init --agent codex".';
+const RULES = `${MARK} The sandbox keeps commands out of .git, where lessons are recorded.\n`;
+
+const allow = (program: string): string =>
+  `prefix_rule(pattern=[${JSON.stringify(program)}, ["accept", "reject", "remember", "edit", "rate"]], decision="allow")\n`;
+
+/** Without the empty list of paths, a file of that name in any folder would be let out of the sandbox. */
+const BY_NAME = `${RULES}host_executable(name="clawlike", paths=[])\n${allow('clawlike')}`;
+
+function entryFor(type: EventType): object {
+  // Without a limit of 0, Codex cuts the middle out of more than 10,000 bytes.
+  const limit = type === 'turn-end' || type === 'session-end' ? {} : { additionalContextLimit: 0 };
+  const hooks = [{ type: 'command', command: hookCommand('codex', type), timeout: TIMEOUTS[type] ?? 30, ...limit }];
+  return type === 'tool-failure' ? { matcher: 'Bash', hooks } : { hooks };
+}
+
+export const codexSetup: AgentSetup = {
+  title: 'Codex',
+  detect: () => findProgram('codex') !== undefined,
+  files(top) {
+    const entries = Object.entries(EVENT_NAMES).map(([type, name]) => [name, entryFor(type as EventType)]);
+    return [
+      hookEntries(top, '.codex/hooks.json', 'codex', Object.fromEntries(entries)),
+      ownFile(top, '.codex/rules/clawlike.rules', BY_NAME, MARK),
+    ];
+  },
+  // For an agent whose login shell does not find the command by name.
+  personalFiles: (top) =>
+    isOutside(top) ? [ownFile(codexHome(), `rules/clawlike-${fingerprint(top)}.rules`, RULES + allow(launcherPath()), MARK)] : [],
+  trustStep: TRUST_STEP,
+  checkClient: checkTrust,
+};

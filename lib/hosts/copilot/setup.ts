@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import { findProgram } from '../../base/child.ts';
+import { isInside, realPath } from '../../base/files.ts';
+import { stringOf } from '../../base/json.ts';
+import { readJsonFile } from '../../base/json-file.ts';
+import { type Finding, fault, found } from '../../upkeep/doctor/finding.ts';
+import { hookEntries, hookScript, type WiredEvent } from '../common/wiring.ts';
+import type { AgentSetup } from '../setup.ts';
+import { copilotHome } from './tools.ts';
+
+const TRUST_STEP =
+  'Start "copilot" here, and trust the folder for later sessions too. Until then "copilot -p" skips the hooks without a word.';
+
+const EVENTS: Record<string, [event: WiredEvent, timeoutSec: number]> = {
+  SessionStart: ['session-start', 30],
+  SubagentStart: ['subagent-start', 30],
+  UserPromptSubmit: ['prompt', 30],
+  PreToolUse: ['tool-use', 60],
+  PostToolUse: ['tool-failure', 30],
+  PostToolUseFailure: ['tool-failure', 30],
+  PreCompact: ['compaction', 30],
+  Stop: ['turn-end', 180],
+  SessionEnd: ['session-end', 30],
+};
+
+/** A hook that cannot be run denies every call, so Windows gets one that does nothing. */
+const ENTRIES = Object.fromEntries(
+  Object.entries(EVENTS).map(([name, [event, timeoutSec]]) => [
+    name,
+    { type: 'command', bash: hookScript('copilot', event), powershell: 'exit 0', timeoutSec },
+  ]),
+);
+
+function checkSettings(folder: string, top: string): Finding[] {
+  const own = ['config.json', 'settings.json'].map((name) => join(copilotHome(), name));
+  const files = [...own, ...['settings.json', 'settings.local.json'].map((name) => join(top, '.github/copilot', name))];
+  const trusted = own
+    .map((file) => readJsonFile(file))
+    .flatMap(({ trustedFolders, trusted_folders }) => [trustedFolders, trusted_folders].flat());
+  const decisive = files.findLast((file) => typeof readJsonFile(file).disableAllHooks === 'boolean');
+  return found(
+    !trusted.some((path) => stringOf(path) && isInside(realPath(stringOf(path)), folder)) &&
+      fault('Copilot CLI has not been told to trust this folder.', TRUST_STEP),
+    decisive &&
+      readJsonFile(decisive).disableAllHooks === true &&
+      fault(`"disableAllHooks" is set in ${decisive}.`, 'Remove it, or no hook runs.'),
+  );
+}
+
+export const copilotSetup: AgentSetup = {
+  title: 'Copilot CLI',
+  detect: () => findProgram('copilot') !== undefined,
+  files: (top) => [hookEntries(top, '.github/hooks/clawlike.json', 'copilot', ENTRIES, { version: 1 })],
+  trustStep: TRUST_STEP,
+  checkClient: checkSettings,
+};

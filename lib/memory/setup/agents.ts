@@ -1,0 +1,101 @@
+import { relative } from 'node:path';
+import { messageOf } from '../../base/errors.ts';
+import { isInside } from '../../base/files.ts';
+import { findIgnored } from '../../git/git.ts';
+import { findWiredCopy, linkCommand } from '../../hosts/common/command-link.ts';
+import type { WiredFile } from '../../hosts/setup.ts';
+import { AGENT_IDS, type AgentId, SETUPS } from '../../hosts/setups.ts';
+import type { Project } from '../../project/project.ts';
+import { type Checked, fault, found } from '../../upkeep/doctor/finding.ts';
+
+// The hosts that are wired through files in the repository, which is all of them but Claude Code.
+
+export interface AgentWiring {
+  agent: AgentId;
+  title: string;
+  state: 'done' | 'already' | 'planned' | 'failed';
+  /** From the top of the worktree, or in full for one of the user's own. */
+  files: string[];
+  /** What is left for the user to do. */
+  steps: string[];
+  error?: string;
+}
+
+const PUT_ON_PATH = 'Install clawlike outside this repository, and put it on PATH: the hooks call it by name.';
+
+/** One wiring serves every memory in a repository. Two would both run. */
+const topOf = ({ repository, workFolder }: Project): string => repository?.top ?? workFolder;
+
+function filesOf(agent: AgentId, top: string): WiredFile[] {
+  return [...SETUPS[agent].files(top), ...(SETUPS[agent].personalFiles?.(top) ?? [])];
+}
+
+const namesOf = (files: WiredFile[], top: string): string[] =>
+  files.map(({ path }) => (isInside(top, path) ? relative(top, path) : path));
+
+/** Throws if a file cannot be merged into, before any is written. */
+export function checkWirable(project: Project, agents: AgentId[]): void {
+  for (const agent of agents) for (const file of filesOf(agent, topOf(project))) file.check();
+}
+
+export async function wireAgent(project: Project, agent: AgentId, dryRun: boolean): Promise<AgentWiring> {
+  const [top, { title, trustStep, files: shared }] = [topOf(project), SETUPS[agent]];
+  const files = filesOf(agent, top);
+  const due = files.filter((file) => file.state() !== 'current');
+  for (const file of dryRun ? [] : due) file.add();
+  const ignored = project.repository ? await findIgnored(top, namesOf(shared(top), top)) : [];
+  const steps = [
+    !dryRun && !linkCommand(top) && PUT_ON_PATH,
+    ignored.length > 0 && `Git ignores ${ignored.join(' and ')}, so teammates have to run this too.`,
+    trustStep,
+  ].filter((step) => typeof step === 'string');
+  return { agent, title, state: due.length === 0 ? 'already' : dryRun ? 'planned' : 'done', files: namesOf(files, top), steps };
+}
+
+/** Nothing if it is not wired. */
+export function unwireAgent(project: Project, agent: AgentId, dryRun: boolean): AgentWiring[] {
+  const [top, { title }] = [topOf(project), SETUPS[agent]];
+  try {
+    const present = filesOf(agent, top).filter((file) => file.state() !== 'absent');
+    for (const file of dryRun ? [] : present) file.remove();
+    return present.length > 0
+      ? [{ agent, title, state: dryRun ? 'planned' : 'done', files: namesOf(present, top), steps: [] }]
+      : [];
+  } catch (error) {
+    return [{ agent, title, state: 'failed', files: [], steps: [], error: messageOf(error) }];
+  }
+}
+
+export function wiredAgents(project: Project): AgentId[] {
+  const isPresent = (file: WiredFile): boolean => {
+    try {
+      return file.state() !== 'absent';
+    } catch {
+      // It is damaged, which checking it will say.
+      return true;
+    }
+  };
+  return AGENT_IDS.filter((agent) => SETUPS[agent].files(topOf(project)).some(isPresent));
+}
+
+/** Those that are installed here, and not wired. */
+export const unwiredAgents = (project: Project): AgentId[] =>
+  AGENT_IDS.filter((agent) => SETUPS[agent].detect() && !wiredAgents(project).includes(agent));
+
+export async function checkAgent(project: Project, agent: AgentId): Promise<Checked & { copy?: string }> {
+  const [top, { title, detect, files, checkClient }] = [topOf(project), SETUPS[agent]];
+  const detail = `wired through ${namesOf(files(top), top).join(' and ')}`;
+  // The wiring is committed, and may be for a teammate.
+  if (!detect()) return { detail: `${detail}; ${title} is not installed here`, findings: [], skipped: true };
+  const init = `Run "clawlike init --agent ${agent}".`;
+  const due = files(top).filter((file) => file.state() !== 'current');
+  const copy = await findWiredCopy(agent, project.workFolder);
+  const link = { does: `link the command for ${title}`, run: () => linkCommand(top) };
+  const findings = found(
+    due.length > 0 && fault(`The wiring in ${namesOf(due, top).join(' and ')} is not what this version writes.`, init),
+    !copy &&
+      fault(`${title}'s hooks find no clawlike that can serve them.`, `${init} If an older one is on PATH, update it.`, link),
+    ...((await checkClient?.(project.workFolder, top)) ?? []),
+  );
+  return { detail, findings, copy };
+}
