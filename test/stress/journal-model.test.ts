@@ -224,10 +224,12 @@ const STEPS_BY_WEIGHT = {
     1,
     async (world, clone, cwd) => {
       world.box.write(join(cwd, 'scratch.txt'), 'work\n');
-      world.tryGit(cwd, 'stash', '-u');
+      // A kill can leave the index locked until clawlike next runs, and then git stashes nothing.
+      const isStashed = world.tryGit(cwd, 'stash', '-u');
       await world.check(clone);
       await world.product(clone, () => world.box.sync({ cwd }));
-      if (!world.tryGit(cwd, 'stash', world.pick(['pop', 'drop']))) assert.fail('the stash does not apply');
+      const end = world.pick(['pop', 'drop']);
+      if (isStashed) world.box.git(['stash', end], cwd);
       world.tryGit(cwd, 'clean', '-f', 'scratch.txt');
     },
   ],
