@@ -4,6 +4,7 @@ import type { LessonContent } from '../lessons/lesson.ts';
 import { textField } from '../markdown/frontmatter.ts';
 import type { Project } from '../project/project.ts';
 import { messageId } from '../recording/cursor.ts';
+import { agentOf } from '../sessions/agent.ts';
 import type { Role, Session, Turn } from '../sessions/session-file.ts';
 import { proseOf } from '../sessions/turn-body.ts';
 import { isPersonsWord } from '../sessions/turn-marks.ts';
@@ -23,6 +24,7 @@ export function findQuote(turns: Turn[], quote: string, role: Role): Turn | unde
 export function withSource(project: Project, session: Session, turn: Turn, lesson: LessonContent): LessonContent {
   const source = {
     session: session.id,
+    host: agentOf(session.fields),
     message: messageId(project, session.id, turn),
     by: turn.role !== 'user' ? 'agent' : turn.scripted ? 'script' : 'user',
     author: textField(session.fields.author),

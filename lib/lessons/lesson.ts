@@ -23,6 +23,7 @@ export type Scope = (typeof SCOPES)[number];
 
 export type LessonSource = {
   session?: string;
+  host?: string;
   message?: string;
   by?: string;
   author?: string;

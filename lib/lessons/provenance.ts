@@ -1,6 +1,7 @@
 import { clipMiddle, oneLine, unique } from '../base/text.ts';
 import { fold } from '../base/tokens.ts';
 import type { Project } from '../project/project.ts';
+import { agentOf, isAmong } from '../sessions/agent.ts';
 import { cleanedHint } from '../sessions/find.ts';
 import type { Role } from '../sessions/session-file.ts';
 import { findSessionFile, readSessions } from '../sessions/store.ts';
@@ -29,13 +30,14 @@ const MAX_MATCHES = 5;
 const MAX_TURN = 600;
 
 /** The lessons whose id starts with `typed`. An exact id stands alone. */
-export function traceId(project: Project, history: MemoryEvent[], typed: string): Provenance[] {
+export function traceId(project: Project, history: MemoryEvent[], typed: string, agents?: readonly string[]): Provenance[] {
   const ids = unique(history.flatMap(({ id }) => (id?.startsWith(typed) ? id : [])));
-  return (ids.includes(typed) ? [typed] : ids).slice(0, MAX_MATCHES).map((id) => traceLesson(project, history, id));
+  const makers = (ids.includes(typed) ? [typed] : ids).map((id) => () => traceLesson(project, history, id));
+  return firstMatches(makers, agents);
 }
 
 /** The lessons, and the lines ever added to a context file, that hold `typed`. */
-export function traceText(project: Project, history: MemoryEvent[], typed: string): Provenance[] {
+export function traceText(project: Project, history: MemoryEvent[], typed: string, agents?: readonly string[]): Provenance[] {
   const wanted = comparable(typed);
   const holds = (text: string | null): boolean => wanted !== '' && comparable(text ?? '').includes(wanted);
   const found = new Map<string, () => Provenance>();
@@ -49,7 +51,17 @@ export function traceText(project: Project, history: MemoryEvent[], typed: strin
       if (!found.has(line)) found.set(line, () => trace(project, null, oneLine(line), event, events));
     }
   }
-  return [...found.values()].slice(0, MAX_MATCHES).map((make) => make());
+  return firstMatches(found.values(), agents);
+}
+
+/** Each trace reads a session, so no more are made than it takes. */
+function firstMatches(makers: Iterable<() => Provenance>, agents: readonly string[] | undefined): Provenance[] {
+  const matches: Provenance[] = [];
+  for (const make of makers) {
+    const traced = make();
+    if (isAmong(traced.origin.agent, agents) && matches.push(traced) === MAX_MATCHES) break;
+  }
+  return matches;
 }
 
 function traceLesson(project: Project, history: MemoryEvent[], id: string): Provenance {
@@ -73,7 +85,9 @@ function trace(project: Project, id: string | null, text: string, origin: Memory
   const around = place === undefined ? [] : all.slice(Math.max(0, place - 1), place + 2);
   const turns = around.map((turn) => ({ role: turn.role, at: turn.at, text: clipMiddle(proseOf(turn) || turn.body, MAX_TURN) }));
   const cleaned = origin.session && !file ? cleanedHint(project, origin.session) : undefined;
-  return { id, text, origin, events, turns, sessionPath: file?.path ?? null, cleaned };
+  // A line of a context file names its session, and no agent.
+  const agent = session ? agentOf(session.fields) : (origin.agent ?? events.find((event) => event.agent)?.agent ?? null);
+  return { id, text, origin: { ...origin, agent }, events, turns, sessionPath: file?.path ?? null, cleaned };
 }
 
 const comparable = (text: string): string => fold(oneLine(text)).replace(/^[-*] |[`"'‘’“”]|[.!]$/g, '');

@@ -10,6 +10,7 @@ import { readBlobs } from '../git/objects.ts';
 import { parseDocument } from '../markdown/frontmatter.ts';
 import { displayPath } from '../project/display-path.ts';
 import type { Project } from '../project/project.ts';
+import { taughtIn } from '../sessions/agent.ts';
 import { readLessonCommits, type SourcedCommit } from './commits.ts';
 import { isTeamPath } from './folders.ts';
 import { type Lesson, type LessonContent, lessonId, parseLesson, type Scope, type Status } from './lesson.ts';
@@ -32,6 +33,8 @@ export interface MemoryEvent extends Pick<Standing, 'published' | 'from'> {
   scope: Scope;
   commit: string | null;
   session: string | null;
+  /** The agent in which the lesson was taught. */
+  agent: string | null;
   quote: string | null;
   /** The lines that a context file gained and lost. */
   added: string[];
@@ -40,7 +43,17 @@ export interface MemoryEvent extends Pick<Standing, 'published' | 'from'> {
 
 type Facts = Pick<MemoryEvent, 'event' | 'text'> & Partial<MemoryEvent>;
 
-const BLANK = { id: null, teacher: null, target: null, commit: null, session: null, quote: null, added: [], removed: [] };
+const BLANK = {
+  id: null,
+  teacher: null,
+  target: null,
+  commit: null,
+  session: null,
+  agent: null,
+  quote: null,
+  added: [],
+  removed: [],
+};
 
 /** The memory's history, newest first. It is read from what commits changed, so hand edits and reverts count too. */
 export async function readTimeline(project: Project): Promise<MemoryEvent[]> {
@@ -167,6 +180,6 @@ function localEvents(project: Project, lesson: Lesson, isReplaced: boolean): Mem
   return lesson.text === '' ? [] : events;
 }
 
-function originOf({ source }: LessonContent): Pick<MemoryEvent, 'session' | 'quote'> {
-  return { session: source.session ?? null, quote: source.quote ?? null };
+function originOf({ source }: LessonContent): Pick<MemoryEvent, 'session' | 'agent' | 'quote'> {
+  return { session: source.session ?? null, agent: taughtIn(source), quote: source.quote ?? null };
 }

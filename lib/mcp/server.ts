@@ -1,7 +1,8 @@
-import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
+import { type CallToolResult, CLIENT_INFO_META_KEY, McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { toJSONSchema } from 'zod/mini';
 import { errorCodeOf, messageOf } from '../base/errors.ts';
+import { recordOf, stringOf } from '../base/json.ts';
 import { packageVersion } from '../base/package.ts';
 import { clip, printable } from '../base/text.ts';
 import { openForClient } from '../memory/open.ts';
@@ -26,24 +27,30 @@ export function serve({ readOnly }: { readOnly: boolean }): void {
 }
 
 function createServer(readOnly: boolean): McpServer {
-  const server = new McpServer({ name: 'clawlike', version: packageVersion() }, { instructions: INSTRUCTIONS });
+  const options = { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false } } };
+  const server = new McpServer({ name: 'clawlike', version: packageVersion() }, options);
   for (const tool of TOOLS.filter(({ writes }) => !writes || !readOnly)) {
     const { name, title, description, input, output, writes } = tool;
     // Any write can replace a lesson, and doing it again changes nothing. None pushes or calls a model.
     const annotations = { readOnlyHint: !writes, destructiveHint: writes, idempotentHint: true, openWorldHint: false };
     // The schemas of `--json` are zod/mini's, which cannot describe themselves to the SDK.
     const outputSchema = toJSONSchema(output);
-    server.registerTool(name, { title, description, inputSchema: input, outputSchema, annotations }, (given) =>
-      call(tool, given),
+    server.registerTool(name, { title, description, inputSchema: input, outputSchema, annotations }, (given, context) =>
+      call(tool, given, clientName(server, context)),
     );
   }
   return server;
 }
 
+/** The newest protocol names the client in each request, and the older ones once. */
+function clientName({ server }: McpServer, { mcpReq }: ServerContext): string {
+  return stringOf(recordOf(recordOf(mcpReq.envelope)[CLIENT_INFO_META_KEY] ?? server.getClientVersion()).name);
+}
+
 /** The memory is opened for each call, since a server outlives a change of branch, settings or session. */
-async function call(tool: Tool, given: Record<string, unknown>): Promise<CallToolResult> {
+async function call(tool: Tool, given: Record<string, unknown>, name: string): Promise<CallToolResult> {
   try {
-    const result = tool.output.parse(await tool.run(openForClient(process.cwd(), process.ppid), given));
+    const result = tool.output.parse(await tool.run(openForClient(process.cwd(), { pid: process.ppid, name }), given));
     return { structuredContent: result, content: [{ type: 'text', text: JSON.stringify(result) }] };
   } catch (error) {
     return { isError: true, content: [{ type: 'text', text: explain(error) }] };

@@ -9,6 +9,7 @@ import { type LineQuery, matchLines, readFilters, searchMemory } from '../memory
 import { showSession } from '../memory/sessions.ts';
 import { pathFromHere } from '../project/display-path.ts';
 import type { Filters } from '../search/facts.ts';
+import { HOST_IDS } from '../sessions/session-ref.ts';
 import { firstThatFit, ROOM, shortened, shortenedToFit, sizeOf } from './fit.ts';
 import { defineTool, notes, notesOf, words } from './tool.ts';
 
@@ -36,13 +37,14 @@ export const search = defineTool({
     until: words('Up to the end of this time.').optional(),
     branch: words('Only sessions on this branch.').optional(),
     author: words('Only sessions of people whose name holds this.').optional(),
+    agent: z.enum(HOST_IDS).optional().describe('Only sessions of this agent.'),
     file: words('Only sessions that edited this file, or one in this folder.').optional(),
     role: z.enum(['user', 'assistant', 'summary']).optional().describe('Search only these parts of a session.'),
     limit: z.int().min(1).max(50).default(10),
   }),
   output: Found,
-  run(memory, { query, match, limit, ...typed }) {
-    const filters = readFilters(typed);
+  run(memory, { query, match, limit, agent, ...typed }) {
+    const filters = readFilters({ ...typed, agent: agent && [agent] });
     if (match === 'ranked') return findSessions(memory, query.trim(), filters, limit);
     if (query === '') throw usageError('Give some text to search for.');
     return findLines(memory, { pattern: query, syntax: match, ignoreCase: false }, filters, limit);

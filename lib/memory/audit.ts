@@ -8,6 +8,7 @@ import type { MemoryEvent } from '../lessons/timeline.ts';
 import { readTimeline } from '../lessons/timeline.ts';
 import { readUsage } from '../model/usage.ts';
 import type { Project } from '../project/project.ts';
+import { agentOf, isAmong } from '../sessions/agent.ts';
 import type { SessionEntry } from '../sessions/catalog.ts';
 import { loadCatalog } from '../sessions/catalog.ts';
 import { readSessions } from '../sessions/store.ts';
@@ -38,10 +39,12 @@ export async function readMemoryLog(memory: Memory, filters: LogFilters): Promis
 }
 
 /** `since` is 0 for all time. */
-export function measureMemory({ project }: Memory, since: number): Stats {
-  const [catalog, lessons] = [loadCatalog(project), loadAllLessons(project)];
+export function measureMemory({ project }: Memory, since: number, agents?: readonly string[]): Stats {
+  const catalog = loadCatalog(project).filter(({ agent }) => isAmong(agent, agents));
+  const usage = readUsage(project).filter((call) => isAmong(agentOf({ host: call.host }), agents));
+  const lessons = loadAllLessons(project);
   const calls = lessons.some((lesson) => lesson.status === 'active' && canReplay(lesson)) ? loadCalls(project, catalog) : [];
-  return computeStats({ conversations: mergeForks(catalog), lessons, calls, usage: readUsage(project) }, since, Date.now());
+  return computeStats({ conversations: mergeForks(catalog), lessons, calls, usage, agents }, since, Date.now());
 }
 
 function concerns({ project, cwd }: Memory, { file, target }: MemoryEvent, typed: string): boolean {

@@ -6,7 +6,7 @@ import type { Project } from '../project/project.ts';
 import { loadSettings } from '../project/settings.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { listOpen } from '../recording/open-sessions.ts';
-import type { SessionRef } from '../sessions/session-ref.ts';
+import type { HostId, SessionRef } from '../sessions/session-ref.ts';
 import { HOST_IDS } from '../sessions/session-ref.ts';
 import type { Workspace } from '../worker/workspace.ts';
 
@@ -16,6 +16,8 @@ export interface Actor {
   through: 'command' | 'console' | 'mcp';
   /** The session in which it happens, if it happens in one. */
   session?: SessionRef;
+  /** The agent's client, which may be known where its session is not. */
+  host?: HostId;
 }
 
 /** A project's memory, as one actor has opened it. Every function of the service takes one. */
@@ -35,6 +37,7 @@ export function actorHere(through: Actor['through']): Actor {
     by: all.some(({ isAgent }) => isAgent) ? 'agent' : 'user',
     through,
     session: all.find(({ session }) => session)?.session,
+    host: HOST_IDS[all.findIndex(({ isAgent }) => isAgent)],
   };
 }
 
@@ -59,8 +62,9 @@ export function openMemory(cwd: string, actor: Actor): Memory {
  * For the agent of the MCP client whose process is `pid`. A server's environment may name a session that has since been cleared,
  * so its session is the one that hooks have seen this process open, if there is just one.
  */
-export function openForClient(cwd: string, pid: number): Memory {
-  const memory = openMemory(cwd, { by: 'agent', through: 'mcp' });
+export function openForClient(cwd: string, { pid, name }: { pid: number; name: string }): Memory {
+  const host = HOST_IDS.find((id) => name.toLowerCase().includes(id));
+  const memory = openMemory(cwd, { by: 'agent', through: 'mcp', host });
   const [only, other] = listOpen(memory.project).filter((open) => open.pid === pid);
   return { ...memory, actor: { ...memory.actor, session: other ? undefined : only?.session } };
 }

@@ -19,12 +19,12 @@ export interface LineQuery {
 
 export type TypedFilters = Omit<Filters, 'since' | 'until'> & { since?: string; until?: string };
 
-export function readFilters({ since, until, branch, author, file, role }: TypedFilters): Filters {
+export function readFilters({ since, until, branch, author, agent, file, role }: TypedFilters): Filters {
   const from = since === undefined ? undefined : parseWhen(since, 'start');
   const to = until === undefined ? undefined : parseWhen(until, 'end');
   if (from !== undefined && to !== undefined && from > to)
     throw usageError('--since is later than --until, so nothing can match.');
-  return { since: from, until: to, branch, author, role, file };
+  return { since: from, until: to, branch, author, agent, role, file };
 }
 
 /** The sessions that best answer a question. */

@@ -10,6 +10,7 @@ import { findStandings } from '../lessons/standing.ts';
 import { loadLessons } from '../lessons/store.ts';
 import { readTimeline } from '../lessons/timeline.ts';
 import type { Project } from '../project/project.ts';
+import { isAmong } from '../sessions/agent.ts';
 import type { Involvement } from '../sessions/blame.ts';
 import { sessionsBehind, sessionsEditing } from '../sessions/blame.ts';
 import type { Memory } from './open.ts';
@@ -17,9 +18,13 @@ import type { Memory } from './open.ts';
 /** A lesson or a line with where it came from, the sessions behind a commit or a file, or why there is neither. */
 export type Trace = { lessons: Provenance[] } | { sessions: Involvement[] } | { missing: string };
 
-/** `subject` is a lesson's id, some of its text, a commit or a path. */
-export async function traceSubject(memory: Memory, subject: string): Promise<Trace> {
-  const traced = await findTrace(memory, subject);
+/** `subject` is a lesson's id, some of its text, a commit or a path. With `agents`, only what came from those counts. */
+export async function traceSubject(memory: Memory, subject: string, agents?: readonly string[]): Promise<Trace> {
+  const traced = await findTrace(memory, subject, agents);
+  if (agents && 'missing' in traced && !('missing' in (await findTrace(memory, subject))))
+    return {
+      missing: `Nothing about "${clip(oneLine(subject), 80)}" comes from ${agents.join(' or ')}. Without --agent there is more.`,
+    };
   if (!('lessons' in traced)) return traced;
   const inForce = loadLessons(memory.project);
   const standingOf = findStandings(memory.project, inForce);
@@ -30,23 +35,23 @@ export async function traceSubject(memory: Memory, subject: string): Promise<Tra
   return { lessons };
 }
 
-async function findTrace({ project, cwd }: Memory, subject: string): Promise<Trace> {
+async function findTrace({ project, cwd }: Memory, subject: string, agents?: readonly string[]): Promise<Trace> {
   const history = await readTimeline(project);
   const path = relative(project.workFolder, realPath(resolve(cwd, subject)));
 
-  const byId = subject === '' ? [] : traceId(project, history, subject.replace(/^(?:.*\/lessons\/)?(.*)\.md$/, '$1'));
+  const byId = subject === '' ? [] : traceId(project, history, subject.replace(/^(?:.*\/lessons\/)?(.*)\.md$/, '$1'), agents);
   if (byId.some(({ id }) => subject.includes(id ?? ''))) return { lessons: byId };
 
   const editors = subject === '' ? [] : sessionsEditing(project, path);
   const commit = editors.length > 0 ? undefined : await findCommit(project, subject);
-  const sessions = commit ? await behindCommit(project, commit) : editors;
+  const sessions = (commit ? await behindCommit(project, commit) : editors).filter(({ entry }) => isAmong(entry.agent, agents));
   if (sessions.length > 0) return { sessions };
 
   // A commit made outside any session may still have taught something, and a branch's name may be a word of a lesson.
   const taught = history.flatMap((event) => (commit && event.commit === commit.id && event.id ? event.id : []));
-  const byCommit = unique(taught).flatMap((id) => traceId(project, history, id));
+  const byCommit = unique(taught).flatMap((id) => traceId(project, history, id, agents));
   const byText =
-    commit && /^(?:HEAD|[\da-f]{7,})/.test(subject) ? [] : byId.length > 0 ? byId : traceText(project, history, subject);
+    commit && /^(?:HEAD|[\da-f]{7,})/.test(subject) ? [] : byId.length > 0 ? byId : traceText(project, history, subject, agents);
   const lessons = byText.length > 0 ? byText : byCommit;
   if (lessons.length > 0) return { lessons };
 

@@ -11,6 +11,8 @@ import type { Usage } from './provider.ts';
 export interface CallRecord extends Usage {
   at: string;
   purpose: string;
+  /** The agent whose session it was about. */
+  host?: string;
   provider: string;
   model: string;
   ok: boolean;
@@ -28,7 +30,14 @@ export function recordUsage(project: Project, call: Omit<CallRecord, 'at'>): voi
 export function readUsage(project: Project): CallRecord[] {
   const amount = z.catch(z.optional(z.number().check(z.gte(0))), undefined);
   const words = { at: z.string(), purpose: z.string(), provider: z.string(), model: z.string() };
-  const Line = z.object({ ...words, ok: z.boolean(), inputTokens: amount, outputTokens: amount, costUsd: amount });
+  const Line = z.object({
+    ...words,
+    host: z.optional(z.string()),
+    ok: z.boolean(),
+    inputTokens: amount,
+    outputTokens: amount,
+    costUsd: amount,
+  });
   return listFolder(storePath(project, 'usage'), '.jsonl')
     .flatMap((name) => (readOwn(storePath(project, 'usage', name)) ?? '').split('\n'))
     .flatMap((line) => Line.safeParse(parseJson(line)).data ?? []);

@@ -1,9 +1,11 @@
 import type { Period } from '../base/dates.ts';
 import { fold } from '../base/tokens.ts';
 import { type Fields, listField, textField } from '../markdown/frontmatter.ts';
+import { agentOf, isAmong } from '../sessions/agent.ts';
 import type { Part } from './outline.ts';
 
 export interface Facts {
+  agent: string;
   branch?: string;
   author?: string;
   files: string[];
@@ -14,6 +16,7 @@ export interface Filters {
   until?: number;
   branch?: string;
   author?: string;
+  agent?: readonly string[];
   /** A file or folder, from the project's root, or the end of such a path. */
   file?: string;
   role?: Exclude<Part, 'other'>;
@@ -22,7 +25,12 @@ export interface Filters {
 const YEAR_3000 = Date.UTC(3000);
 
 export function factsOf(fields: Fields): Facts {
-  return { branch: textField(fields.branch), author: textField(fields.author), files: listField(fields.files) };
+  return {
+    agent: agentOf(fields),
+    branch: textField(fields.branch),
+    author: textField(fields.author),
+    files: listField(fields.files),
+  };
 }
 
 /** From a session's first turn to its last. A file from elsewhere may hold no time but that of its last change. */
@@ -38,12 +46,13 @@ export function isInTime({ start, end }: Period, { since, until }: Filters): boo
   return end >= (since ?? end) && start <= (until ?? start);
 }
 
-export function asksForFacts({ branch, author, file }: Filters): boolean {
-  return (branch ?? author ?? file) !== undefined;
+export function asksForFacts({ branch, author, agent, file }: Filters): boolean {
+  return (branch ?? author ?? agent ?? file) !== undefined;
 }
 
-export function hasFacts(facts: Facts, { branch, author, file }: Filters): boolean {
+export function hasFacts(facts: Facts, { branch, author, agent, file }: Filters): boolean {
   return (
+    isAmong(facts.agent, agent) &&
     (branch === undefined || facts.branch === branch) &&
     (author === undefined || fold(facts.author ?? '').includes(fold(author))) &&
     (file === undefined || facts.files.some((edited) => `/${edited}/`.includes(`/${file}/`)))

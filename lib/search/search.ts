@@ -30,6 +30,7 @@ export interface SearchHit {
   /** It is the session that searches. */
   current?: true;
   date: string;
+  agent: string;
   author?: string;
   branch?: string;
   /** The start of the summary, or else of the first prompt. */
@@ -88,10 +89,10 @@ export function searchSessions(project: Project, text: string, options: SearchOp
         const { text: excerpt, highlights } = excerptOf(said, query, forms);
         const mark = (rewound ? undefined : relayed) ?? markOf(section ?? {});
         const current = file.id === options.asking || undefined;
-        const { author, branch, summary } = card;
+        const { agent, author, branch, summary } = card;
         const [score, date] = [Number(ranked.score.toPrecision(4)), timestamp(corpus.starts[ranked.session])];
         const where = { session: file.id, path: file.path, line: shown.line + 1 };
-        return [{ ...where, score, excerpt, highlights, role, turn, mark, current, date, author, branch, summary }];
+        return [{ ...where, score, excerpt, highlights, role, turn, mark, current, date, agent, author, branch, summary }];
       });
     return { hits, total };
   });

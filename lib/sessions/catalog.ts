@@ -3,6 +3,7 @@ import { clip, clipMiddle, compareText, fingerprint, oneLine, timestamp } from '
 import { type Fields, listField, textField } from '../markdown/frontmatter.ts';
 import { readCache, writeCache } from '../project/cache.ts';
 import type { Project } from '../project/project.ts';
+import { agentOf } from './agent.ts';
 import type { Session } from './session-file.ts';
 import { listSessionFiles, readSessions, type SessionFile } from './store.ts';
 import { parseSummary } from './summary-text.ts';
@@ -15,6 +16,7 @@ export interface SessionEntry extends SessionFile {
   ended: string;
   /** The same for a session and its forks, which must not count twice. */
   origin: string;
+  agent: string;
   branch?: string;
   author?: string;
   summary: string;
@@ -63,6 +65,7 @@ export function describeSession(file: SessionFile, { fields, summary, turns }: S
     started,
     ended: time(turns.at(-1)?.at) || started,
     origin: started && turns[0] ? fingerprint(turns[0].at + turns[0].body) : file.id,
+    agent: agentOf(fields),
     branch: short(fields.branch),
     author: short(fields.author),
     summary: clipMiddle(paragraph, 1_500),

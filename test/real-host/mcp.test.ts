@@ -31,5 +31,5 @@ test('Claude Code searches and teaches through MCP, is stopped by that lesson, a
   assertHolds(denied, `Stopped by project memory. ${RULE}`);
   assertHolds(refused, 'could weaken the guard');
   const [{ source }] = await host.json(['lessons']);
-  assert.deepEqual([source.by, source.session], ['agent', JSON.parse(stdout).session_id]);
+  assert.deepEqual([source.by, source.host, source.session], ['agent', 'claude', JSON.parse(stdout).session_id]);
 });

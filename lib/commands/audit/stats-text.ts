@@ -23,13 +23,14 @@ const number = (amount: number): string => amount.toLocaleString('en-US');
 const percent = (part: number, whole: number): string => `${Math.round((100 * part) / whole)}%`;
 const facts = (...parts: (string | false)[]): string => parts.filter(Boolean).join('; ');
 
-export function renderStats(stats: Stats): string[] {
+export function renderStats(stats: Stats, only?: string[]): string[] {
   const { sessions, lessons, model, since } = stats;
-  const period = since ? ` since ${localDate(Date.parse(since))}` : '';
+  const named = only ?? (stats.agents.length === 1 && sessions.total > 0 ? stats.agents.map(({ agent }) => agent) : []);
+  const period = `${named.length > 0 ? ` in ${named.join(' or ')}` : ''}${since ? ` since ${localDate(Date.parse(since))}` : ''}`;
   if (sessions.total + lessons.learned + lessons.candidates + model.calls === 0) {
     return [
       `Nothing to count${period || ' yet'}: no session was saved, and no lesson learned.`,
-      since ? 'Try an earlier --since.' : 'Work with Claude Code here, or run "clawlike learn" to read past sessions.',
+      since ? 'Try an earlier --since.' : 'Work with an agent here, or run "clawlike learn" to read past sessions.',
     ];
   }
   const asides = facts(
@@ -39,6 +40,7 @@ export function renderStats(stats: Stats): string[] {
   return [
     `From ${count(sessions.total, 'session')}${period}${asides && ` (${asides})`}${sessions.total < FEWEST_FOR_SHARE ? ', which is too few to show a trend' : ''}`,
     ...table(summaryRows(stats), '  '),
+    ...describeAgents(stats),
     ...describeRecurrence(stats),
     ...describeIdle(stats),
     ...describeWeeks(stats.weeks),
@@ -52,7 +54,7 @@ function summaryRows({ since, lessons, guards, recall, feedback, injected, model
     [
       'Lessons',
       facts(
-        `${number(lessons.learned)} learned${since ? `, of ${number(lessons.active)} active` : ' and active'}`,
+        `${number(lessons.learned)} learned${since || lessons.learned < lessons.active ? `, of ${number(lessons.active)} active` : ' and active'}`,
         lessons.candidates > 0 && `${count(lessons.candidates, 'candidate')} waiting`,
         lessons.rejected > 0 && `${number(lessons.rejected)} rejected or forgotten`,
       ),
@@ -96,6 +98,16 @@ function summaryRows({ since, lessons, guards, recall, feedback, injected, model
     ['Cost', model.calls > 0 ? describeCost(model) : ''],
   ];
   return rows.filter(([, text]) => text !== '');
+}
+
+function describeAgents({ agents }: Stats): string[] {
+  if (agents.length < 2) return [];
+  const rows = agents.map(({ agent, sessions, learned, fired, obeyed, overridden }) => [
+    agent,
+    ...[sessions, learned, fired].map(number),
+    obeyed + overridden > 0 ? `${number(obeyed)} of ${number(obeyed + overridden)}` : '-',
+  ]);
+  return ['', 'By agent', ...table([['agent', 'sessions', 'lessons taught', 'guards fired', 'obeyed'], ...rows], '  ')];
 }
 
 function describeCost({ calls, costUsd, callsWithCost, inputTokens, outputTokens }: Stats['model']): string {

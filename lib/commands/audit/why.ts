@@ -10,6 +10,7 @@ import type { Project } from '../../project/project.ts';
 import type { Involvement } from '../../sessions/blame.ts';
 import { memoryHere } from '../context.ts';
 import { jsonOption, type OutputOptions, printResult } from '../print.ts';
+import { agentOption } from '../setup/agent-option.ts';
 import { table } from '../table.ts';
 import { eventRow } from './log.ts';
 
@@ -26,10 +27,11 @@ From a commit or a source path, to the sessions that made or edited it.
   clawlike why src/billing.ts`,
     )
     .argument('<subject...>', "a lesson's id, some of its text, a commit or a path")
+    .addOption(agentOption('only what came from these agents'))
     .addOption(jsonOption())
-    .action(async (words: string[], options: OutputOptions) => {
+    .action(async (words: string[], options: OutputOptions & { agent?: string[] }) => {
       const memory = memoryHere();
-      const traced = await traceSubject(memory, words.join(' ').trim());
+      const traced = await traceSubject(memory, words.join(' ').trim(), options.agent);
       if ('lessons' in traced) return printLessons(memory.project, options, traced.lessons);
       if ('sessions' in traced) return printSessions(memory.project, options, traced.sessions);
       printResult(options, WhyJson, [], () => []);
@@ -38,7 +40,7 @@ From a commit or a source path, to the sessions that made or edited it.
 
 function printLessons(project: Project, options: OutputOptions, traced: Provenance[]): void {
   const json = traced.map(
-    ({ id, text, origin: { teacher, at, commit, quote, session, file }, events, turns, sessionPath, standing }) => {
+    ({ id, text, origin: { teacher, at, commit, quote, session, agent, file }, events, turns, sessionPath, standing }) => {
       return {
         ...standing,
         type: id ? ('lesson' as const) : ('line' as const),
@@ -50,6 +52,7 @@ function printLessons(project: Project, options: OutputOptions, traced: Provenan
         commit,
         quote,
         session,
+        agent,
         sessionPath,
         turns,
         events,
@@ -63,6 +66,7 @@ function printLessons(project: Project, options: OutputOptions, traced: Provenan
     index > 0 && '',
     text,
     standing?.from ? `  It is ${describeStanding(standing)}.` : false,
+    origin.agent ? `  It was taught in ${origin.agent}.` : false,
     origin.quote ? `  ${origin.teacher ?? 'Somebody'} said: "${oneLine(origin.quote)}"` : false,
     ...table(events.map(eventRow), '  '),
     origin.session
@@ -77,12 +81,13 @@ function printLessons(project: Project, options: OutputOptions, traced: Provenan
 }
 
 function printSessions(project: Project, options: OutputOptions, sessions: Involvement[]): void {
-  const json = sessions.map(({ entry: { id, path, started, author, branch, summary }, how }) => {
+  const json = sessions.map(({ entry: { id, path, started, agent, author, branch, summary }, how }) => {
     return {
       type: 'session' as const,
       session: id,
       path: displayPath(project, path),
       started,
+      agent,
       author: author ?? null,
       branch: branch ?? null,
       summary,
@@ -90,8 +95,8 @@ function printSessions(project: Project, options: OutputOptions, sessions: Invol
     };
   });
   printResult(options, WhyJson, json, () =>
-    json.flatMap(({ session, path, started, author, summary, how }) => [
-      oneLine(`${session} on ${started.slice(0, 10) || 'an unknown day'}${author ? `, with ${author},` : ''} ${how}`),
+    json.flatMap(({ session, path, started, agent, author, summary, how }) => [
+      oneLine(`${session} (${agent}) on ${started.slice(0, 10) || 'an unknown day'}${author ? `, with ${author},` : ''} ${how}`),
       summary !== '' && `  ${clip(summary, 300)}`,
       `  ${path}`,
     ]),

@@ -31,8 +31,8 @@ export async function printRanked(memory: Memory, query: string, options: Search
 }
 
 function entry(hit: SearchHit, paint: Paint): string {
-  const about = [localDate(Date.parse(hit.date)), hit.author, hit.branch, hit.current && '(this session)'].flatMap((text) =>
-    text ? clip(oneLine(text), 60) : [],
+  const about = [localDate(Date.parse(hit.date)), hit.agent, hit.author, hit.branch, hit.current && '(this session)'].flatMap(
+    (text) => (text ? clip(oneLine(text), 60) : []),
   );
   const label = hit.turn ? `${speakerOf(hit)}, turn ${hit.turn}: ` : hit.role === 'summary' ? 'summary: ' : '';
   const repeats = hit.excerpt.startsWith(hit.summary.replace(/…$/, ''));

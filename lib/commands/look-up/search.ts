@@ -6,6 +6,7 @@ import type { Exit } from '../context.ts';
 import { memoryHere } from '../context.ts';
 import { wholeNumber, wholeNumberFrom } from '../parse-option.ts';
 import { jsonOption, type OutputOptions } from '../print.ts';
+import { agentOption } from '../setup/agent-option.ts';
 import { printMatchingLines } from './search-lines.ts';
 import { printRanked } from './search-ranked.ts';
 
@@ -18,7 +19,7 @@ interface Options extends OutputOptions, TypedFilters {
 }
 
 const DEFAULT_LIMIT = 10;
-const FILTERS = ['since', 'until', 'branch', 'author', 'file'] as const;
+const FILTERS = ['since', 'until', 'branch', 'author', 'agent', 'file'] as const;
 
 export const command = (exit: Exit): Command =>
   new Command('search')
@@ -40,6 +41,7 @@ export const command = (exit: Exit): Command =>
     .option('--until <when>', 'sessions up to the end of that time')
     .option('--branch <name>', 'sessions on this branch')
     .option('--author <name>', 'sessions of authors whose name holds this')
+    .addOption(agentOption('sessions of these agents'))
     .option('--file <path>', 'sessions that edited this file, or one in this folder')
     .addOption(new Option('--role <role>', 'search only these parts of a session').choices(['user', 'assistant', 'summary']))
     .option('-n, --limit <count>', `at most so many sessions (${DEFAULT_LIMIT}), or lines (all)`, wholeNumber)

@@ -3,6 +3,7 @@ import { usageError } from '../../base/errors.ts';
 import { count } from '../../base/text.ts';
 import { listField, textField } from '../../markdown/frontmatter.ts';
 import { pathFromHere } from '../../project/display-path.ts';
+import { agentOf } from '../../sessions/agent.ts';
 import type { Session, Turn } from '../../sessions/session-file.ts';
 import { unescapeProse } from '../../sessions/turn-body.ts';
 import type { Memory } from '../open.ts';
@@ -31,6 +32,7 @@ export function sessionJson(
     session: session.id,
     path: pathFromHere(project, session.path),
     started: textField(fields.started) ?? session.turns[0]?.at,
+    agent: agentOf(fields),
     author: textField(fields.author),
     branch: textField(fields.branch),
     files: listField(fields.files),

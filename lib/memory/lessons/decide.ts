@@ -70,7 +70,12 @@ async function apply({ project, settings, actor }: Memory, ask: Ask, changes: Ch
   switch (ask.act) {
     case 'remember': {
       const { text = '', ...rest } = changes;
-      const source = { session: actor.session?.id, by: actor.by, author: await gitAuthor(project.root) };
+      const source = {
+        session: actor.session?.id,
+        host: actor.session?.host ?? actor.host,
+        by: actor.by,
+        author: await gitAuthor(project.root),
+      };
       return remember(request, text, { ...rest, source });
     }
     case 'accept':

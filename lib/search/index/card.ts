@@ -17,11 +17,19 @@ const SUMMARY_LENGTH = 160;
 const SUMMARY_LINES = 5;
 const TELLING_FIRST: Part[] = ['summary', 'user', 'assistant', 'other'];
 
-export function cardOf({ author, branch }: Facts, lines: string[], sections: Section[], lineStarts: number[]): Card {
+export function cardOf({ agent, author, branch }: Facts, lines: string[], sections: Section[], lineStarts: number[]): Card {
   const summaryLine = openingLine(lines, sections);
   const end = Math.min(summaryLine + SUMMARY_LINES, sectionAt(sections, summaryLine)?.to ?? 0);
   const summary = clip(oneLine(unescapeProse(lines.slice(summaryLine, end).join('\n'))), SUMMARY_LENGTH);
-  return { author, branch, summary, summaryLine, lineStarts, sections: sections.map(({ at: _at, ...section }) => section) };
+  return {
+    agent,
+    author,
+    branch,
+    summary,
+    summaryLine,
+    lineStarts,
+    sections: sections.map(({ at: _at, ...section }) => section),
+  };
 }
 
 function openingLine(lines: string[], sections: Section[]): number {

@@ -98,7 +98,7 @@ export function corpusOf(usages: SegmentUse[], size: number, only?: Part): Corpu
     starts,
     ends,
     lesser,
-    facts: (session) => segmentOf(session)?.facts()[entries[session] ?? 0] ?? { files: [] },
+    facts: (session) => segmentOf(session)?.facts()[entries[session] ?? 0] ?? { agent: '', files: [] },
     find: (stem, wanted = () => true) => occurrences(formsOf(stem).map((list) => list.filter(({ form }) => wanted(form)))),
     complete: (start) => occurrences(gather(start.slice(0, MIN_COMPLETED), (form) => form.startsWith(start))),
     card: (session) => segmentOf(session)?.card(entries[session] ?? 0),

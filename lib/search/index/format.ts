@@ -4,7 +4,7 @@ import type { Extent } from './bytes.ts';
 //
 //   postings     for each key and session: the session's number, how many places, their length in bytes, the places
 //   blocks       JSON: the sorted keys, as a tree of `Block`s
-//   facts        JSON: branch, author and files of each session
+//   facts        JSON: agent, branch, author and files of each session
 //   cards        JSON: a `Card` for each session
 //   header       JSON: `Header`
 //   trailer      the header's length, its checksum, and `FORMAT`, four bytes each
@@ -12,7 +12,7 @@ import type { Extent } from './bytes.ts';
 // A place is the distance in words from the previous one, times four, plus the index of its part in `PARTS`.
 
 /** Raise it when the layout, the tokenizer or the stems change. Segments of any other format are rebuilt. */
-export const FORMAT = 4;
+export const FORMAT = 5;
 export const TRAILER_BYTES = 12;
 
 /** The lists about sessions are parallel, since that parses several times faster than an object for each. */

@@ -5,6 +5,7 @@ import type { SessionEntry } from '../../sessions/catalog.ts';
 /** A session together with its forks, which repeat its history. Times are 0 where no file says. */
 export interface Conversation {
   origin: string;
+  agent: string;
   files: number;
   teammates: boolean;
   started: number;
@@ -22,6 +23,7 @@ export function mergeForks(catalog: SessionEntry[]): Conversation[] {
     const tokens = entries.map(({ fields }) => Number(fields.injected)).filter(Number.isFinite);
     return {
       origin,
+      agent: entries[0]?.agent ?? '',
       files: entries.length,
       teammates: entries.every(({ teammates }) => teammates),
       started: Math.min(...entries.map((entry) => Date.parse(entry.started) || ended)),

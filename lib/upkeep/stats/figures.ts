@@ -1,9 +1,10 @@
 import { groupBy } from '../../base/group.ts';
-import { timestamp } from '../../base/text.ts';
+import { compareText, timestamp, unique } from '../../base/text.ts';
 import type { PastCall } from '../../guards/replay.ts';
 import type { Fired } from '../../lessons/fired.ts';
 import { ACTIONS, type Lesson, learnedAt, lessonLine } from '../../lessons/lesson.ts';
 import type { CallRecord } from '../../model/usage.ts';
+import { isAmong, taughtIn } from '../../sessions/agent.ts';
 import type { Conversation } from './conversations.ts';
 import { canReplay, hasTriggers, type Recurrence, recurrences } from './recurrence.ts';
 import { weekOf, weeksBetween } from './weeks.ts';
@@ -13,6 +14,8 @@ export interface Records {
   lessons: Lesson[];
   calls: PastCall[];
   usage: CallRecord[];
+  /** The other records are of these agents alone. Lessons taught elsewhere hold in them too, so `lessons` has all. */
+  agents?: readonly string[];
 }
 
 export interface Week {
@@ -31,6 +34,8 @@ export interface Stats {
   lessons: { learned: number; active: number; candidates: number; rejected: number };
   /** `fired` counts calls. The outcomes count a guard once in each session. */
   guards: { fired: number; obeyed: number; overridden: number; unknown: number };
+  /** The busiest first. `learned` counts the lessons that were taught in each. */
+  agents: { agent: string; sessions: number; learned: number; fired: number; obeyed: number; overridden: number }[];
   recall: { prompts: number; errors: number };
   feedback: { helpful: number; harmful: number; repeated: number };
   recurrence: Recurrence[];
@@ -66,7 +71,8 @@ export function computeStats(records: Records, since: number, now: number): Stat
   const usage = records.usage.filter(({ at }) => Date.parse(at) >= since);
   const withStatus = (wanted: Lesson['status']): Lesson[] => records.lessons.filter(({ status }) => status === wanted);
   const active = withStatus('active');
-  const learned = active.filter((lesson) => learnedAt(lesson) >= since);
+  const isTheirs = ({ source }: Lesson): boolean => isAmong(taughtIn(source), records.agents);
+  const learned = active.filter((lesson) => isTheirs(lesson) && learnedAt(lesson) >= since);
   const fired = conversations.flatMap((one) => one.fired);
   const feedback = conversations.flatMap((one) => one.feedback);
   const judged = feedback.filter(({ from }) => from !== 'repeat');
@@ -80,10 +86,11 @@ export function computeStats(records: Records, since: number, now: number): Stat
     lessons: {
       learned: learned.length,
       active: active.length,
-      candidates: withStatus('candidate').length,
-      rejected: withStatus('rejected').length,
+      candidates: withStatus('candidate').filter(isTheirs).length,
+      rejected: withStatus('rejected').filter(isTheirs).length,
     },
     guards: guardFigures(conversations),
+    agents: byAgent(conversations, learned),
     recall: {
       prompts: timesOf(fired.filter(({ how }) => how === 'recall')),
       errors: timesOf(fired.filter(({ how }) => how === 'error')),
@@ -115,6 +122,17 @@ function guardFigures(conversations: Conversation[]): Stats['guards'] {
     }
   }
   return figures;
+}
+
+function byAgent(conversations: Conversation[], learned: Lesson[]): Stats['agents'] {
+  const teachers = learned.flatMap(({ source }) => taughtIn(source) ?? []);
+  return unique([...conversations.map(({ agent }) => agent), ...teachers])
+    .map((agent) => {
+      const own = conversations.filter((one) => one.agent === agent);
+      const { fired, obeyed, overridden } = guardFigures(own);
+      return { agent, sessions: own.length, learned: teachers.filter((one) => one === agent).length, fired, obeyed, overridden };
+    })
+    .sort((a, b) => b.sessions - a.sessions || compareText(a.agent, b.agent));
 }
 
 /** A lesson with a target and no trigger is always loaded, and has no moment at which to fire. */
