@@ -9,13 +9,15 @@ import { classify, pickWindow } from './classifier.ts';
 import { findQuote, withSource } from './evidence.ts';
 import { extractLessons, needsReading } from './extract/extract.ts';
 import { type Marks, readMarks, writeMarks } from './marks.ts';
+import { sessionReader } from './session-reader.ts';
 import { loadKnowledge, reinforce, submitFromSession } from './submit.ts';
 
 /** `last` is the last chance, so it ignores the cooldown. `past` leaves the model's part to the digest, and raises nothing. */
 export type Occasion = 'turn' | 'last' | 'past';
 
 /** Looks for lessons in the turns that are new. Where the model is not asked or fails, built-in extraction stands in. */
-export async function learnFromTurns(project: Project, settings: Settings, session: Session, occasion: Occasion): Promise<void> {
+export async function learnFromTurns(project: Project, given: Settings, session: Session, occasion: Occasion): Promise<void> {
+  const settings = sessionReader(project, given, session);
   const marks = readMarks(project, session.id);
   const { turns } = session;
   const sinceLastRun = Date.now() - marks.lastRun;

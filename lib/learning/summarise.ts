@@ -10,6 +10,7 @@ import { renderSummary } from '../sessions/summary-text.ts';
 import { isScriptRun } from '../sessions/turn-marks.ts';
 import { digest } from './digest.ts';
 import { extractSummary } from './extract/summary.ts';
+import { sessionReader } from './session-reader.ts';
 import { loadKnowledge, submitFromSession } from './submit.ts';
 
 /** The front matter says how many turns the summary covers, and how many a model has digested. */
@@ -25,10 +26,11 @@ function needsDigest({ fields, turns }: Session, settings: Settings): boolean {
  */
 export async function summarise(
   project: Project,
-  settings: Settings,
+  given: Settings,
   session: Session,
   force: boolean,
 ): Promise<ModelFailure | undefined> {
+  const settings = sessionReader(project, given, session);
   const turns = session.turns.length;
   // Asked outside the session's lock, so that saving a turn never waits for a model.
   const answer =

@@ -8,6 +8,7 @@ import { SETUPS } from '../hosts/setups.ts';
 import { widenHorizon } from '../learning/ledger.ts';
 import type { Lesson } from '../lessons/lesson.ts';
 import { loadLessons } from '../lessons/store.ts';
+import { countCalls } from '../model/reader.ts';
 import { takeNotices } from '../project/notices.ts';
 import type { Project } from '../project/project.ts';
 import { checkSetting, type Settings } from '../project/settings-schema.ts';
@@ -81,7 +82,7 @@ export async function learnFromPast(
   const found = paths.length > 0 ? namedTranscripts(transcripts, paths) : findTranscripts(memory, session ? 0 : since);
   const limit = request.maxSessions ?? (paths.length > 0 ? found.length : MAX_SESSIONS);
   const plan = planLearning(memory, session ? [oneSession(found, session)] : found, limit, force);
-  const report = { project, plan, calls: settings.provider === 'none' ? 0 : plan.picked.length };
+  const report = { project, plan, calls: countCalls(settings, plan.picked) };
   const readsAll = paths.length === 0 && !session;
   const newNotes = async (): Promise<JudgedSource[]> =>
     readsAll ? findNewNotes(project, SETUPS[DEFAULT_HOST].files, { since, force }) : [];

@@ -36,7 +36,9 @@ export async function reviewSkill(
   const settings = withModel(memory.settings, request.model);
   const skills = SETUPS[DEFAULT_HOST].skills(project);
   const target = findSkill(project, skills, name, request.scope);
-  const search = findSkillSessions(memory, target.names, request.deep ?? false);
+  // The judge is Claude Code unless a provider is chosen, and is not shown another vendor's sessions.
+  const agents = settings.isProviderDefault ? [DEFAULT_HOST] : undefined;
+  const search = findSkillSessions(memory, target.names, request.deep ?? false, agents);
   search.unreadable.forEach(listener.warn);
   if (!target.file && (search.sessions.length === 0 || mode === 'auto-improve')) throw noSuchSkill(name, skills);
   if (request.apply) assertWritable(target);

@@ -10,12 +10,8 @@ import type { Settings } from '../project/settings-schema.ts';
 import { redact } from '../redact/redact.ts';
 import { spendCall } from './budget.ts';
 import { fail, type ModelFailure, type Provider, WRONG_SHAPE } from './provider.ts';
-import { anthropic } from './providers/anthropic.ts';
-import { claude } from './providers/claude.ts';
-import { google } from './providers/google.ts';
-import { moonshotai } from './providers/moonshotai.ts';
-import { ollama } from './providers/ollama.ts';
-import { openai } from './providers/openai.ts';
+import type { ModelSettings } from './reader.ts';
+import { PROVIDERS } from './registry.ts';
 import { toStrictSchema } from './schema.ts';
 import { recordUsage } from './usage.ts';
 
@@ -29,15 +25,6 @@ export interface Question<T> {
 
 export type Answer<T> = { ok: true; value: T } | ModelFailure;
 
-const PROVIDERS: Record<Exclude<Settings['provider'], 'none'>, Provider> = {
-  claude,
-  anthropic,
-  openai,
-  google,
-  moonshotai,
-  ollama,
-};
-
 export function modelName({ provider, model }: Settings): string | undefined {
   return provider === 'none' ? undefined : model || PROVIDERS[provider].smallModel;
 }
@@ -49,6 +36,11 @@ export function missingKey({ provider }: Settings): string | undefined {
     : PROVIDERS[provider].keyVariables?.slice(0, 2).join(' or ');
 }
 
+export function isClientMissing({ provider }: Settings): boolean {
+  const findClient = provider === 'none' ? undefined : PROVIDERS[provider].findClient;
+  return findClient !== undefined && !findClient();
+}
+
 const keyOf = ({ keyVariables }: Provider): string =>
   keyVariables?.map((variable) => readKey(variable)?.trim()).find(Boolean) ?? '';
 
@@ -57,7 +49,7 @@ export function modelBackoff(settings: Settings): Backoff | undefined {
 }
 
 /** The one way to a model: redacted, within the budget and the back-off, and validated. It never throws. */
-export async function askModel<T>(project: Project, settings: Settings, question: Question<T>): Promise<Answer<T>> {
+export async function askModel<T>(project: Project, settings: ModelSettings, question: Question<T>): Promise<Answer<T>> {
   if (settings.provider === 'none') return fail('off', 'the provider is "none"');
   const paused = modelBackoff(settings);
   if (paused) return fail('backoff', `calls are paused until ${timestamp(paused.until)}: ${paused.reason}`);
@@ -72,7 +64,7 @@ export async function askModel<T>(project: Project, settings: Settings, question
 async function spendAndAsk<T>(
   project: Project,
   provider: Provider,
-  settings: Settings,
+  settings: ModelSettings,
   question: Question<T>,
 ): Promise<Answer<T>> {
   const { purpose, system } = question;
@@ -89,6 +81,7 @@ async function spendAndAsk<T>(
     prompt: redact(question.prompt),
     schema: toStrictSchema(question.schema),
     model,
+    ranOn: settings.ranOn,
     baseUrl: settings.baseUrl,
     key,
     timeoutMs: settings.timeoutSecs * 1000,
@@ -97,7 +90,14 @@ async function spendAndAsk<T>(
   try {
     if (answer.ok) recordSuccess(cacheHome(), backoffName(settings));
     else recordFailure(cacheHome(), backoffName(settings), answer.message, answer.retryAfterSecs);
-    recordUsage(project, { purpose, provider: settings.provider, model, ok: answer.ok, ...(reply.ok && reply.usage) });
+    recordUsage(project, {
+      purpose,
+      host: settings.host,
+      provider: settings.provider,
+      model,
+      ok: answer.ok,
+      ...(reply.ok && reply.usage),
+    });
   } catch (error) {
     // The answer has been paid for, so it is used all the same.
     logError(project, 'model', `the call could not be recorded: ${messageOf(error)}`);

@@ -1,10 +1,18 @@
 import type { JsonSchema } from './schema.ts';
 
+/** What served a session, in its client's own names. One client can lead to many vendors, or to the user's own machine. */
+export interface RanOn {
+  service: string;
+  model: string;
+}
+
 export interface ModelRequest {
   system: string;
   prompt: string;
   schema: JsonSchema;
   model: string;
+  /** Set if the call is about a session of this very client's, and the user has chosen no model. */
+  ranOn?: RanOn;
   /** `''` for the provider's own address. */
   baseUrl: string;
   /** `''` for a provider that takes none. */
@@ -13,6 +21,8 @@ export interface ModelRequest {
 }
 
 export interface Usage {
+  /** The one that answered, if the provider chose it. */
+  model?: string;
   inputTokens?: number;
   outputTokens?: number;
   costUsd?: number;
@@ -35,6 +45,10 @@ export interface Provider {
   smallModel: string;
   /** Where to look for the key, if it needs one. The first that is set wins. */
   keyVariables?: string[];
+  /** For an agent's own client: where it is. */
+  findClient?(): string | undefined;
+  /** Why it cannot be trusted to send one of its own sessions where that session went. */
+  declines?(ranOn: RanOn | undefined): string | undefined;
   ask(request: ModelRequest): Promise<ModelReply>;
 }
 

@@ -46,8 +46,8 @@ function text(pattern: RegExp, expects: string): Kind<string> {
 /** Every setting. Validation, `clawlike config` and the table in docs/commands.md all come from here. */
 export const SETTINGS = {
   provider: {
-    ...oneOf('claude', 'anthropic', 'openai', 'google', 'moonshotai', 'ollama', 'none'),
-    about: 'Which model service does the background work',
+    ...oneOf('claude', 'codex', 'copilot', 'gemini', 'opencode', 'anthropic', 'openai', 'google', 'moonshotai', 'ollama', 'none'),
+    about: "Which model service does the background work; if unset, each session's own agent",
     variable: 'CLAWLIKE_PROVIDER',
     closed: 'none',
     personal: true,
@@ -161,7 +161,10 @@ export const SETTINGS = {
 } satisfies Record<string, Setting<unknown>>;
 
 export type SettingKey = keyof typeof SETTINGS;
-export type Settings = { [Key in SettingKey]: (typeof SETTINGS)[Key]['fallback'] };
+export type Settings = { [Key in SettingKey]: (typeof SETTINGS)[Key]['fallback'] } & {
+  /** Nobody has chosen a provider, not even `claude`. */
+  isProviderDefault?: boolean;
+};
 
 export const SETTING_KEYS = Object.keys(SETTINGS) as SettingKey[];
 

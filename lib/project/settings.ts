@@ -73,7 +73,8 @@ export function loadSettings(project: Project | undefined): Settings {
     };
     Object.defineProperty(settings, key, { get, enumerable: true });
   }
-  return settings as Settings;
+  const get = (): boolean => resolve('provider', layers, []).origin === 'default';
+  return Object.defineProperty(settings, 'isProviderDefault', { get, enumerable: true }) as Settings;
 }
 
 export function explainSettings(project: Project | undefined): LoadedSettings {
@@ -81,11 +82,8 @@ export function explainSettings(project: Project | undefined): LoadedSettings {
   const layers = readLayers(project, problems);
   const resolved = SETTING_KEYS.map((key) => ({ key, ...resolve(key, layers, problems) }));
   const settings = Object.fromEntries(resolved.map(({ key, value }) => [key, value])) as Settings;
-  return {
-    settings,
-    origins: Object.fromEntries(resolved.map(({ key, origin }) => [key, origin])) as LoadedSettings['origins'],
-    problems,
-  };
+  const origins = Object.fromEntries(resolved.map(({ key, origin }) => [key, origin])) as LoadedSettings['origins'];
+  return { settings: { ...settings, isProviderDefault: origins.provider === 'default' }, origins, problems };
 }
 
 /** The first comes first. */

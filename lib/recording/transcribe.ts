@@ -54,7 +54,7 @@ export function transcribe(stored: Session, cursor: Cursor | undefined, source: 
   const turns = withQueuedPrompts(withExpectedReplies(draft), reader);
   markReplies(turns);
   return {
-    session: { ...stored, fields: describe(stored, draft, source.session.host, reader.branch(), turns), turns },
+    session: { ...stored, fields: describe(stored, draft, source.session.host, reader, turns), turns },
     cursor: endsAsRead ? makeCursor(reader, draft, turns) : undefined,
     awaitsReply: expected.length > 0,
   };
@@ -98,18 +98,33 @@ function describe(
   { id, fields, turns: stored }: Session,
   draft: Draft,
   host: HostId,
-  latestBranch: string | undefined,
+  reader: TranscriptReader,
   turns: Turn[],
 ): Session['fields'] {
   const joined = (known: unknown, found: Set<string>): string[] | undefined => {
     const all = unique([...listField(known), ...found]);
     return all.length > 0 ? all : undefined;
   };
-  const { format: _format, session: _session, host: _host, started, branch, author, files, commits, ...others } = fields;
+  const [latestBranch, ranOn] = [reader.branch(), reader.ranOn?.()];
+  const {
+    format: _format,
+    session: _session,
+    host: _host,
+    service,
+    model,
+    started,
+    branch,
+    author,
+    files,
+    commits,
+    ...others
+  } = fields;
   return {
     format: SESSION_FORMAT,
     session: id,
     host,
+    service: ranOn?.service ? redactMessage(ranOn.service) : textField(service),
+    model: ranOn?.model ? redactMessage(ranOn.model) : textField(model),
     // A first turn that was provisional gives way to the real one, with its time.
     started: (textField(started) === stored[0]?.at ? undefined : textField(started)) ?? (turns[0]?.at || undefined),
     branch: latestBranch ? redactMessage(latestBranch) : textField(branch),

@@ -1,3 +1,4 @@
+import type { RanOn } from '../model/provider.ts';
 import type { SessionRef } from '../sessions/session-ref.ts';
 import type { Relayed } from '../sessions/turn-body.ts';
 
@@ -45,6 +46,8 @@ export interface TranscriptReader {
   /** Prompts that were typed and have not reached the agent. */
   queued(): { at: string; text: string }[];
   branch(): string | undefined;
+  /** What served it last, for a client that can use more than one vendor. That decides which model may read it. */
+  ranOn?(): Partial<RanOn> | undefined;
   /** What it takes to go on from here. It survives JSON. */
   cursor(): unknown;
 }

@@ -2,6 +2,7 @@ import { messageOf } from '../base/errors.ts';
 import { stat } from '../base/files.ts';
 import { groupBy } from '../base/group.ts';
 import { transcribe } from '../recording/transcribe.ts';
+import { agentOf, isAmong } from '../sessions/agent.ts';
 import { removedSessions } from '../sessions/flags.ts';
 import { emptySession, parseSession } from '../sessions/session-file.ts';
 import { listSessionFiles, readSessionText } from '../sessions/store.ts';
@@ -24,15 +25,16 @@ export interface SkillSearch {
 
 /**
  * Finds the uses in this clone's sessions; a teammate's are never learned from.
+ * With `agents`, only theirs are searched.
  * With `deep`, transcripts that are ahead of their session files are read too, redacted and in memory.
  */
-export function findSkillSessions(workspace: Workspace, names: string[], deep: boolean): SkillSearch {
+export function findSkillSessions(workspace: Workspace, names: string[], deep: boolean, agents?: string[]): SkillSearch {
   const { project } = workspace;
   const files = listSessionFiles(project).filter(({ teammates }) => !teammates);
   const saved = new Map(files.map(({ id, path }) => [id, stat(path)?.mtimeMs ?? 0]));
   const removed = removedSessions(project);
   const transcripts = (deep ? findTranscripts(workspace, 0) : []).filter(
-    ({ id, changed }) => !removed.has(id) && changed > (saved.get(id) ?? -1),
+    ({ id, host, changed }) => isAmong(host, agents) && !removed.has(id) && changed > (saved.get(id) ?? -1),
   );
   const unreadable: string[] = [];
   const attempt = (read: () => SkillUse[]): SkillUse[] => {
@@ -46,7 +48,8 @@ export function findSkillSessions(workspace: Workspace, names: string[], deep: b
   const inFiles = files.flatMap((file) =>
     attempt(() => {
       const text = readSessionText(file);
-      return names.some((name) => text.includes(name)) ? findUses(parseSession(file.id, text), names) : [];
+      const session = names.some((name) => text.includes(name)) ? parseSession(file.id, text) : undefined;
+      return session && isAmong(agentOf(session.fields), agents) ? findUses(session, names) : [];
     }),
   );
   const inTranscripts = transcripts.flatMap((session) =>

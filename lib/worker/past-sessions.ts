@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { failure } from '../base/errors.ts';
 import { isInside, realPath, stat } from '../base/files.ts';
+import { cacheHome } from '../base/homes.ts';
 import { timestamp, unique } from '../base/text.ts';
 import { DAY } from '../base/units.ts';
 import { findProject } from '../context/find-project.ts';
@@ -46,6 +47,8 @@ export function findTranscripts({ project, transcripts }: Workspace, since: numb
   const folders = unique([workFolder, ...tops.map((top) => join(top, relative(repository?.top ?? '', workFolder)))]);
   return transcripts.list(since, folders).filter(({ cwd }) => {
     if (cwd === undefined || !folders.some((folder) => isInside(folder, realPath(cwd)))) return false;
+    // A call of ours that was killed may have left a transcript, and the cache may lie in a project.
+    if (isInside(realPath(cacheHome()), realPath(cwd))) return false;
     // A repository or a project inside this one has a memory of its own, or none.
     return !stat(cwd) || findProject(cwd)?.sessions === project.sessions;
   });

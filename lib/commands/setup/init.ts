@@ -82,7 +82,7 @@ async function offerHistory(sessions: number, calls: number, exit: Exit): Promis
   else if (await confirm(`${offer} Run it now?`)) await runLearn([], {}, exit);
 }
 
-function describeStorage({ project, settings, model }: Initialised): string[] {
+function describeStorage({ project, settings, models }: Initialised): string[] {
   const inGit = project.repository !== undefined;
   const lessons = {
     side: 'kept off your branches until "clawlike publish"',
@@ -108,9 +108,9 @@ function describeStorage({ project, settings, model }: Initialised): string[] {
             : [`Your teammates' arrive with your next session, or now with "clawlike sync".`]),
         ]
       : []),
-    model
-      ? `Redacted turns go to ${model} (provider ${settings.provider}), at most ${count(settings.dailyCalls, 'call')} a day. To stop that: clawlike config set provider none`
-      : 'No model is called (provider none).',
+    models.length > 0
+      ? `Redacted turns go to ${models.join(' or ')}${models.length > 1 ? ", each session to its own agent's" : ''}, at most ${count(settings.dailyCalls, 'call')} a day. To stop that: clawlike config set provider none`
+      : `No model is called (${settings.provider === 'none' ? 'provider none' : 'no provider is chosen, and no client here can stand in'}).`,
   ];
 }
 

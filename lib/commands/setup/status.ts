@@ -3,7 +3,7 @@ import { clip, count, oneLine } from '../../base/text.ts';
 import { SIDE_REF } from '../../git/side-ref.ts';
 import { StatusJson } from '../../memory/json/setup.ts';
 import { describeMute } from '../../memory/lessons/read.ts';
-import { gatherStatus, type StatusReport } from '../../memory/setup/status.ts';
+import { gatherStatus, type ModelReport, type StatusReport } from '../../memory/setup/status.ts';
 import type { LogEntry } from '../../project/log.ts';
 import type { GitReport, TeamReport } from '../../upkeep/git-report.ts';
 import { memoryHere } from '../context.ts';
@@ -88,9 +88,10 @@ function describeAutoMemory({ autoMemory: { on, folder, files, newNotes } }: Sta
   return `Claude Code's own is on, ${files > 0 ? `with ${count(files, 'file')} in ${folder}` : 'and empty'}${offer}`;
 }
 
-function describeModel({ model }: StatusReport): string {
-  if (!model.model) return 'none; built-in extraction only';
-  return `${model.model}, through ${model.provider}${model.pausedUntil ? `; backing off until ${model.pausedUntil}: ${model.pausedBecause}` : ''}`;
+function describeModel({ model, otherModels }: StatusReport): string {
+  const describe = ({ model: name, provider, pausedUntil, pausedBecause, instead }: ModelReport): string =>
+    instead ?? `${name}, through ${provider}${pausedUntil ? `; backing off until ${pausedUntil}: ${pausedBecause}` : ''}`;
+  return [model, ...otherModels].map(describe).join('. ');
 }
 
 function describeGit(git: GitReport | null): string {

@@ -36,6 +36,10 @@ export const rolloutFormat: LineFormat<RolloutState> = {
   read({ type, payload: written }, state, clean) {
     const payload = recordOf(written);
     if (type === 'session_meta') state.branch = stringOf(recordOf(payload.git).branch) || state.branch;
+    if (type === 'session_meta' || type === 'turn_context') {
+      const { service, model } = state.ranOn ?? {};
+      state.ranOn = { service: stringOf(payload.model_provider) || service, model: stringOf(payload.model) || model };
+    }
     if (type === 'event_msg') return readEvent(payload, state, clean);
     if (type !== 'response_item') return [];
     if (stringOf(payload.type).endsWith('_call')) noteRequest(payload, state);

@@ -1,5 +1,6 @@
 import { stringOf } from '../../base/json.ts';
 import { timestamp } from '../../base/text.ts';
+import type { RanOn } from '../../model/provider.ts';
 import type { TranscriptEvent, TranscriptReader, Transcripts } from '../../recording/transcripts.ts';
 import type { SessionRef } from '../../sessions/session-ref.ts';
 import type { ToolUse } from '../../sessions/tool-use.ts';
@@ -15,6 +16,7 @@ export interface Reading {
   /** The latest `timestamp` of an entry. */
   at: string;
   branch?: string;
+  ranOn?: Partial<RanOn>;
 }
 
 export interface LineFormat<Own> {
@@ -61,6 +63,7 @@ function readerOf<Own>(format: LineFormat<Own>, state: Reading & Own, isResumed:
     position: () => state.offset,
     queued: () => [],
     branch: () => state.branch,
+    ranOn: () => state.ranOn,
     cursor: () => ({ state, print: printTranscript(path, state.offset) }),
   };
 }

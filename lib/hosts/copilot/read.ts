@@ -46,6 +46,12 @@ const READERS: Record<string, (data: Entry, state: State, clean: Clean) => Trans
   'session.start': readContext,
   'session.resume': readContext,
   'session.context_changed': (data, state) => readContext({ context: data }, state),
+  'session.usage_record': ({ usage }, state) => {
+    const { isByok, model, interactionType } = recordOf(usage);
+    if (interactionType === 'conversation-agent')
+      state.ranOn = { service: isByok ? 'own-endpoint' : 'github', model: stringOf(model) };
+    return [];
+  },
   'hook.end': ({ hookType, output }, state) => {
     const reason = hookType === 'agentStop' ? stringOf(recordOf(output).reason) : '';
     if (reason) state.stopReason = fingerprint(reason.trim());

@@ -32,6 +32,8 @@ export const SettingChangeJson = z.object({ key: text, value: z.unknown(), file:
 
 const logged = z.array(z.object({ at: text, level: z.enum(['info', 'error']), area: text, message: text }));
 
+const model = z.object({ provider: text, model: orNull(text), pausedUntil: orNull(text), pausedBecause: orNull(text) });
+
 export const StatusJson = z.object({
   root: text,
   enabled: flag,
@@ -42,7 +44,8 @@ export const StatusJson = z.object({
   muted: z.array(z.extend(mute, { id: text, text })),
   sessions: amount,
   autoMemory: z.object({ on: flag, folder: text, files: amount, newNotes: amount }),
-  model: z.object({ provider: text, model: orNull(text), pausedUntil: orNull(text), pausedBecause: orNull(text) }),
+  model,
+  otherModels: z.array(model),
   budget: z.object({ used: amount, limit: amount }),
   queue: z.object({ jobs: amount, workerRunning: flag }),
   git: orNull(

@@ -3,9 +3,13 @@ import { messageOf } from '../../base/errors.ts';
 import { isInside } from '../../base/files.ts';
 import { findIgnored } from '../../git/git.ts';
 import { findWiredCopy, linkCommand } from '../../hosts/common/command-link.ts';
+import { DEFAULT_HOST } from '../../hosts/registry.ts';
 import type { WiredFile } from '../../hosts/setup.ts';
 import { AGENT_IDS, type AgentId, SETUPS } from '../../hosts/setups.ts';
+import { type ModelSettings, readerOfAgent } from '../../model/reader.ts';
 import type { Project } from '../../project/project.ts';
+import type { Settings } from '../../project/settings-schema.ts';
+import type { HostId } from '../../sessions/session-ref.ts';
 import { type Checked, fault, found } from '../../upkeep/doctor/finding.ts';
 
 // The hosts that are wired through files in the repository, which is all of them but Claude Code.
@@ -76,6 +80,19 @@ export function wiredAgents(project: Project): AgentId[] {
     }
   };
   return AGENT_IDS.filter((agent) => SETUPS[agent].files(topOf(project)).some(isPresent));
+}
+
+/** Those that this person can use here. It is Claude Code if there is no other. */
+export function agentsInUse(project: Project): [HostId, ...HostId[]] {
+  const [first, ...others] = wiredAgents(project).filter((agent) => SETUPS[agent].detect());
+  if (!first) return [DEFAULT_HOST];
+  return SETUPS[DEFAULT_HOST].isChosen(project) ? [DEFAULT_HOST, first, ...others] : [first, ...others];
+}
+
+/** What reads their sessions: the provider that was chosen, or else each one's own client. The first also makes any other call. */
+export function readersOf(settings: Settings, [first, ...others]: [HostId, ...HostId[]]): [ModelSettings, ...ModelSettings[]] {
+  const more = settings.isProviderDefault ? others : [];
+  return [readerOfAgent(settings, first), ...more.map((agent) => readerOfAgent(settings, agent))];
 }
 
 /** Those that are installed here, and not wired. */

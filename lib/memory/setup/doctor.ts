@@ -16,10 +16,10 @@ import {
   takeInventory,
 } from '../../upkeep/doctor/inventory.ts';
 import { checkAgreement, contractFindings } from '../../upkeep/doctor/overlaps.ts';
-import { checkBackground, checkNode, checkProvider, switchFindings } from '../../upkeep/doctor/tools.ts';
+import { checkBackground, checkNode, checkProviders, switchFindings } from '../../upkeep/doctor/tools.ts';
 import type { Memory } from '../open.ts';
 import { write } from '../write.ts';
-import { checkAgent, wiredAgents } from './agents.ts';
+import { agentsInUse, checkAgent, readersOf, wiredAgents } from './agents.ts';
 
 export interface ExamineOptions {
   hook: boolean;
@@ -63,7 +63,7 @@ export async function examine({ project, delivery }: Memory, options: ExamineOpt
       detail: `${count(Object.values(origins).filter((origin) => origin !== 'default').length, 'value')} set${problems.length > 0 ? `, ${problems.length} ignored` : ''}`,
       findings: problems.map((problem) => fault(problem, 'Correct or remove it there.')),
     }),
-    provider: () => checkProvider(project, settings, options.callModel ?? false),
+    provider: () => checkProviders(project, readersOf(settings, agentsInUse(project)), options.callModel ?? false),
     git: () => checkGit(project, settings, vendoring.isIn(project.root) ? [vendoring.folder] : []),
     background: () => checkBackground(project),
     context: ofMemory((memory) => ({

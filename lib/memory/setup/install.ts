@@ -2,6 +2,7 @@ import { failure } from '../../base/errors.ts';
 import { createOnce, realPath, remove, stat } from '../../base/files.ts';
 import { unsupportedPlatform } from '../../base/platform.ts';
 import { findRepository } from '../../base/repository.ts';
+import { unique } from '../../base/text.ts';
 import { DAY } from '../../base/units.ts';
 import { findProject } from '../../context/find-project.ts';
 import { scaffold } from '../../context/scaffold.ts';
@@ -13,6 +14,7 @@ import { AGENT_IDS, type AgentId, SETUPS } from '../../hosts/setups.ts';
 import { announceArrivals } from '../../lessons/arrivals.ts';
 import { readHeard } from '../../lessons/news.ts';
 import { modelName } from '../../model/ask.ts';
+import { countCalls } from '../../model/reader.ts';
 import { notePlace } from '../../project/places.ts';
 import type { Project } from '../../project/project.ts';
 import { describeProject } from '../../project/project.ts';
@@ -26,7 +28,7 @@ import { FIRST_LOOK_DAYS, findTranscripts, MAX_SESSIONS, planLearning } from '..
 import type { Actor, Memory } from '../open.ts';
 import { memoryOf } from '../open.ts';
 import { tellIfAgent } from '../write.ts';
-import { type AgentWiring, checkWirable, unwireAgent, unwiredAgents, wireAgent } from './agents.ts';
+import { type AgentWiring, agentsInUse, checkWirable, readersOf, unwireAgent, unwiredAgents, wireAgent } from './agents.ts';
 
 export interface InitChoices {
   sessions?: Settings['git.sessions'];
@@ -46,7 +48,7 @@ export interface Initialised {
   project: Project;
   /** With the choices in them, in a dry run too. */
   settings: Settings;
-  model: string | undefined;
+  models: string[];
   /** The context files that were missing. */
   created: string[];
   /** The folder of the vendored runtime, if there is one, and whether git ignores it. */
@@ -92,18 +94,19 @@ export async function initMemory(from: string, actor: Actor, choices: InitChoice
     ...(lessons && { 'git.lessons': lessons }),
     ...(share && { share }),
   };
-  const past = planLearning(memory, findTranscripts(memory, Date.now() - FIRST_LOOK_DAYS * DAY), MAX_SESSIONS, false).picked
-    .length;
+  const { picked } = planLearning(memory, findTranscripts(memory, Date.now() - FIRST_LOOK_DAYS * DAY), MAX_SESSIONS, false);
+  const [first = DEFAULT_HOST, ...more] = unique([...named, ...(choices.agent ? [] : agentsInUse(project))]);
+  const readers = readersOf(settings, [first, ...more]);
   return {
     project,
     settings,
-    model: modelName(settings),
+    models: readers.flatMap((reader) => (modelName(reader) ? `${modelName(reader)} (provider ${reader.provider})` : [])),
     created,
     vendored: isVendored ? { folder: vendoring.folder, ignored } : undefined,
     host,
     agents,
     unwired: choices.agent || !choices.wire ? [] : unwiredAgents(project),
-    history: { sessions: past, modelCalls: settings.provider === 'none' ? 0 : past },
+    history: { sessions: picked.length, modelCalls: countCalls(settings, picked) },
   };
 }
 

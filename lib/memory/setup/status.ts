@@ -5,6 +5,7 @@ import { SETUPS } from '../../hosts/setups.ts';
 import type { Lesson } from '../../lessons/lesson.ts';
 import { modelBackoff, modelName } from '../../model/ask.ts';
 import { callsToday } from '../../model/budget.ts';
+import { describeNoModel, type ModelSettings } from '../../model/reader.ts';
 import { type LogEntry, readLog } from '../../project/log.ts';
 import type { Project } from '../../project/project.ts';
 import { explainSettings } from '../../project/settings.ts';
@@ -19,6 +20,16 @@ import { isWorkerRunning } from '../../worker/drain.ts';
 import { usualHorizon } from '../../worker/past-sessions.ts';
 import { listJobs } from '../../worker/queue.ts';
 import type { Memory } from '../open.ts';
+import { agentsInUse, readersOf } from './agents.ts';
+
+export interface ModelReport {
+  provider: string;
+  model: string | null;
+  pausedUntil: string | null;
+  pausedBecause: string | null;
+  /** What stands in for a model, and why. */
+  instead?: string;
+}
 
 export interface StatusReport {
   root: string;
@@ -31,7 +42,9 @@ export interface StatusReport {
   sessions: number;
   /** The host's own memory. `newNotes` are those that `learn` would offer. */
   autoMemory: { on: boolean; folder: string; files: number; newNotes: number };
-  model: { provider: string; model: string | null; pausedUntil: string | null; pausedBecause: string | null };
+  model: ModelReport;
+  /** Of the other agents in use, where no provider is chosen. */
+  otherModels: ModelReport[];
   budget: { used: number; limit: number };
   queue: { jobs: number; workerRunning: boolean };
   git: GitReport | null;
@@ -49,7 +62,7 @@ export async function gatherStatus({ project, delivery }: Memory): Promise<Statu
   const memory = await takeInventory(project, settings, delivery);
   const { context, lessons, active, envelope } = memory;
   const candidates = lessons.filter(({ status }) => status === 'candidate');
-  const paused = modelBackoff(settings);
+  const [reader, ...otherReaders] = readersOf(settings, agentsInUse(project));
   const log = readLog(project);
   const findings = [...contextFindings(memory), ...lessonFindings(project, memory), ...envelopeFindings(memory)];
   const warnings = [...findings.map(({ problem, remedy }) => `${problem} ${remedy}`), ...problems];
@@ -68,12 +81,8 @@ export async function gatherStatus({ project, delivery }: Memory): Promise<Statu
     ),
     sessions: listSessionFiles(project).length,
     autoMemory: await describeAutoMemory(project),
-    model: {
-      provider: settings.provider,
-      model: modelName(settings) ?? null,
-      pausedUntil: paused ? timestamp(paused.until) : null,
-      pausedBecause: paused?.reason ?? null,
-    },
+    model: reportModel(reader),
+    otherModels: otherReaders.map(reportModel),
     budget: { used: callsToday(), limit: settings.dailyCalls },
     queue: { jobs: listJobs(project).length, workerRunning: isWorkerRunning(project) },
     git: gitReport ?? null,
@@ -90,4 +99,15 @@ async function describeAutoMemory(project: Project): Promise<StatusReport['autoM
   const { on, folder, files } = await findHostMemory(project, host);
   const notes = await findNewNotes(project, host, { since: usualHorizon(project) });
   return { on, folder, files: files.length, newNotes: candidatesAmong(notes).length };
+}
+
+function reportModel(reader: ModelSettings): ModelReport {
+  const [model, paused] = [modelName(reader), modelBackoff(reader)];
+  return {
+    provider: reader.provider,
+    model: model ?? null,
+    pausedUntil: paused ? timestamp(paused.until) : null,
+    pausedBecause: paused?.reason ?? null,
+    instead: model ? undefined : describeNoModel(reader),
+  };
 }

@@ -13,6 +13,7 @@ const OF_THE_SESSION =
 /** The user's own Claude Code, so that there is no key to set. */
 export const claude: Provider = {
   smallModel: 'haiku',
+  findClient: findClaude,
   async ask({ system, prompt, schema, model, baseUrl, timeoutMs }) {
     const program = findClaude();
     if (!program) return fail('setup', '"claude" is not on PATH; add it, or choose another provider');

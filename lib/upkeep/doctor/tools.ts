@@ -7,9 +7,9 @@ import { packageRoot } from '../../base/package.ts';
 import { unsupportedPlatform } from '../../base/platform.ts';
 import { count, timestamp } from '../../base/text.ts';
 import { DAY } from '../../base/units.ts';
-import { askModel, missingKey, modelBackoff, modelName } from '../../model/ask.ts';
+import { askModel, isClientMissing, missingKey, modelBackoff, modelName } from '../../model/ask.ts';
 import { callsToday } from '../../model/budget.ts';
-import { findClaude } from '../../model/providers/find-claude.ts';
+import { describeNoModel, type ModelSettings } from '../../model/reader.ts';
 import { readLog } from '../../project/log.ts';
 import type { Project } from '../../project/project.ts';
 import type { Settings } from '../../project/settings-schema.ts';
@@ -39,9 +39,16 @@ export function checkNode(version: string = process.versions.node): Checked {
   return { detail: `${version}, at ${process.execPath}`, findings };
 }
 
-export async function checkProvider(project: Project, settings: Settings, mayCall: boolean): Promise<Checked> {
+export async function checkProviders(project: Project, readers: ModelSettings[], mayCall: boolean): Promise<Checked> {
+  const all: Checked[] = [];
+  for (const reader of readers) all.push(await checkProvider(project, reader, mayCall));
+  const findings = new Map(all.flatMap((one) => one.findings).map((finding) => [finding.problem, finding]));
+  return { detail: all.map(({ detail }) => detail).join('. '), findings: [...findings.values()] };
+}
+
+async function checkProvider(project: Project, settings: ModelSettings, mayCall: boolean): Promise<Checked> {
   const model = modelName(settings);
-  if (!model) return { detail: 'none; built-in extraction only', findings: [] };
+  if (!model) return { detail: describeNoModel(settings), findings: [] };
   const findings = providerFindings(settings);
   const detail = `${model}, through ${settings.provider}`;
   if (!mayCall) return { detail: `${detail}; not called (--call-model tries it)`, findings };
@@ -56,9 +63,8 @@ function providerFindings(settings: Settings): Finding[] {
   const missing = missingKey(settings);
   const paused = modelBackoff(settings);
   return found(
-    settings.provider === 'claude' &&
-      !findClaude() &&
-      fault('The provider is claude, which is not on PATH.', `Add it, or ${OTHER_PROVIDER}.`),
+    isClientMissing(settings) &&
+      fault(`The provider is ${settings.provider}, which is not on PATH.`, `Add it, or ${OTHER_PROVIDER}.`),
     missing !== undefined && fault(`${missing} is not set.`, `Set it in the environment or in ${join(configHome(), '.env')}.`),
     paused &&
       warning(
