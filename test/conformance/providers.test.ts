@@ -47,7 +47,7 @@ const toolsIn = (body) =>
 async function withoutProvider(t, driver) {
   const box = await bareClient(t, driver);
   delete box.env.CLAWLIKE_PROVIDER;
-  box.env.CLAWLIKE_TIMEOUT_SECS = '200';
+  Object.assign(box.env, { CLAWLIKE_TIMEOUT_SECS: '200', CLAWLIKE_LEARN_FROM_SCRIPTS: '1' });
   box.program('claude', `touch ${box.dir}/claude-was-called`);
   return box;
 }
