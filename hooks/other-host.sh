@@ -30,13 +30,11 @@ is_wired_too() {
 }
 
 may_be_guarded() {
-  local list=other kind='' tool=''
+  local kind='' tool=''
   # A tool's own input may hold a "tool_name" too, so the name counts only when it comes before that input.
   payload_field tool_name && [[ ${payload:0:4096} != *'"tool_input"'*'"tool_name"'* ]] || return 0
   classify_tool "$value"
-  say_field lesson_tool "$tool"
-  [ "$kind" != shell ] || list=bash
-  may_match "$list" "${tool%% *}" || may_weaken "$list" "${tool%% *}" || refresh_is_due
+  may_concern "$kind" "$tool"
 }
 
 serve_other_host() {

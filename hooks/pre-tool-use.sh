@@ -6,8 +6,11 @@
 
 # A tool's own input may hold a "tool_name" too, so the name counts only when it comes before that input.
 if payload_field tool_name && [[ ${payload:0:4096} != *'"tool_input"'*'"tool_name"'* ]]; then
-  list=other
-  [ "$value" = Bash ] && list=bash
-  may_match "$list" "$value" || may_weaken "$list" "$value" || refresh_is_due || exit 0
+  case $value in
+    Bash | Monitor | PowerShell) kind=shell ;;
+    Edit | Write | MultiEdit | NotebookEdit) kind=edit ;;
+    *) kind=other ;;
+  esac
+  may_concern "$kind" "$value" || exit 0
 fi
 run pre-tool-use

@@ -24,6 +24,7 @@ const LIBRARIES: Record<string, { imported: string; from: string }> = {
   'lib-simple-git': { imported: 'simple-git', from: 'simple-git' },
   'lib-string-width': { imported: 'string-width', from: 'string-width' },
   'lib-rare-work': { imported: '../events/rare-work.ts', from: './lib/events/rare-work.ts' },
+  'lib-git-facts': { imported: './git-facts.ts', from: './lib/guards/git-facts.ts' },
   'lib-resolve': { imported: '../journal/resolve.ts', from: './lib/lessons/journal/resolve.ts' },
   'lib-borrow': { imported: '../context/borrow.ts', from: './lib/context/borrow.ts' },
   'lib-unbash': { imported: 'unbash', from: 'unbash' },

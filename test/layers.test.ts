@@ -18,7 +18,7 @@ const ORDER = `
 
 /** Beside types and constants, all that a front end takes from below the service. None of it reads or writes a memory. */
 const PURE =
-  /^(?:base|markdown|redact)\/|^(?:lessons\/(?:lesson|scores)|guards\/describe|project\/(?:display-path|settings-schema)|sessions\/(?:session-file|session-ref|turn-body|turn-marks)|upkeep\/stats\/weeks)\.ts$/;
+  /^(?:base|markdown|redact)\/|^(?:lessons\/(?:lesson|guard|scores)|guards\/describe|project\/(?:display-path|settings-schema)|sessions\/(?:session-file|session-ref|turn-body|turn-marks)|upkeep\/stats\/weeks)\.ts$/;
 
 const lib = join(PACKAGE, 'lib');
 const files = readdirSync(lib, { recursive: true }).filter((path) => /\/.*\.ts$/.test(path));

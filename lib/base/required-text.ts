@@ -1,5 +1,6 @@
 /** Plain runs that every match of a regular expression holds, in its own case. Anything doubtful gives none. */
-export function requiredText(source: string): string[] {
+export function requiredText(labelled: string): string[] {
+  const source = labelled.replace(/^\(\?P<\w+>\)/, '');
   // Flags and unusual escapes can change what the characters around them mean.
   if (/\(\?[^:]|\\[^\W_sSwWdDbB]|\[:|\[\^?\]/.test(source)) return [];
   let [depth, plain] = [0, ''];

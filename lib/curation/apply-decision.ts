@@ -4,7 +4,7 @@ import { editedBytes, readBytes } from '../base/text-file.ts';
 import { loadContext, MEMORY } from '../context/files.ts';
 import { addBullet, readPending, removePending } from '../context/pending.ts';
 import { gitAuthor } from '../git/git.ts';
-import type { Backtest } from '../guards/backtest.ts';
+import type { Backtest } from '../guards/history/backtest.ts';
 import { validateGuard } from '../guards/validate-guard.ts';
 import { isPendingOnly, loadAllLessons } from '../lessons/find.ts';
 import { lessonPath, lessonsLock } from '../lessons/folders.ts';

@@ -144,11 +144,18 @@ function tidy(proposal: LessonContent, files: ContextFile[]): LessonContent {
   return {
     ...proposal,
     ...Object.fromEntries((['keywords', 'cites', ...TRIGGER_LISTS] as const).map((name) => [name, list(proposal[name])])),
+    guards: proposal.guards.filter((guard) => !holdsSecret(guard)),
+    examples: holdsSecret(proposal.examples) ? undefined : proposal.examples,
     text: oneLine(proposal.text),
     target: target && (findTarget(names, target) ?? findTarget(names, DEFAULT_TARGET[kind] ?? '')),
     reason: reason && clip(oneLine(redact(reason)), 240),
   };
 }
+
+const holdsSecret = (lists: object = {}): boolean =>
+  Object.values(lists)
+    .flat()
+    .some((item) => typeof item === 'string' && redact(item) !== item);
 
 function sameStatement({ source }: LessonContent, other: Known): boolean {
   const [quote, otherQuote] = [fold(source.quote ?? ''), fold(other.source.quote ?? '')];

@@ -17,6 +17,6 @@ export function assertGuardsKept(before: Lesson | undefined, after: Lesson, supe
 function isLooser(before: Lesson, after: Lesson): boolean {
   // Any other list of patterns may match less, even a longer one.
   const reach = (lesson: Lesson): string =>
-    JSON.stringify([lesson.status, lesson.scope, TRIGGER_LISTS.map((name) => name !== 'errors' && lesson[name])]);
+    JSON.stringify([lesson.status, lesson.scope, TRIGGER_LISTS.map((name) => name !== 'errors' && lesson[name]), lesson.guards]);
   return reach(before) !== reach(after) || ACTIONS.indexOf(after.action) < ACTIONS.indexOf(before.action);
 }

@@ -11,4 +11,5 @@ export { commitSession } from '../recording/save.ts';
 export { saveTurn } from '../recording/save-turn.ts';
 export { pushFromSandbox } from '../sharing/cloud-push.ts';
 export { saveEnding, summariseEnding } from '../worker/ending.ts';
+export { findUnfinished } from './finish.ts';
 export { onSessionStart } from './session-start.ts';

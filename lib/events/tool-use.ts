@@ -1,21 +1,23 @@
+import { groupBy } from '../base/group.ts';
+import { unique } from '../base/text.ts';
 import { refreshRules } from '../envelope/refresh-rules.ts';
-import type { GuardMatch } from '../guards/find-guards.ts';
-import { findGuards } from '../guards/find-guards.ts';
-import { readCall } from '../guards/match.ts';
+import { readCall } from '../guards/call.ts';
 import { findOwnCommands } from '../guards/own-commands.ts';
+import type { Situation } from '../guards/situation.ts';
 import type { HostEvent } from '../hosts/host.ts';
 import type { Action } from '../lessons/lesson.ts';
 import type { Staleness } from '../lessons/stale.ts';
 import { findStaleInHook } from '../lessons/stale.ts';
+import type { Project } from '../project/project.ts';
 import { AT_A_TIME, askReason, denialReason, warningText } from '../recall/for-model.ts';
-import { loadIndex } from '../recall/load-index.ts';
 import { dropSpent, mutesIn, useUp, writeMute } from '../recall/mutes.ts';
 import { claimShowing, showingKey } from '../recall/shown.ts';
 import type { EventContext, Handler } from './handle.ts';
 import { joinTexts } from './handle.ts';
+import { type Judged, judgeCalls, situationAt } from './judge-calls.ts';
 import type { Act, Weakening } from './weakening.ts';
 
-type Render = (matches: GuardMatch[], stale: Staleness) => string;
+type Render = (matches: Judged[], stale: Staleness) => string;
 
 /** hooks/prefilter.sh lets the same through. */
 const LESSON_FOLDER = /\.clawlike|clawlike(?:-code)?\/lessons/;
@@ -24,24 +26,31 @@ export const onToolUse: Handler<'tool-use'> = async (event, context) => {
   const { project, settings, transcripts, attempt, injected } = context;
   const { session, agent } = event;
   const acts = event.uses.map((use): Act => {
-    const cwd = use.cwd ?? event.cwd ?? project.workFolder;
-    const call = readCall(use, cwd, [project.workFolder, project.root]);
-    return { use, call, cwd, commands: findOwnCommands(call) };
+    const call = readCall(use, use.cwd ?? event.cwd ?? project.workFolder, [project.workFolder, project.root]);
+    return { call, commands: findOwnCommands(call) };
   });
-  const weakening = await attempt(() => weakeningBy(acts, event, context));
-  const found = findGuards(loadIndex(project, 'quick'), ...acts.map(({ call }) => call));
+  const situation = situationAt(project, transcripts, event);
+  const weakening = await attempt(() => weakeningBy(acts, situation, event, context));
+  const situationOf = (own: Project): Situation => (own === project ? situation : situationAt(own, transcripts, event));
+  const found = judgeCalls(
+    project,
+    acts.map(({ call }) => call),
+    situationOf,
+  );
   const matches = (await attempt(() => applyMutes(found, weakening, event, context))) ?? found;
-  const withAction = (action: Action): GuardMatch[] => matches.filter(({ lesson }) => lesson.action === action);
-  const say = async (action: Action, shown: GuardMatch[], render: Render): Promise<string | undefined> =>
-    shown.length > 0 ? injected(action, shown, render(shown, await findStaleInHook(project, shown))) : undefined;
+  const withAction = (action: Action): Judged[] => matches.filter((match) => match.action === action);
+  const say = async (action: Action, shown: Judged[], render: Render): Promise<string | undefined> =>
+    shown.length > 0
+      ? injected(action, shown, render(shown, await findStaleInHook(shown[0]?.project ?? project, shown)))
+      : undefined;
 
   const denial = await say('deny', withAction('deny').slice(0, AT_A_TIME), (shown, stale) =>
-    denialReason(shown, stale, withAction('deny')),
+    denialReason(shown, stale, withAction('deny'), shown[0]?.project === project ? undefined : shown[0]?.project.workFolder),
   );
   if (denial) return { stop: { action: 'deny', reason: denial } };
 
   // A warning past the first few is not used up, and comes with the next call that matches it.
-  const warnings: GuardMatch[] = [];
+  const warnings: Judged[] = [];
   for (const match of withAction('warn')) {
     if (warnings.length < AT_A_TIME && claimShowing(project, session.id, showingKey('warn', match.lesson, agent)))
       warnings.push(match);
@@ -61,33 +70,41 @@ export const onToolUse: Handler<'tool-use'> = async (event, context) => {
   return { context: joinTexts(warning, rules && injected('refresh', [], rules)) };
 };
 
-function weakeningBy(acts: Act[], { session }: HostEvent, { project }: EventContext): Weakening | undefined {
-  const comesNear = ({ use, cwd, commands }: Act): boolean =>
-    commands.length > 0 || LESSON_FOLDER.test([use.command, cwd, ...use.paths].join('\n'));
+function weakeningBy(
+  acts: Act[],
+  situation: Situation,
+  { session }: HostEvent,
+  { project }: EventContext,
+): Weakening | undefined {
+  const comesNear = ({ call, commands }: Act): boolean =>
+    commands.length > 0 || LESSON_FOLDER.test([call.command, call.cwd, ...call.paths].join('\n'));
   if (!acts.some(comesNear)) return undefined;
   const { findWeakening }: typeof import('./weakening.ts') = require('./weakening.ts');
-  return findWeakening(project, session.id, acts);
+  return findWeakening(project, session.id, acts, situation);
 }
 
 /** The guards that still fire. A mute for one call is used up only if none of them refuses this one. */
 function applyMutes(
-  found: GuardMatch[],
+  found: Judged[],
   weakening: Weakening | undefined,
   { session }: HostEvent,
   { project, abilities, injected }: EventContext,
-): GuardMatch[] {
+): Judged[] {
   const { lifted = [], spent = [], question } = weakening ?? {};
   if (lifted.length > 0) dropSpent(project, session.id);
   if (found.length === 0) return found;
-  const mutes = mutesIn(project, session.id);
+  const owners = new Map(found.map((match) => [match.lesson.id, match.project]));
+  const mutes = new Map(unique(owners.values()).flatMap((owner) => [...mutesIn(owner, session.id)]));
   for (;;) {
     const unlifted = found.filter(({ lesson }) => !lifted.includes(lesson.id));
     const firing = unlifted.filter(({ lesson }) => !mutes.has(lesson.id));
-    const does = (action: Action): boolean => firing.some(({ lesson }) => lesson.action === action);
+    const does = (action: Action): boolean => firing.some((match) => match.action === action);
     if (firing.length === found.length || does('deny') || (!abilities.asks && (question || does('ask')))) return firing;
 
     const once = unlifted.flatMap(({ lesson }) => mutes.get(lesson.id) ?? []).filter(({ span }) => span === 'once');
-    const lost = useUp(project, once);
+    const lost = [...groupBy(once, ({ lesson }) => owners.get(lesson) ?? project)]
+      .map(([owner, own]) => useUp(owner, own))
+      .find(Boolean);
     if (lost) {
       mutes.delete(lost.lesson);
       continue;

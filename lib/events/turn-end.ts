@@ -1,9 +1,12 @@
+import { readOwn } from '../base/files.ts';
 import { recordWindow } from '../envelope/refresh-rules.ts';
 import type { HostEvent } from '../hosts/host.ts';
 import { hasCue } from '../learning/extract/cues.ts';
 import { hasOwnOffer, listOffered } from '../learning/raise-queue.ts';
 import { countDue } from '../lessons/journal/due.ts';
+import { cachePath } from '../project/cache.ts';
 import { leaveNoticeOnce } from '../project/notices.ts';
+import type { Project } from '../project/project.ts';
 import { markOpen } from '../recording/open-sessions.ts';
 import { decideSharing } from '../recording/share-choice.ts';
 import type { LastReply } from '../recording/transcribe.ts';
@@ -11,7 +14,7 @@ import { sessionMode } from '../sessions/mode.ts';
 import type { SessionRef } from '../sessions/session-ref.ts';
 import { prepareHandOff, waitForJob } from '../worker/hand-off.ts';
 import type { Job } from '../worker/queue.ts';
-import type { EventContext, Handler } from './handle.ts';
+import { type EventContext, type Handler, joinTexts } from './handle.ts';
 import { rareWork } from './load-rare-work.ts';
 import { tellNews } from './tell-news.ts';
 
@@ -19,7 +22,7 @@ import { tellNews } from './tell-news.ts';
 const LONGEST_WAIT_SECS = 110;
 
 export const onTurnEnd: Handler<'turn-end'> = async (event, context) => {
-  const { project, settings, transcripts, attempt } = context;
+  const { project, settings, transcripts, abilities, attempt } = context;
   const { session, continued, pid } = event;
   const reply = event.reply ? { text: event.reply, size: transcripts.revision(session)?.position ?? 0 } : undefined;
   await attempt(() => {
@@ -34,10 +37,18 @@ export const onTurnEnd: Handler<'turn-end'> = async (event, context) => {
   const seconds = waitSecs(context, cue ?? false, continued);
   if (job && seconds > 0) await waitForJob(project, job, seconds * 1000);
 
+  const mayContinue = !continued && abilities.continuesTurns;
+  const unfinished = await attempt(() =>
+    mayContinue && mayGuardTurnEnd(project) ? rareWork().findUnfinished(event, context) : undefined,
+  );
   const proposal = await settleOffers(event, context);
   await commitAndPush(session, context);
-  return { continueWith: proposal, notices: await tellNews(context) };
+  return { continueWith: joinTexts(unfinished, proposal), notices: await tellNews(context) };
 };
+
+/** The turn's prompt and tool calls have kept this list current, and it is far less to read than the index. */
+const mayGuardTurnEnd = (project: Project): boolean =>
+  !readOwn(cachePath(project, 'prefilter-finish'))?.startsWith('#clawlike nothing ');
 
 /** Returns the job that classifies the turn. */
 async function saveOrHandOff(

@@ -1,23 +1,24 @@
 import { clip, oneLine } from '../base/text.ts';
 import { contradicts, meaningOf } from '../curation/meaning.ts';
+import type { Call } from '../guards/call.ts';
 import { changesFile } from '../guards/changes-file.ts';
-import { type Call, firingTrigger } from '../guards/match.ts';
+import { firing } from '../guards/match.ts';
 import type { OwnCommand } from '../guards/own-commands.ts';
+import type { Step } from '../guards/shell/read-shell.ts';
+import type { Situation } from '../guards/situation.ts';
 import { findLesson } from '../lessons/find.ts';
 import { readInjections } from '../lessons/fired.ts';
+import { FLAG_NAMES, GUARD_LISTS } from '../lessons/guard.ts';
 import { isGuard, type Lesson, lessonId, lessonLine } from '../lessons/lesson.ts';
 import { loadLessons } from '../lessons/store.ts';
 import type { Project } from '../project/project.ts';
 import { lessonSentence } from '../recall/for-model.ts';
 import { redact } from '../redact/redact.ts';
-import type { ToolUse } from '../sessions/tool-use.ts';
 
 // An agent that was stopped must not simply switch the guard off. Few calls come near that, so this is loaded only for those.
 
 export interface Act {
-  use: ToolUse;
   call: Call;
-  cwd: string;
   commands: OwnCommand[];
 }
 
@@ -31,9 +32,22 @@ export interface Weakening {
 }
 
 /** Flags that can make a guard fire less. A list is replaced whole, so any new one may. */
-const NARROWING = ['command', 'path', 'unless', 'tool', 'content', 'scope', 'inline'];
+const NARROWING = [
+  'command',
+  'path',
+  'unless',
+  'tool',
+  'content',
+  'scope',
+  'inline',
+  'guard',
+  'finish',
+  'new',
+  ...GUARD_LISTS,
+  ...Object.values(FLAG_NAMES),
+];
 
-export function findWeakening(project: Project, session: string, acts: Act[]): Weakening {
+export function findWeakening(project: Project, session: string, acts: Act[], situation: Situation): Weakening {
   const lessons = loadLessons(project);
   const stops = readInjections(project, session).filter(({ how }) => how === 'deny' || how === 'ask');
   const stoppedBy = new Set(stops.flatMap((stop) => stop.lessons));
@@ -41,7 +55,7 @@ export function findWeakening(project: Project, session: string, acts: Act[]): W
   const result: Weakening = { lifted: [], spent: [] };
   const lines = new Set<string>();
 
-  for (const { use, call, cwd, commands } of acts) {
+  for (const { call, commands } of acts) {
     for (const command of commands.filter(({ name }) => name === 'mute')) {
       const span = command.flags.get('for')?.at(-1)?.trim().toLowerCase();
       const muted = command.operands.flatMap((typed) => named(lessons, typed) ?? []);
@@ -49,14 +63,14 @@ export function findWeakening(project: Project, session: string, acts: Act[]): W
       for (const lesson of muted) lines.add(`${asked} ${sentence(lesson)}`);
       if (muted.length === 0 || muted.length < command.operands.length)
         lines.add(`The agent asks to mute a lesson of the project's memory for you, ${describeSpan(span)}.`);
-      for (const lesson of muted.filter((one) => !firesBefore(one, call, command))) {
+      for (const lesson of muted.filter((one) => !firesBefore(one, call, command, situation))) {
         result.lifted.push(lesson.id);
-        if (span === 'once' && firingTrigger(lesson, withoutMute(call, command))) result.spent.push(lesson.id);
+        if (span === 'once' && firing(lesson, withoutMute(call, command), situation)) result.spent.push(lesson.id);
       }
     }
     for (const guard of guards) {
       const verb = commands.map((command) => weakens(command, guard, lessons)).find(Boolean);
-      if (verb || changesFile(use, call, cwd, guard.path)) {
+      if (verb || changesFile(call, guard.path)) {
         const reach = guard.scope === 'team' ? ', for the whole team' : '';
         lines.add(`The agent asks to ${verb ?? 'change the file of'} a guard that has stopped it${reach}: ${sentence(guard)}`);
       }
@@ -91,23 +105,21 @@ function weakens({ name, operands, flags }: OwnCommand, guard: Lesson, lessons: 
   return isReplaced ? 'replace' : undefined;
 }
 
-function firesBefore(lesson: Lesson, call: Call, { words }: OwnCommand): boolean {
-  const commands = call.shell.commands.slice(0, call.shell.commands.indexOf(words)).filter((one) => !runs(call, one, words));
-  const before = { ...call, shell: { ...call.shell, commands, pipelines: [] }, paths: () => [] };
-  return lesson.commands.length > 0 && firingTrigger(lesson, before) !== undefined;
+function firesBefore(lesson: Lesson, call: Call, { step }: OwnCommand, situation: Situation): boolean {
+  const steps = call.shell.steps.slice(0, call.shell.steps.indexOf(step)).filter((one) => !runs(one, step));
+  const found = firing(lesson, { ...call, shell: { ...call.shell, steps, pipelines: [] } }, situation);
+  // A guard on the whole call has no place in it.
+  return found !== undefined && !found.entry.tool;
 }
 
 /** A lesson's id often holds the very word that it guards. */
-function withoutMute(call: Call, { words }: OwnCommand): Call {
-  const commands = call.shell.commands.filter((one) => one !== words && !runs(call, one, words));
-  const pipelines = call.shell.pipelines.filter((line) => !line.includes(words.join(' ')));
-  return { ...call, shell: { ...call.shell, commands, pipelines }, content: call.content.replace(/\bmute\b[^;&|\n]*/, '') };
+function withoutMute(call: Call, { step }: OwnCommand): Call {
+  const steps = call.shell.steps.filter((one) => one !== step && !runs(one, step));
+  const pipelines = call.shell.pipelines.filter((line) => !line.includes(step.words.join(' ')));
+  return { ...call, shell: { ...call.shell, steps, pipelines }, content: call.content.replace(/\bmute\b[^;&|\n]*/, '') };
 }
 
-function runs(call: Call, outer: string[], inner: string[]): boolean {
-  const runner = call.shell.runners.get(inner);
-  return runner !== undefined && (runner === outer || runs(call, outer, runner));
-}
+const runs = (outer: Step, { runner }: Step): boolean => runner !== undefined && (runner === outer || runs(outer, runner));
 
 function named(lessons: Lesson[], typed: string): Lesson | undefined {
   try {

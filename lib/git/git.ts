@@ -93,11 +93,17 @@ export async function tryGit(cwd: string, args: string[], options: GitOptions = 
  * For what a hook reads before it can answer: loading simple-git would take longer than these commands do.
  * It never goes to the network, not even for an object that a partial clone lacks.
  */
-export function peekGit(cwd: string, args: string[], input?: string): GitResult {
+export function peekGit(
+  cwd: string,
+  args: string[],
+  input?: string,
+  timeout: number = PEEK_DEADLINE_MS,
+  own: NodeJS.Dict<string> = {},
+): GitResult {
   const { spawnSync }: typeof import('node:child_process') = require('node:child_process');
   const config = [...SAFE_CONFIG, ...trustedFolders()].flatMap((setting) => ['-c', setting]);
-  const env = environment({ GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '', GIT_FLUSH: '0' });
-  const options = { cwd, env, input, timeout: PEEK_DEADLINE_MS, maxBuffer: MAX_PEEK_BYTES };
+  const env = environment({ GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '', GIT_FLUSH: '0', ...own });
+  const options = { cwd, env, input, timeout, maxBuffer: MAX_PEEK_BYTES };
   const { status, stdout, stderr, error } = spawnSync('git', [...config, ...args], options);
   if (status === null) throw failure(`git ${args[0]}: ${error ? messageOf(error) : 'it was killed'}`, 'git');
   return { code: status, stdout, stderr: stderr.toString('utf8') };

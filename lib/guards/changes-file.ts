@@ -1,10 +1,10 @@
 import { dirname } from 'node:path';
 import { realPath } from '../base/files.ts';
 import { matchesWildcard } from '../lessons/patterns.ts';
-import type { ToolUse } from '../sessions/tool-use.ts';
+import type { Call } from './call.ts';
 import { absolutePath } from './globs.ts';
-import type { Call } from './match.ts';
-import { programName } from './wrappers.ts';
+import { foldersAt } from './shell/folder.ts';
+import { programName } from './shell/wrappers.ts';
 
 /** Programs that leave the files that they name as they are, each with the arguments that make an exception. */
 const READERS: Record<string, RegExp | undefined> = {
@@ -19,22 +19,26 @@ const READERS: Record<string, RegExp | undefined> = {
   git: /^(?:rm|mv|checkout|restore|clean|stash)$/,
 };
 
-/** Whether a call may write or remove a file, by its name, a wildcard, its folder or the folder above that. */
-export function changesFile(use: ToolUse, { shell }: Call, cwd: string, file: string): boolean {
+/**
+ * Whether a call may write or remove a file, by its name, a wildcard, its folder or the folder above that.
+ * A guard's `write` goes by the programs that are known to write. This errs the other way, and trusts only those known not to.
+ */
+export function changesFile({ kind, paths, shell, cwd }: Call, file: string): boolean {
   const targets = [file, dirname(file), dirname(dirname(file))];
   const names = (word: string, folder: string = '.'): boolean => {
     const path = word === '' || /[\0\n]/.test(word) ? '' : realPath(absolutePath(word, absolutePath(folder, cwd)));
     const depth = path.split('/').length;
     return targets.some((target) => target.split('/').length === depth && matchesWildcard(path, target));
   };
-  if (use.kind === 'edit') return use.paths.some((path) => names(path));
+  if (kind === 'edit') return paths.some((path) => names(path));
 
-  const runners = new Set([...shell.runners].flatMap(([inner, runner]) => (inner.length > 0 ? [runner] : [])));
-  return shell.operands.some(([word, folder]) => {
-    if (!names(word, folder)) return false;
-    const takers = shell.commands.filter((words) => words.includes(word, 1));
-    // A word that is no command's argument is the target of a redirection.
-    return takers.length === 0 || takers.some((words) => (!runners.has(words) || words[0] === 'find') && writes(words, word));
+  const runners = new Set(shell.steps.map(({ runner }) => runner));
+  return shell.steps.some((step) => {
+    const { words, redirects, place } = step;
+    const operands = runners.has(step) && words[0] !== 'find' ? [] : words.slice(1).filter((word) => writes(words, word));
+    return [...redirects.map(({ target }) => target), ...operands].some((word) =>
+      foldersAt(place).some((folder) => names(word, folder)),
+    );
   });
 }
 

@@ -1,10 +1,13 @@
-import { isAbsolute, relative, resolve } from 'node:path';
+import { isAbsolute, join, relative, resolve } from 'node:path';
 import type * as Braces from 'brace-expansion';
 import type Ignore from 'ignore';
 import { isInside, realPath } from '../base/files.ts';
+import { unique } from '../base/text.ts';
 import { globProblem } from '../lessons/patterns.ts';
+import { spend } from '../lessons/work.ts';
 
 const MAX_ALTERNATIVES = 32;
+const matchers = new Map<string, ReturnType<typeof Ignore>>();
 
 export const absolutePath = (path: string, cwd: string): string =>
   resolve(cwd, path.replace(/^~(?=\/|$)/, process.env.HOME ?? '~'));
@@ -21,17 +24,63 @@ export function projectPath(path: string, cwd: string, folders: string[]): strin
   return linked !== undefined && absolute.endsWith(linked) ? linked : absolute;
 }
 
+/** A path as it is named and, behind a symlink, as it really is. */
+export const namesOf = (path: string, roots: string[]): string[] =>
+  unique([path, realPath(path)].map((one) => projectPath(one, '/', roots).normalize()));
+
+/** The glob that selects a file under either of its names. One that names a symlink also selects what is behind that. */
+export function globOfFile(globs: string[], path: string, roots: string[]): string | undefined {
+  const names = namesOf(path, roots);
+  const direct = names.map((name) => matchingGlob(globs, name)).find(Boolean);
+  if (direct || globs.some((glob) => glob.startsWith('!'))) return direct;
+  return globs.find((glob) => {
+    const real = behindLink(glob, roots[0] ?? '/');
+    return real && names.some((name) => matchingGlob([real], name));
+  });
+}
+
+/** The glob with its leading folders or its file as they really are, where one of them is a symlink. */
+export function behindLink(glob: string, root: string): string | undefined {
+  const plain = /^\.?\/?((?:[^*?[{\\/!~]+(?:\/|$))+)/.exec(glob.replace(/^\.(?!\/)/, './.'));
+  if (!plain?.[1]) return undefined;
+  const [top, named] = [realPath(root), plain[1].replace(/\/$/, '')];
+  const real = realPath(join(top, named));
+  const rest = plain.input.slice(plain[0].replace(/\/$/, '').length);
+  return real === join(top, named) ? undefined : `${isInside(top, real) ? `/${relative(top, real)}` : real}${rest}`;
+}
+
+/** Whether removing this folder takes a glob's files with it. */
+export function holdsGlob(folder: string, glob: string): boolean {
+  return (
+    folder !== '' &&
+    /\/./.test(glob) &&
+    glob
+      .normalize()
+      .replace(/^\.?\//, '')
+      .startsWith(`${folder}/`)
+  );
+}
+
 /** The gitignore-style glob that selects the path. Outside the project, only one that starts with `/`, `~/` or `**` does. */
 export function matchingGlob(globs: string[], path: string): string | undefined {
   const ignore: typeof Ignore = require('ignore');
+  spend(0);
   const outside = isAbsolute(path);
   const usable = globs.filter((glob) => !globProblem(glob) && (!outside || /^!?(?:\/|~\/|\*\*)/.test(glob)));
   const name = outside ? path.slice(1) : path;
   if (usable.length === 0 || !ignore.isPathValid(name)) return undefined;
   const selects = (rules: string[]): boolean => {
-    const matcher = ignore({ ignorecase: false }).add(
-      rules.flatMap(alternativesOf).map((glob) => glob.replace(/^(!?)\.\//, '$1/').replace(/^~(?=\/)/, process.env.HOME ?? '~')),
-    );
+    const matcher =
+      matchers.get(rules.join('\0')) ??
+      ignore({ ignorecase: false }).add(
+        rules.flatMap(alternativesOf).map((glob) =>
+          glob
+            .normalize()
+            .replace(/^(!?)\.\//, '$1/')
+            .replace(/^~(?=\/)/, process.env.HOME ?? '~'),
+        ),
+      );
+    matchers.set(rules.join('\0'), matcher);
     // Glob and Grep name folders without the slash that a rule such as `secrets/` wants.
     return matcher.ignores(name) || (!/\.[^/]+$/.test(name.slice(1)) && matcher.ignores(`${name}/`));
   };

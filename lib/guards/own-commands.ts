@@ -1,24 +1,25 @@
-import type { Call } from './match.ts';
-import { programName } from './wrappers.ts';
+import type { Call } from './call.ts';
+import type { Step } from './shell/read-shell.ts';
+import { programName } from './shell/wrappers.ts';
 
 /** A run of clawlike's own command line, in a line of shell. */
 export interface OwnCommand {
-  /** As the shell reading lists it. */
-  words: string[];
+  step: Step;
   name: string;
   operands: string[];
   /** The values of each flag, by its name without dashes. */
   flags: Map<string, string[]>;
 }
 
-const SWITCHES = ['json', 'force', 'inline', 'dry-run', 'help'];
+const SWITCHES = ['json', 'force', 'inline', 'dry-run', 'help', 'guard', 'finish', 'new'];
 
 /** Those that would change something, so none with `--dry-run` or `--help`. */
 export function findOwnCommands({ shell }: Call): OwnCommand[] {
-  return shell.commands.flatMap((words) => {
-    const [program = '', name = '', ...args] = /^(?:bash|sh|node)$/.test(programName(words[0] ?? '')) ? words.slice(1) : words;
+  return shell.steps.flatMap((step) => {
+    const { words } = step;
+    const [program = '', name = '', ...args] = programName(words[0] ?? '') === 'node' ? words.slice(1) : words;
     if (!/^clawlike(?:-code|\.cjs)?$/.test(programName(program))) return [];
-    const command: OwnCommand = { words, name, operands: [], flags: new Map() };
+    const command: OwnCommand = { step, name, operands: [], flags: new Map() };
     const rest = args.values();
     for (const word of rest) {
       const [, flag, attached] = /^--([\w-]+)(?:=(.*))?$/s.exec(word === '-h' ? '--help' : word) ?? [];

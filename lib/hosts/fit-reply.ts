@@ -1,5 +1,5 @@
 import { oneLine, shellWord } from '../base/text.ts';
-import { STOPPED } from '../guards/replay.ts';
+import { STOPPED } from '../guards/history/replay.ts';
 import { inertText } from '../markdown/prose.ts';
 import type { Abilities, Attendance, Reply } from './host.ts';
 

@@ -21,8 +21,8 @@ export interface EventFacts {
   'subagent-start': object;
   /** Only what a person typed, so `''` for a machine's prompt. */
   prompt: { text: string };
-  /** One patch gives several uses. */
-  'tool-use': { uses: ToolUse[] };
+  /** One patch gives several uses. `call` is its id in the transcript. */
+  'tool-use': { uses: ToolUse[]; call?: string };
   'tool-failure': { tool: string; error: string };
   /** `continued`: this turn was itself asked for by a hook. */
   'turn-end': { reply?: string; continued: boolean };

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { Knowledge } from '../curation/curator.ts';
-import { ACTIONS, KINDS, type LessonContent, newLesson } from '../lessons/lesson.ts';
+import { KINDS, type LessonContent, newLesson } from '../lessons/lesson.ts';
 import { type Answer, askModel } from '../model/ask.ts';
 import { listOf } from '../model/schema.ts';
 import type { Project } from '../project/project.ts';
@@ -9,6 +9,7 @@ import type { Turn } from '../sessions/session-file.ts';
 import { markOf } from '../sessions/turn-marks.ts';
 import { showTurn } from './conversation.ts';
 import { showMemory } from './known.ts';
+import { CHECK_LANGUAGE, Check, withGuards } from './write-guards.ts';
 
 const SYSTEM = `You are the classifier of a coding agent's long-term memory. You read the latest turns of a conversation and answer one question: did the user state something durable that is not written down yet?
 
@@ -24,7 +25,9 @@ Look at the turns marked new; the others are background. Give at most three less
 - kind: rule, pitfall, decision, fact, preference (one person's taste, not the team's) or recipe.
 - keywords: up to six words that a related request would use.
 - supersedes: the ids of known lessons that this one replaces.
-- triggers: null, unless a tool call alone shows that the lesson is about to be broken. "commands" are shell commands to catch, each a program and words among its arguments, such as "git push --force". "paths" are gitignore-style globs of files that must not be edited. Each is one command, with no pipe or variable. "unless" are words that make a caught command fine, or a runner that does, such as "uv run". "action" is deny for "never do this", ask for "check with me first", and otherwise warn.`;
+- check: see below. It is null for most lessons.
+
+${CHECK_LANGUAGE}`;
 
 const words = listOf(z.string());
 
@@ -36,10 +39,7 @@ export const Proposal = z.object({
   kind: z._default(z.enum(KINDS), 'rule'),
   keywords: words,
   supersedes: words,
-  triggers: z._default(
-    z.nullable(z.object({ commands: words, paths: words, unless: words, action: z._default(z.enum(ACTIONS), 'warn') })),
-    null,
-  ),
+  check: Check,
 });
 
 const ClassifierAnswer = z.object({ lessons: z.array(Proposal) });
@@ -72,16 +72,12 @@ export async function classify(
   const conversation = window.turns.map((turn) => showTurn(turn, LIMITS, window.fresh.has(turn))).join('\n');
   const prompt = `${showMemory(memory, conversation)}\n\n<conversation>\n${conversation}\n</conversation>`;
   const answer = await askModel(project, settings, { purpose: 'classifier', system: SYSTEM, prompt, schema: ClassifierAnswer });
-  return answer.ok ? { ok: true, value: answer.value.lessons.slice(0, MAX_LESSONS).map(toLesson) } : answer;
-}
-
-function toLesson({ quote, triggers, target, reason, ...rest }: z.infer<typeof Proposal>): LessonContent {
-  const checkable = triggers && triggers.commands.length + triggers.paths.length > 0;
-  return newLesson({
-    ...rest,
-    ...(checkable && triggers),
-    target: target || undefined,
-    reason: reason || undefined,
-    source: { quote },
-  });
+  if (!answer.ok) return answer;
+  const proposals = await withGuards(project, settings, answer.value.lessons.slice(0, MAX_LESSONS));
+  return {
+    ok: true,
+    value: proposals.map(({ quote, target, reason, ...rest }) =>
+      newLesson({ ...rest, target: target || undefined, reason: reason || undefined, source: { quote } }),
+    ),
+  };
 }

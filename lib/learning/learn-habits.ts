@@ -1,4 +1,4 @@
-import { loadPastCalls, RECENT_SESSIONS } from '../guards/backtest.ts';
+import { loadPastCalls, RECENT_SESSIONS } from '../guards/history/backtest.ts';
 import { loadLessons } from '../lessons/store.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';

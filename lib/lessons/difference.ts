@@ -1,4 +1,5 @@
 import { oneLine } from '../base/text.ts';
+import { guardFields } from './guard.ts';
 import type { LessonContent } from './lesson.ts';
 import { ACTIONS, isGuard, TRIGGER_LISTS } from './lesson.ts';
 
@@ -24,14 +25,28 @@ export function compareLessons(old: LessonContent | undefined, now: LessonConten
   if (strength(now) < strength(old))
     return { kind: 'weaker', how: isGuard(now) ? `now only ${DOES[now.action]}` : 'no longer a guard' };
 
-  const [had, has] = [reachOf(old), reachOf(now)];
-  if (had.some((piece) => !has.includes(piece)) || now.unless.some((one) => !old.unless.includes(one)))
+  const [had, has, spared, spares] = [reachOf(old), reachOf(now), exceptionsOf(old), exceptionsOf(now)];
+  if (had.some((piece) => !has.includes(piece)) || spares.some((one) => !spared.includes(one)))
     return { kind: 'weaker', how: has.every((piece) => had.includes(piece)) ? 'applies to less' : 'applies to other calls' };
-  if (has.length > had.length || now.unless.length < old.unless.length) return { kind: 'stronger', how: 'applies to more' };
+  if (has.length > had.length || spares.length < spared.length) return { kind: 'stronger', how: 'applies to more' };
   if (!old.target !== !now.target)
     return now.target ? { kind: 'stronger', how: 'now always loaded' } : { kind: 'weaker', how: 'no longer always loaded' };
   return oneLine(old.text) === oneLine(now.text) ? undefined : { kind: 'reworded' };
 }
 
-const reachOf = (lesson: LessonContent): string[] =>
-  TRIGGER_LISTS.flatMap((name) => (name === 'unless' ? [] : lesson[name].map((pattern) => `${name} ${pattern}`)));
+const exceptionsOf = ({ unless, guards }: LessonContent): string[] => [
+  ...unless,
+  ...guards.flatMap((guard) => guard.unless ?? []),
+];
+
+function reachOf(lesson: LessonContent): string[] {
+  const entries = lesson.guards.flatMap(({ unless: _unless, run, write, read, tool, needs, ...conditions }) =>
+    (run ?? write ?? read ?? tool ?? ['']).flatMap((subject) =>
+      (needs ?? ['']).map((need) => JSON.stringify([run && 'run', write && 'write', subject, need, guardFields(conditions)])),
+    ),
+  );
+  return [
+    ...TRIGGER_LISTS.flatMap((name) => (name === 'unless' ? [] : lesson[name].map((pattern) => `${name} ${pattern}`))),
+    ...entries,
+  ];
+}

@@ -7,8 +7,10 @@ import { type Fields, textField } from '../markdown/frontmatter.ts';
 import type { Project } from '../project/project.ts';
 import { storePath } from '../project/store.ts';
 
-export const HOWS = ['recall', 'error', 'warn', 'ask', 'deny'] as const;
+export const HOWS = ['recall', 'error', 'warn', 'ask', 'deny', 'finish'] as const;
 export type How = (typeof HOWS)[number];
+
+const OUTCOMES = ['obeyed', 'overridden', 'evaded'] as const;
 
 /** An entry of a session file's `fired` list. */
 export interface Fired {
@@ -17,8 +19,8 @@ export interface Fired {
   /** When it first fired. */
   at: string;
   times: number;
-  /** For a guard: whether the agent kept to it afterwards. */
-  outcome?: 'obeyed' | 'overridden';
+  /** For a guard: whether the agent kept to it afterwards, made the call all the same, or did the same by other means. */
+  outcome?: (typeof OUTCOMES)[number];
 }
 
 /** One time that a hook gave the model something. */
@@ -48,7 +50,7 @@ export function readInjections(project: Project, session: string): Injection[] {
 export function firedIn(fields: Fields): Fired[] {
   return recordsOf(fields.fired).flatMap((entry): Fired[] => {
     const [lesson, how] = [textField(entry.lesson), HOWS.find((known) => known === entry.how)];
-    const outcome = entry.outcome === 'obeyed' || entry.outcome === 'overridden' ? entry.outcome : undefined;
+    const outcome = OUTCOMES.find((known) => known === entry.outcome);
     return lesson && how
       ? [{ lesson, how, at: textField(entry.at) ?? '', times: Math.max(1, Number(entry.times) || 1), outcome }]
       : [];

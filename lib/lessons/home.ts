@@ -6,6 +6,7 @@ import { listPlaces } from '../project/places.ts';
 import type { Project } from '../project/project.ts';
 import { describeBorrowed, describeProject, hasMemory } from '../project/project.ts';
 import type { Session } from '../sessions/session-file.ts';
+import { GLOB_LISTS, type Guard } from './guard.ts';
 import type { LessonContent } from './lesson.ts';
 
 // A repository's memories share one store of candidates, so each says which memory it is for.
@@ -27,12 +28,30 @@ export function routeLesson({ root, place }: Project, { fields }: Session, lesso
   const prefix = `${relative(root, nested)}/`;
   const inner = (path: string): string => path.replace(/^\.?\//, '');
   // One that names a folder elsewhere is about more than the nested memory.
-  if ([...lesson.paths, ...lesson.cites].some((path) => /^[^*]+\//.test(inner(path)) && !inner(path).startsWith(prefix)))
+  if (
+    [...lesson.paths, ...lesson.cites, ...lesson.guards.flatMap(globsOf)].some(
+      (path) => /^[^*]+\//.test(inner(path)) && !inner(path).startsWith(prefix),
+    )
+  )
     return lesson;
-  const rebase = (path: string): string => (inner(path).startsWith(prefix) ? `/${inner(path).slice(prefix.length)}` : path);
+  const rebase = (path: string): string =>
+    inner(path).startsWith(prefix) ? `/${inner(path).slice(prefix.length) || '**'}` : path;
   const cites = lesson.cites.map((cite) => relative(nested, join(root, cite)));
-  return { ...lesson, memory: join(place, relative(root, nested)), paths: lesson.paths.map(rebase), cites };
+  const rebased = (guard: Guard): Guard => ({
+    ...guard,
+    ...Object.fromEntries(
+      [...GLOB_LISTS, ...(guard.run ? [] : (['unless'] as const))].flatMap((key) =>
+        guard[key] ? [[key, guard[key].map(rebase)]] : [],
+      ),
+    ),
+  });
+  const memory = join(place, relative(root, nested));
+  // Its examples name files from the old place.
+  const examples = lesson.guards.flatMap(globsOf).length > 0 ? undefined : lesson.examples;
+  return { ...lesson, memory, paths: lesson.paths.map(rebase), guards: lesson.guards.map(rebased), examples, cites };
 }
+
+const globsOf = (guard: Guard): string[] => GLOB_LISTS.flatMap((key) => guard[key] ?? []);
 
 /** Whether a candidate is for this memory, or for one above or below it. */
 export function isForHere({ place }: Project, { memory = '' }: LessonContent): boolean {

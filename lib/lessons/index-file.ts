@@ -4,7 +4,7 @@ import { type Lesson, newLesson } from './lesson.ts';
 //
 //   header (JSON) \n lessons (a line of JSON each) and tables (a line for each key: the key, a tab, and each offset after a space)
 
-export const TABLES = ['bash', 'other', 'errors', 'paths', 'terms'] as const;
+export const TABLES = ['bash', 'writes', 'other', 'finish', 'errors', 'paths', 'terms'] as const;
 export type Table = (typeof TABLES)[number];
 type Section = Table | 'lessons' | 'marks' | 'common';
 
@@ -69,5 +69,5 @@ export function lessonsWithin(index: LessonIndex, table: Table, text: string): L
 export function lessonAt({ body }: LessonIndex, at: string): Lesson {
   const start = Number.parseInt(at, 36);
   const stored: Lesson = JSON.parse(body.toString('utf8', start, body.indexOf('\n', start)));
-  return { ...newLesson({ text: '' }), ...stored, problems: [] };
+  return { ...newLesson({ text: '' }), ...stored, problems: [], isChecked: true };
 }

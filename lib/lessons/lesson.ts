@@ -1,16 +1,19 @@
 import { isRecord } from '../base/json.ts';
 import { clip, fingerprint, oneLine } from '../base/text.ts';
 import { fold } from '../base/tokens.ts';
-import { type Fields, listField, parseDocument, renderDocument, textField } from '../markdown/frontmatter.ts';
+import { type Fields, listField, parseDocument, renderDocument, type TypedFields, textField } from '../markdown/frontmatter.ts';
 import { conflictProblem } from '../markdown/prose.ts';
-import { splitList, type TextKind, unquote } from '../markdown/typed-value.ts';
+import { splitList, unquote } from '../markdown/typed-value.ts';
+import { ACTIONS, type Action, type Examples, type Guard, guardFields, readExamples, readGuards, strongest } from './guard.ts';
 
-export const LESSON_FORMAT = 1;
+export { ACTIONS, type Action };
+
+/** The newest. A lesson is written in the oldest format that holds it, which is 1 unless it has `guards`. */
+export const LESSON_FORMAT = 2;
 export const MAX_LESSON_LENGTH = 4_000;
 
 export const KINDS = ['rule', 'pitfall', 'decision', 'fact', 'preference', 'recipe'] as const;
 export const STATUSES = ['active', 'candidate', 'disabled', 'rejected', 'archived'] as const;
-export const ACTIONS = ['warn', 'ask', 'deny'] as const;
 /** The first wins a tie. */
 export const SCOPES = ['personal', 'team', 'global'] as const;
 export const TRIGGER_LISTS = ['commands', 'unless', 'paths', 'tools', 'content', 'errors'] as const;
@@ -18,7 +21,6 @@ export const LISTS = ['keywords', ...TRIGGER_LISTS, 'cites', 'supersedes'] as co
 
 export type Kind = (typeof KINDS)[number];
 export type Status = (typeof STATUSES)[number];
-export type Action = (typeof ACTIONS)[number];
 export type Scope = (typeof SCOPES)[number];
 
 export type LessonSource = {
@@ -35,7 +37,12 @@ export type LessonContent = Record<(typeof LISTS)[number], string[]> & {
   text: string;
   kind: Kind;
   status: Status;
+  /** That of the released trigger lists, or without those the strongest among `guards`. */
   action: Action;
+  guards: Guard[];
+  examples?: Examples;
+  /** The file that holds its text as a rule. The agent has it from there, so the lesson only adds the guards. */
+  enforces?: string;
   target?: string;
   reason?: string;
   source: LessonSource;
@@ -64,6 +71,8 @@ export type Lesson = LessonContent & {
   blob?: string;
   /** If it is inherited, its memory's folder from this one's, such as `..`. Its paths start there. */
   base?: string;
+  /** It comes from the index, which holds only guards that are sound. */
+  isChecked?: boolean;
 };
 
 const KNOWN_FIELDS = new Set<string>([
@@ -80,30 +89,45 @@ const KNOWN_FIELDS = new Set<string>([
   'forgotten',
   'was',
   'memory',
+  'guards',
+  'enforces',
   ...LISTS,
 ]);
 
-const TEXT_FIELDS: Record<string, TextKind> = {
-  ...Object.fromEntries([...LISTS, 'kind', 'status', 'action', 'target'].map((name) => [name, 'patterns'])),
+const TEXT_FIELDS: TypedFields = {
+  ...Object.fromEntries([...LISTS, 'kind', 'status', 'action', 'target', 'enforces'].map((name) => [name, 'patterns'])),
   reason: 'prose',
+  guards: 'tree',
 };
 
 export function newLesson(content: Partial<LessonContent> & { text: string }): LessonContent {
   const lists = Object.fromEntries(LISTS.map((name) => [name, []])) as Record<(typeof LISTS)[number], never[]>;
   return withChanges<LessonContent>(
-    { ...lists, text: '', kind: 'rule', status: 'active', action: 'warn', source: {}, format: LESSON_FORMAT, unknown: {} },
+    { ...lists, text: '', kind: 'rule', status: 'active', action: 'warn', guards: [], source: {}, format: 1, unknown: {} },
     content,
   );
 }
 
-/** Like a spread, except that `undefined` changes nothing. */
+/** Like a spread, except that `undefined` changes nothing, and that a new `action` is also that of every guard. */
 export function withChanges<T extends LessonContent>(lesson: T, changes: Partial<LessonContent>): T {
-  return { ...lesson, ...Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)) };
+  const changed: T = { ...lesson, ...Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)) };
+  if (changed.guards.length === 0) return changed;
+  const forAll = changes.guards ? undefined : changes.action;
+  const guards = changed.guards.map((guard) => ({ ...guard, action: forAll ?? guard.action ?? changed.action }));
+  return {
+    ...changed,
+    guards,
+    action: hasTriggerLists(changed) ? changed.action : strongest(guards.map(({ action }) => action)),
+  };
 }
 
 /** Reads as much as can be read. Each field that cannot be is named in `problems`. */
 export function parseLesson(markdown: string): LessonContent & { problems: string[] } {
-  const { fields, body, problem } = parseDocument(markdown, TEXT_FIELDS);
+  // In format 1, `examples` is some other tool's field.
+  const hasGuards = /^[ \t]*["']?guards\b/im.test(markdown);
+  const { fields, body, problem } = parseDocument(markdown, hasGuards ? { ...TEXT_FIELDS, examples: 'tree' } : TEXT_FIELDS);
+  const guards = readGuards(fields.guards);
+  const examples = guards.length > 0 ? readExamples(fields.examples) : undefined;
   const problems = [conflictProblem(markdown), problem].filter((one) => one !== undefined);
   const choice = <T extends string>(name: string, values: readonly T[], absent: T, wrong: T): T => {
     const typed = wordField(fields[name])?.normalize('NFKC').toLowerCase();
@@ -122,6 +146,9 @@ export function parseLesson(markdown: string): LessonContent & { problems: strin
     kind: choice('kind', KINDS, 'rule', 'rule'),
     status: text === '' ? 'disabled' : choice('status', STATUSES, 'active', 'disabled'),
     action: choice('action', ACTIONS, 'warn', 'warn'),
+    guards,
+    examples,
+    enforces: textField(fields.enforces),
     target: wordField(fields.target),
     reason: textField(listField(fields.reason).join('; ')),
     source: {
@@ -134,9 +161,11 @@ export function parseLesson(markdown: string): LessonContent & { problems: strin
     forgotten: textField(fields.forgotten),
     was: SCOPES.find((scope) => scope === fields.was),
     memory: textField(fields.memory),
-    format: Number(fields.format) || LESSON_FORMAT,
+    format: Number(fields.format) || 1,
     unknown: Object.fromEntries(
-      Object.entries(fields).filter(([key, value]) => !KNOWN_FIELDS.has(key) || (key === 'source' && value && !isRecord(value))),
+      Object.entries(fields).filter(([key, value]) =>
+        key === 'examples' ? !examples : !KNOWN_FIELDS.has(key) || (key === 'source' && value && !isRecord(value)),
+      ),
     ),
   });
   return { ...lesson, problems };
@@ -167,13 +196,18 @@ function readList(name: (typeof LISTS)[number], value: unknown): string[] {
 export function renderLesson(lesson: LessonContent): string {
   const { kind, status, target, action, reason, source, created } = lesson;
   const list = (name: (typeof LISTS)[number]): Fields => (lesson[name].length > 0 ? { [name]: lesson[name] } : {});
+  const hasGuards = lesson.guards.length > 0;
+  const examples = Object.entries((hasGuards && lesson.examples) || {}).filter(([, lines]) => lines.length > 0);
   const fields: Fields = {
-    format: LESSON_FORMAT,
+    format: hasGuards ? LESSON_FORMAT : 1,
     kind,
     status,
     target,
     ...Object.assign({}, ...(['keywords', ...TRIGGER_LISTS] as const).map(list)),
-    action: action === 'warn' ? undefined : action,
+    action: action === 'warn' || (hasGuards && !hasTriggerLists(lesson)) ? undefined : action,
+    guards: hasGuards ? lesson.guards.map(guardFields) : undefined,
+    examples: examples.length > 0 ? Object.fromEntries(examples) : undefined,
+    enforces: lesson.enforces,
     ...list('cites'),
     ...list('supersedes'),
     reason,
@@ -186,7 +220,7 @@ export function renderLesson(lesson: LessonContent): string {
     memory: status === 'active' || status === 'disabled' ? undefined : lesson.memory,
     ...lesson.unknown,
   };
-  return renderDocument(fields, `${lesson.text.trim()}\n`);
+  return renderDocument(fields, `${lesson.text.trim()}\n`, hasGuards ? ['guards', 'examples'] : []);
 }
 
 /** Whether two files hold the same lesson, whoever taught it and however they are spaced. */
@@ -224,7 +258,14 @@ export const oldestFirst = (lessons: Lesson[]): Lesson[] => lessons.toSorted((a,
 export const usualScope = ({ kind, was }: Pick<LessonContent, 'kind' | 'was'>): Scope =>
   was ?? (kind === 'preference' ? 'personal' : 'team');
 
-export function isGuard(lesson: LessonContent): boolean {
+export const isGuard = (lesson: LessonContent): boolean => lesson.guards.length > 0 || hasTriggerLists(lesson);
+
+/** The files that a lesson's guards are about. */
+export function guardedGlobs({ paths, guards }: LessonContent): string[] {
+  return [...paths, ...guards.flatMap(({ write, read, changed }) => write ?? read ?? changed ?? [])];
+}
+
+export function hasTriggerLists(lesson: LessonContent): boolean {
   return lesson.commands.length + lesson.paths.length + lesson.tools.length + lesson.content.length > 0;
 }
 

@@ -89,7 +89,8 @@ export function readRatings(project: Project): Evidence[] {
 
 function evidenceIn({ fields, origin, ended }: SessionEntry): Evidence[] {
   const guards = firedIn(fields).flatMap(({ lesson, outcome }) =>
-    outcome ? ({ lesson, verdict: outcome === 'obeyed' ? 'helpful' : 'harmful' } as const) : [],
+    // That the agent got round a guard says nothing of the lesson.
+    outcome && outcome !== 'evaded' ? ({ lesson, verdict: outcome === 'obeyed' ? 'helpful' : 'harmful' } as const) : [],
   );
   return [...guards, ...feedbackIn(fields)].map(({ lesson, verdict }) => ({
     lesson,

@@ -18,8 +18,8 @@ import {
   SCOPES,
   type Scope,
 } from './lesson.ts';
-import { triggerProblems } from './patterns.ts';
 import { type Scan, scanLessons } from './stamp.ts';
+import { triggerProblems } from './trigger-problems.ts';
 
 export interface LessonFile {
   id: string;
@@ -134,7 +134,7 @@ function breakTies(lessons: Lesson[]): Lesson[] {
 }
 
 /** A team lesson cannot switch off a personal one: it may have come from anybody. */
-function applySupersedes(lessons: Lesson[]): Lesson[] {
+export function applySupersedes(lessons: Lesson[]): Lesson[] {
   const replacedFrom = new Map<string, number>();
   for (const { id, status, scope, supersedes } of lessons) {
     for (const old of status === 'active' ? supersedes : []) {

@@ -1,8 +1,12 @@
 import type Matter from 'gray-matter';
 import { isRecord } from '../base/json.ts';
+import { typedTree } from './typed-tree.ts';
 import { type TextKind, typedValue } from './typed-value.ts';
 
 export type Fields = Record<string, unknown>;
+
+/** The fields that are taken as typed: each holds a text or a list of texts, or a `tree` of lists and maps of them. */
+export type TypedFields = Record<string, TextKind | 'tree'>;
 
 export interface Document {
   fields: Fields;
@@ -21,11 +25,8 @@ const MAX_BLOCK = 256 * 1024;
 // Loaded on first use: hooks mostly answer from the cache, and gray-matter takes 15 ms to load.
 const matter = (): typeof Matter => require('gray-matter');
 
-/**
- * The one front matter reader. It reads YAML as people type it, and never runs `---js`.
- * The fields named in `texts` hold a text or a list of texts, and are taken as typed.
- */
-export function parseDocument(text: string, texts: Record<string, TextKind> = {}): Document {
+/** The one front matter reader. It reads YAML as people type it, and never runs `---js`. */
+export function parseDocument(text: string, texts: TypedFields = {}): Document {
   const document = splitDocument(text, texts);
   if (document.problem || Object.keys(document.fields).length > 0) return document;
   const misplaced = /^---\n(\w+):/m.exec(text.slice(0, 500))?.[1] ?? '';
@@ -33,7 +34,7 @@ export function parseDocument(text: string, texts: Record<string, TextKind> = {}
   return { ...document, problem: 'its front matter is read as text; remove what stands above it' };
 }
 
-function splitDocument(text: string, texts: Record<string, TextKind>): Document {
+function splitDocument(text: string, texts: TypedFields): Document {
   const opening = OPENING.exec(text);
   if (!opening) return { fields: {}, body: text };
   const [fence, language = ''] = opening;
@@ -53,11 +54,19 @@ function splitDocument(text: string, texts: Record<string, TextKind>): Document 
   return { fields, body };
 }
 
-export function renderDocument(fields: Fields, body: string): string {
+/** The lists and maps named in `spread` get a line for each item, which a diff shows better. */
+export function renderDocument(fields: Fields, body: string, spread: string[] = []): string {
   const lines = Object.entries(fields)
     .filter(([, value]) => value !== undefined)
-    .map(([key, value]) => `${renderValue(key)}: ${renderValue(value)}\n`);
+    .map(([key, value]) => `${renderValue(key)}:${(spread.includes(key) && renderItems(value)) || ` ${renderValue(value)}`}\n`);
   return `---\n${lines.join('')}---\n${body}`;
+}
+
+function renderItems(value: unknown): string {
+  if (Array.isArray(value)) return value.map((item) => `\n  - ${renderValue(item)}`).join('');
+  return Object.entries(isRecord(value) ? value : {})
+    .map(([key, item]) => `\n  ${renderValue(key)}: ${renderValue(item)}`)
+    .join('');
 }
 
 /** One line of YAML. A string goes unquoted only when no parser could read it as anything else. */
@@ -81,7 +90,7 @@ function renderValue(value: unknown): string {
 }
 
 /** If the block is not valid YAML, each key stands alone: an unquoted colon or `*` is common. */
-function parseFields(block: string, texts: Record<string, TextKind>): { fields: Fields; repeated?: string } {
+function parseFields(block: string, texts: TypedFields): { fields: Fields; repeated?: string } {
   const whole = parseYaml(block);
   const fields = new Map(Object.entries(whole ?? {}).map(([key, value]) => [lowerIfWord(key), value]));
   const seen = new Set<string>();
@@ -90,7 +99,7 @@ function parseFields(block: string, texts: Record<string, TextKind>): { fields: 
     if (seen.has(key)) repeated = key;
     seen.add(key);
     const kind = Object.hasOwn(texts, key) ? texts[key] : undefined;
-    const asTyped = kind && typedValue(typed, kind);
+    const asTyped = kind === 'tree' ? typedTree(typed) : kind && typedValue(typed, kind);
     if (asTyped !== undefined) fields.set(key, asTyped);
     else if (!whole) {
       const alone = parseYaml(`value: ${typed.replace(/\n\t+/g, '\n  ')}`);

@@ -42,7 +42,7 @@ export function unquote(text: string): string {
   return inner.replace(/\\(?:u.{4}|.)/g, (sequence) => JSON.parse(`"${sequence}"`) as string);
 }
 
-function withoutComment(line: string, isBelowKey: boolean, kind: TextKind): string {
+export function withoutComment(line: string, isBelowKey: boolean, kind: TextKind): string {
   if (isBelowKey && line.startsWith('#')) return '';
   for (const match of line.matchAll(COMMENT[kind])) if (match[1]) return line.slice(0, match.index).trim();
   return line.trim();

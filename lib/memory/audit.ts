@@ -1,8 +1,8 @@
 import { basename, relative, resolve } from 'node:path';
 import { fold } from '../base/tokens.ts';
 import { findTarget } from '../context/files.ts';
-import type { PastCall } from '../guards/replay.ts';
-import { pastCalls } from '../guards/replay.ts';
+import type { PastCall } from '../guards/history/replay.ts';
+import { pastCalls } from '../guards/history/replay.ts';
 import { loadAllLessons } from '../lessons/find.ts';
 import type { MemoryEvent } from '../lessons/timeline.ts';
 import { readTimeline } from '../lessons/timeline.ts';

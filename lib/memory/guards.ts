@@ -1,13 +1,18 @@
-import type { Backtest, PastCalls } from '../guards/backtest.ts';
-import { backtest, loadPastCalls } from '../guards/backtest.ts';
+import { judgeCalls } from '../events/judge-calls.ts';
+import { readCall } from '../guards/call.ts';
 import type { GuardMatch } from '../guards/find-guards.ts';
-import { findGuards } from '../guards/find-guards.ts';
-import { readCall } from '../guards/match.ts';
+import type { Backtest, PastCalls } from '../guards/history/backtest.ts';
+import { backtest, loadPastCalls } from '../guards/history/backtest.ts';
+import { situationIn } from '../guards/in-project.ts';
+import type { Situation } from '../guards/situation.ts';
 import type { Lesson } from '../lessons/lesson.ts';
 import { findStale } from '../lessons/stale.ts';
+import type { Project } from '../project/project.ts';
 import { lessonBullet } from '../recall/for-model.ts';
 import { loadIndex } from '../recall/load-index.ts';
 import { type Mute, mutesIn } from '../recall/mutes.ts';
+import { listOpen } from '../recording/open-sessions.ts';
+import { readProgress } from '../recording/progress.ts';
 import { canonicalTool, useOfSubject } from '../sessions/tool-use.ts';
 import type { Memory } from './open.ts';
 
@@ -21,12 +26,20 @@ export interface CheckedGuard extends GuardMatch {
 
 /** The guards that would fire on a call. Its subject is a line of shell, or for another tool a path. */
 export async function checkCall(
-  { project, cwd, actor }: Memory,
+  { project, cwd, actor, transcripts }: Memory,
   call: { tool: string; subject: string; content?: string },
 ): Promise<CheckedGuard[]> {
   const use = useOfSubject(canonicalTool(call.tool), call.subject);
-  const read = readCall({ ...use, content: call.content ?? use.content }, cwd, [project.workFolder, project.root]);
-  const matches = findGuards(loadIndex(project, 'full'), read);
+  const read = readCall({ ...use, content: call.content ?? use.content, whole: use.name === 'Write' }, cwd, [
+    project.workFolder,
+    project.root,
+  ]);
+  // From a terminal, it is the first call of a new session.
+  const session = listOpen(project).find((open) => open.session.id === actor.session?.id)?.session;
+  const situationOf = (own: Project): Situation =>
+    situationIn(own, session && ((needs, isHere) => readProgress(own, transcripts, { session, cwd, isHere }, needs)));
+  loadIndex(project, 'full');
+  const matches = judgeCalls(project, [read], situationOf);
   const stale = await findStale(
     project,
     matches.map(({ lesson }) => lesson),

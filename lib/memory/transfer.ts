@@ -4,6 +4,7 @@ import { clip, count, unique } from '../base/text.ts';
 import { DEFAULT_HOST } from '../hosts/registry.ts';
 import { SETUPS } from '../hosts/setups.ts';
 import { loadKnowledge } from '../learning/submit.ts';
+import { displayPath } from '../project/display-path.ts';
 import { backupText } from '../transfer/backup/make.ts';
 import { isJsonFile, readBackup } from '../transfer/backup/read.ts';
 import type { RestorePlan } from '../transfer/backup/restore.ts';
@@ -17,7 +18,7 @@ import { isRuleFile } from '../transfer/import/source.ts';
 import { autoTargets } from './auto-export.ts';
 import type { Memory } from './open.ts';
 import { changeSetting } from './setup/settings.ts';
-import { write } from './write.ts';
+import { tellIfAgent, write } from './write.ts';
 
 /** What an import would do, and then the way to do it. */
 export interface Import<Result> {
@@ -74,6 +75,8 @@ export async function exportLessons(
     throw usageError('A file with a comma in its path cannot be kept current. Leave out --auto.');
   if (dryRun) return exports;
   exports.forEach(applyExport);
+  const changed = exports.flatMap(({ changes }) => changes).map(({ path }) => displayPath(memory.project, path));
+  if (changed.length > 0) tellIfAgent(memory, `The agent ran "clawlike export", which changed ${clip(changed.join(', '), 300)}.`);
   if (auto) {
     const typed = unique([...autoTargets(memory.settings), ...kept]).join(',');
     changeSetting(memory, { key: 'export.auto', typed, scope: 'clone' });

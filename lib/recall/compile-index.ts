@@ -1,13 +1,15 @@
+import { join } from 'node:path';
 import { addTo } from '../base/group.ts';
 import { parseJson } from '../base/json.ts';
-import { head } from '../base/text.ts';
-import { pickLiteral, requiredPieces, watchesOnlyEdits } from '../guards/literals.ts';
+import { head, unique } from '../base/text.ts';
+import { allWays, EVENT_CLASSES, pickLiteral, requiredPieces, watchesOnlyEdits } from '../guards/literals.ts';
 import { plainError } from '../guards/match.ts';
 import type { IndexHeader, LessonIndex, Table } from '../lessons/index-file.ts';
 import { sectionText, TABLES } from '../lessons/index-file.ts';
 import type { Lesson } from '../lessons/lesson.ts';
-import { isGuard, lessonLine } from '../lessons/lesson.ts';
+import { guardedGlobs, isGuard, lessonLine } from '../lessons/lesson.ts';
 import { regexOf } from '../lessons/patterns.ts';
+import { guardProblem, sizeProblem } from '../lessons/trigger-problems.ts';
 import { redact } from '../redact/redact.ts';
 import { commonTerms, lessonTerms } from './terms.ts';
 
@@ -24,9 +26,13 @@ const MOST_CHANGED = 0.25;
 export function compileIndex(
   all: Lesson[],
   identity: Pick<IndexHeader, 'build' | 'stamp' | 'folders'>,
+  root: string,
   earlier?: Earlier,
 ): Buffer {
-  const lessons = all.filter(({ status }) => status === 'active' || status === 'candidate');
+  // Lessons without problems have had their patterns compiled, which need not be done again.
+  const lessons = all.flatMap((lesson) =>
+    lesson.status === 'active' || lesson.status === 'candidate' ? { ...lesson, isChecked: lesson.problems.length === 0 } : [],
+  );
   const byMark = new Map(lessons.map((lesson) => [earlier?.markOf(lesson) ?? lesson.id, lesson]));
   const { index, offsets, gone } = findReusable(earlier?.index, byMark);
   const textOf = (section: Table | 'common'): string => (index ? sectionText(index, section) : '\n');
@@ -42,7 +48,7 @@ export function compileIndex(
     if (offsets.has(mark)) continue;
     const at = offset.toString(36);
     offsets.set(mark, at);
-    for (const [table, key, weight] of keysOfLesson(lesson, literalOf))
+    for (const [table, key, weight] of keysOfLesson(lesson, root, literalOf))
       addTo(entries.get(table) as Map<string, string[]>, key, ` ${at}${weight}`);
     lines.push(`${JSON.stringify(slim(lesson))}\n`);
     offset += Buffer.byteLength(lines.at(-1) as string);
@@ -104,7 +110,7 @@ function literalPicker(guards: Lesson[]): (pieces: string[]) => string {
   let uses: Map<string, number> | undefined;
   const countUses = (): Map<string, number> => {
     const counts = new Map<string, number>();
-    const all = guards.flatMap((guard) => [...requiredPieces(guard, 'bash'), ...requiredPieces(guard, 'other')]);
+    const all = guards.flatMap(allWays);
     for (const piece of all.flat()) counts.set(piece, (counts.get(piece) ?? 0) + 1);
     return counts;
   };
@@ -114,18 +120,35 @@ function literalPicker(guards: Lesson[]): (pieces: string[]) => string {
   };
 }
 
-function* keysOfLesson(lesson: Lesson, literalOf: (pieces: string[]) => string): Generator<[Table, string, string]> {
-  for (const callClass of isActiveGuard(lesson) ? (['bash', 'other'] as const) : []) {
-    for (const pieces of requiredPieces(lesson, callClass)) yield [callClass, literalOf(pieces), ''];
+function* keysOfLesson(
+  lesson: Lesson,
+  root: string,
+  literalOf: (pieces: string[]) => string,
+): Generator<[Table, string, string]> {
+  for (const eventClass of isActiveGuard(lesson) ? EVENT_CLASSES : []) {
+    const ways = requiredPieces(lesson, eventClass, join(root, lesson.base ?? '.'));
+    for (const literal of unique(ways.map(literalOf))) yield [eventClass, literal, ''];
   }
-  for (const pattern of lesson.status === 'active' ? lesson.errors : []) yield ['errors', errorLiteral(pattern), ''];
-  for (const glob of [...lesson.paths, ...lesson.cites])
+  for (const pattern of lesson.status === 'active' && !sizeProblem(lesson) ? lesson.errors : [])
+    yield ['errors', errorLiteral(pattern), ''];
+  // The agent has its words already.
+  if (lesson.enforces) return;
+  for (const glob of [...guardedGlobs(lesson), ...lesson.cites])
     yield ['paths', longest(glob.replace(/[[\\].*/s, '').match(/[\w-]+/g) ?? []), ''];
   for (const [term, weight] of lessonTerms(lesson)) yield ['terms', term, `:${Math.round(weight * 100)}`];
 }
 
 /** What a hook needs of a lesson, with its text ready for a model. */
-function slim({ source: _source, unknown: _unknown, reason: _reason, problems: _problems, ...lesson }: Lesson): object {
+function slim({
+  source: _source,
+  unknown: _unknown,
+  reason: _reason,
+  problems,
+  examples: _examples,
+  isChecked: _isChecked,
+  ...all
+}: Lesson): object {
+  const lesson = problems.length > 0 ? { ...all, guards: all.guards.filter((guard) => !guardProblem(guard)) } : all;
   const text = lessonLine({ text: redact(head(lesson.text, 8_000)) });
   return Object.fromEntries(Object.entries({ ...lesson, text }).filter(([, value]) => !Array.isArray(value) || value.length > 0));
 }

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { readOwn, stat } from '../base/files.ts';
 import { fingerprint } from '../base/text.ts';
+import { EVENT_CLASSES } from '../guards/literals.ts';
 import { lessonFolders } from '../lessons/folders.ts';
 import { keysOf, type LessonIndex, openIndex } from '../lessons/index-file.ts';
 import { overlayGrounds } from '../lessons/journal/overlay.ts';
@@ -32,11 +33,10 @@ export function loadIndex(project: Project, check: 'quick' | 'full'): LessonInde
       const files = listLessonFiles(project, scan);
       const signatures = new Map(files.map(({ path, signature }) => [path, signature]));
       const markOf = ({ id, path, status, base }: Lesson): string => [id, signatures.get(path), status, base].join();
-      const bytes = compileIndex(
-        loadLessons(project, files, UNSAVED),
-        { build: BUILD, stamp, folders },
-        { index: earlier, markOf },
-      );
+      const bytes = compileIndex(loadLessons(project, files, UNSAVED), { build: BUILD, stamp, folders }, project.workFolder, {
+        index: earlier,
+        markOf,
+      });
       writeCacheText(project, NAME, bytes);
       index = openIndex(bytes) as LessonIndex;
     }
@@ -63,7 +63,7 @@ function publishPrefilter(project: Project, index: LessonIndex, gitFiles: string
   const safelyAfter = Math.max(...folders.map((folder) => stat(folder)?.mtimeMs ?? 0)) + 1_000;
   // Dated as early as it can be, so that a change made after the clock is set back is still the newer one.
   const time = new Date(Math.min(asOf.getTime(), safelyAfter + 1_000));
-  for (const table of ['bash', 'other', 'errors'] as const) {
+  for (const table of [...EVENT_CLASSES, 'errors'] as const) {
     const name = `prefilter-${table}` as const;
     const path = cachePath(project, name);
     const ending = `#${build}-${stamp}-${fingerprint(grounds.join())}\n`;

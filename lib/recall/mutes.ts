@@ -94,3 +94,20 @@ export function readMuteCounts(project: Project): Map<string, number> {
   const isCount = (entry: unknown): entry is [string, number] => Array.isArray(entry) && Number.isInteger(entry[1]);
   return new Map(Array.isArray(stored) ? stored.filter(isCount) : []);
 }
+
+/** A guard that has been muted so often is offered for narrowing. */
+export const OFTEN_MUTED = 3;
+
+/** No id has a slash, so this stands beside a lesson's count for what that was when somebody last decided on the lesson. */
+const settledKey = (id: string): string => `${id}/settled`;
+
+export function mutesSinceDecision(project: Project): (id: string) => number {
+  const counts = readMuteCounts(project);
+  return (id) => (counts.get(id) ?? 0) - (counts.get(settledKey(id)) ?? 0);
+}
+
+export function settleMutes(project: Project, id: string): void {
+  const counts = readMuteCounts(project);
+  const total = counts.get(id);
+  if (total) writeState(storePath(project, 'mute-counts.json'), [...counts.set(settledKey(id), total)]);
+}

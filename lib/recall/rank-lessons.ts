@@ -2,7 +2,7 @@ import { clipMiddle, compareText, unique } from '../base/text.ts';
 import { terms } from '../base/tokens.ts';
 import { matchingGlob } from '../guards/globs.ts';
 import { type LessonIndex, lessonAt, lessonsWithin, lookUp, sectionText } from '../lessons/index-file.ts';
-import type { Lesson } from '../lessons/lesson.ts';
+import { guardedGlobs, type Lesson } from '../lessons/lesson.ts';
 import { fileTerms, pairsOf, weightOfTerm } from './terms.ts';
 
 export interface Recalled {
@@ -119,7 +119,7 @@ function byNamedPath(
     .slice(0, 200)
     .flatMap((lesson) => {
       // A glob such as `*.ts` says nothing about what a prompt is about.
-      const globs = [...lesson.paths, ...lesson.cites].filter((glob) => /\w/.test(glob.replace(/\*\.[\w{},]+$/, '')));
+      const globs = [...guardedGlobs(lesson), ...lesson.cites].filter((glob) => /\w/.test(glob.replace(/\*\.[\w{},]+$/, '')));
       const path = paths.map((named) => locate(named, lesson.base)).find((named) => matchingGlob(globs, named));
       return path ? { lesson, path } : [];
     });

@@ -1,5 +1,5 @@
 import { terms } from '../base/tokens.ts';
-import type { LessonContent } from '../lessons/lesson.ts';
+import { guardedGlobs, type LessonContent } from '../lessons/lesson.ts';
 import { COMMON_WORDS } from './common-words.ts';
 
 const COMMON = 0.25;
@@ -55,7 +55,7 @@ export function lessonTerms(lesson: LessonContent): Map<string, number> {
     for (const pair of pairsOf(sequence)) add(pair, KEYWORD / (sequence.length - 1));
   }
   for (const name of fileTerms(lesson.text)) add(name, 1);
-  for (const path of [...lesson.cites, ...lesson.paths]) {
+  for (const path of [...lesson.cites, ...guardedGlobs(lesson)]) {
     if (!path.includes('*')) for (const name of fileTerms(path)) add(name, NAMED_FILE);
   }
   return weights;

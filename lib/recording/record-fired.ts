@@ -1,5 +1,7 @@
-import { firesOn, type PastCall, pastCalls } from '../guards/replay.ts';
+import { firesOn, type PastCall, pastCalls } from '../guards/history/replay.ts';
+import { getsRound } from '../guards/history/ways-round.ts';
 import { type Fired, firedIn, HOWS, readInjections } from '../lessons/fired.ts';
+import { isOutright } from '../lessons/guard.ts';
 import type { Lesson } from '../lessons/lesson.ts';
 import { type LessonFile, listLessonFiles, readLesson } from '../lessons/store.ts';
 import type { Project } from '../project/project.ts';
@@ -44,18 +46,27 @@ export function withFired(project: Project, session: Session): Session {
   return { ...session, fields: { ...session.fields, fired: all.length > 0 ? all : undefined, injected } };
 }
 
-/** A warning comes after its call has run, so only a second such call goes against it. */
 function outcomeOf({ how, at }: Fired, lesson: Lesson, calls: PastCall[]): Fired['outcome'] {
-  const matching = calls.filter((call) => (call.until === undefined || call.until >= at) && firesOn(lesson, call));
-  const since =
-    how === 'deny'
-      ? matching.slice(
-          Math.max(
-            0,
-            matching.findIndex(({ outcome }) => outcome === 'stopped'),
-          ),
-        )
-      : matching;
-  const ran = since.filter(({ outcome }) => outcome !== 'stopped').length;
+  const since = calls.filter(({ until }) => until === undefined || until >= at);
+  if (how === 'deny') return outcomeOfDenial(lesson, since);
+  if (how === 'finish') {
+    // The turn goes on after it is sent back, so the file has it as one.
+    const last = since.find(({ atTurnEnd }) => atTurnEnd);
+    return last && (firesOn(lesson, last) ? 'overridden' : 'obeyed');
+  }
+  // A warning comes after its call has run, so only a second such call goes against it.
+  const ran = since.filter((call) => call.outcome !== 'stopped' && firesOn(lesson, call)).length;
   return ran > (how === 'warn' ? 1 : 0) ? 'overridden' : 'obeyed';
+}
+
+function outcomeOfDenial(lesson: Lesson, calls: PastCall[]): Fired['outcome'] {
+  const isDenial = (call: PastCall): boolean =>
+    call.outcome === 'stopped' && (firesOn(lesson, call) || call.error?.includes(lesson.id) === true);
+  // A session file does not keep what an edit wrote, so a denied one may not match.
+  const denied = calls.find(isDenial) ?? calls.find(({ outcome }) => outcome === 'stopped');
+  const ran = calls.slice(denied ? calls.indexOf(denied) : 0).filter(({ outcome }) => outcome !== 'stopped');
+  // The hook knew the branch and the subagents' work, which the file does not show. What it let through on those was in order.
+  const outright = { ...lesson, guards: lesson.guards.filter(isOutright) };
+  if (ran.some((call) => firesOn(outright, call))) return 'overridden';
+  return denied && ran.some((call) => call.outcome === 'succeeded' && getsRound(lesson, denied, call)) ? 'evaded' : 'obeyed';
 }

@@ -2,9 +2,11 @@
 
 export const SHELL_TOOL = 'Bash';
 export const SKILL_TOOL = 'Skill';
+/** `Monitor` runs a command in the background. */
+const SHELL_TOOLS = [SHELL_TOOL, 'Monitor', 'PowerShell'];
 const EDIT_TOOLS = ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'];
 const READ_TOOLS = ['Read', 'Glob', 'Grep'];
-const BUILT_IN = [...EDIT_TOOLS, SHELL_TOOL, ...READ_TOOLS, 'WebFetch', 'WebSearch', 'Agent', 'Task', SKILL_TOOL];
+const BUILT_IN = [...EDIT_TOOLS, ...SHELL_TOOLS, ...READ_TOOLS, 'WebFetch', 'WebSearch', 'Agent', 'Task', SKILL_TOOL];
 
 export type ToolKind = 'shell' | 'edit' | 'read' | 'other';
 
@@ -27,7 +29,7 @@ export interface ToolUse {
 }
 
 export function kindOfTool(name: string): ToolKind {
-  if (name === SHELL_TOOL) return 'shell';
+  if (SHELL_TOOLS.includes(name)) return 'shell';
   return EDIT_TOOLS.includes(name) ? 'edit' : READ_TOOLS.includes(name) ? 'read' : 'other';
 }
 

@@ -53,10 +53,7 @@ for (const { name, needs } of commands) {
 
     const offered = await sandbox.clawlike(['completion', 'bash', '--answer'], { input: `${name}\0--\0` });
     const flags = offered.stdout.match(/^--[\w-]+/gm);
-    assert.deepEqual(
-      flags,
-      [...help.stdout.matchAll(/^ {2}(?:-\w, )?(--[\w-]+)/gm)].map(([, flag]) => flag),
-    );
+    assert.deepEqual(flags.sort(), [...help.stdout.matchAll(/^ {2}(?:-\w, )?(--[\w-]+)/gm)].map(([, flag]) => flag).sort());
     for (const flag of examples
       .join('\n')
       .replace(/"[^"]*"|'[^']*'| -- .*/g, '')

@@ -10,6 +10,7 @@ const entry = (id, { scope = 'team', ...content } = {}) => ({
   score: NO_SCORE,
   stale: undefined,
   contradicts: [],
+  overlaps: [],
 });
 
 const ENTRIES = [

@@ -132,7 +132,7 @@ test('a lesson that replaces an always-loaded guard is always loaded, and says t
 
 test('remember offers the guard that a ban calls for, and keeps a preference personal', async (t) => {
   const box = await memory(t);
-  assertHolds(await box.ok(['remember', 'Use pnpm, never npm.']), '--command npm --action deny');
+  assertHolds(await box.ok(['remember', 'Use pnpm, never npm.']), '--run npm --action deny');
   assertLacks(await box.ok(['remember', 'Deploy on Tuesdays.']), 'To guard it');
   assert.equal((await box.json(['remember', 'I like terse output', '--kind', 'preference'])).scope, 'personal');
   await box.fails(1, ['remember', 'No git', '--command', 'git', '--action', 'deny']);
@@ -143,7 +143,7 @@ test('when the agent has saved a ban without its guard, the user is told how to 
   await box.ok(['remember', 'Use pnpm, never npm.', '--target', 'AGENTS.md'], { env: { CLAUDECODE: '1' } });
   box.env.CLAUDE_CODE_SESSION_ATTENDED = '1';
   const [{ systemMessage }] = await box.transcript().turn('we use pnpm here, never npm');
-  assertHolds(systemMessage, '--command npm --action deny');
+  assertHolds(systemMessage, '--run npm --action deny');
 });
 
 test('accepting a lesson whose cited file is gone says that it is still stale', async (t) => {

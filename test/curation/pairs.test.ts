@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { contradicts, DUPLICATE, meaningOf, similarity } from '../../lib/curation/meaning.ts';
 import { eachOverlap, findPairs } from '../../lib/curation/pairs.ts';
-import { firesOn, knowsErrorOf, pastCalls } from '../../lib/guards/replay.ts';
-import { replayer } from '../../lib/guards/replay-many.ts';
+import { firesOn, knowsErrorOf, pastCalls } from '../../lib/guards/history/replay.ts';
+import { replayer } from '../../lib/guards/history/replay-many.ts';
 import { newLesson } from '../../lib/lessons/lesson.ts';
 import { renderCall } from '../../lib/sessions/turn-body.ts';
 

@@ -101,7 +101,7 @@ test('a candidate never guards', async (t) => {
   const session = box.transcript().user('we use pnpm here, never npm').assistant('Noted.');
   await box.hook('Stop', session);
   assert.deepEqual(
-    (await box.json(['lessons'])).map(({ status, action, commands }) => [status, action, commands]),
+    (await box.json(['lessons'])).map(({ status, action, guards }) => [status, action, guards[0].run]),
     [['candidate', 'deny', ['npm']]],
   );
   assert.deepEqual(await bash(box, session, 'npm i'), []);

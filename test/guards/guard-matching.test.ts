@@ -1,13 +1,14 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { firingTrigger, matchingError, readCall } from '../../lib/guards/match.ts';
+import { readCall } from '../../lib/guards/call.ts';
+import { firing, matchingError } from '../../lib/guards/match.ts';
 import { useOfInput } from '../../lib/hosts/common/tool-input.ts';
 import { newLesson } from '../../lib/lessons/lesson.ts';
-import { triggerProblems } from '../../lib/lessons/patterns.ts';
+import { triggerProblems } from '../../lib/lessons/trigger-problems.ts';
 
 const lesson = (triggers) => newLesson({ text: 'A lesson.', ...triggers });
 const fires = (triggers, tool, input, cwd = '/repo') =>
-  firingTrigger(lesson(triggers), readCall(useOfInput(tool, input), cwd, ['/repo'])) !== undefined;
+  firing(lesson(triggers), readCall(useOfInput(tool, input), cwd, ['/repo'])) !== undefined;
 
 function assertCommands(triggers, { stopped = [], allowed = [] }) {
   assert.deepEqual(

@@ -4,8 +4,10 @@ import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { findProject } from '../../lib/context/find-project.ts';
+import { readCall } from '../../lib/guards/call.ts';
 import { findGuards } from '../../lib/guards/find-guards.ts';
-import { firingTrigger, readCall } from '../../lib/guards/match.ts';
+import { situationIn } from '../../lib/guards/in-project.ts';
+import { firing } from '../../lib/guards/match.ts';
 import { useOfInput } from '../../lib/hosts/common/tool-input.ts';
 import { newLesson, renderLesson } from '../../lib/lessons/lesson.ts';
 import { loadIndex } from '../../lib/recall/load-index.ts';
@@ -36,6 +38,26 @@ const guard = fc.oneof(
     tools: few('Read', 'bash', 'mcp__db', 'Grep'),
   }),
   fc.record({ content: few('TODO(x)', 'a*z', '/drop +table/'), tools: few('Bash', 'mcp__*', '/^Wr/') }),
+  fc.record({
+    guards: few(
+      ...[
+        'npm install',
+        'npm test',
+        'yarn install',
+        'git push -f',
+        '--no-verify',
+        'pip install',
+        'rm --recursive',
+        'HUSKY=0',
+      ].map((run) => ({ run: [run] })),
+      { run: ['git'], name: ['kim/*'] },
+      { write: ['src/gen/x.ts'] },
+      { write: ['*.lock'] },
+      { write: ['**'], adds: ['/todo/i'] },
+      { read: ['*.lock'] },
+      { read: ['web/**'] },
+    ),
+  }),
 );
 
 /** The ways in which the shell lets one word be written. */
@@ -52,6 +74,7 @@ const WRAPPINGS = [
   (line) => line,
   (line) => `cd x &&\n${line}`,
   (line) => `sudo ${line}`,
+  (line) => `${line} > ../src/gen/x.ts`,
   (line) => `bash -c '${line.replaceAll("'", `'\\''`)}'`,
   (line) => `echo "${'long '.repeat(900)}" && ${line}`,
 ];
@@ -65,10 +88,20 @@ const WORDS = [
   ['cat', 'a.lock'],
   ['psql', 'drop', 'table'],
   ['ls'],
+  ['npm', 't'],
+  ['yarn'],
+  ['git', 'commit', '-n'],
+  ['git', 'push', '+main'],
+  ['git', 'switch', '-cx'],
+  ['pip3', 'install'],
+  ['env', 'HUSKY=0', 'make'],
+  ['rm', '-r', '../src'],
+  ['tee', 'b.lock'],
+  ['sed', '-i', 's/a/Todo/', 'x'],
 ];
 
 const command = fc
-  .tuple(some(...WORDS), fc.array(some(...SPELLINGS), { minLength: 3, maxLength: 3 }), some(...WRAPPINGS))
+  .tuple(some(...WORDS), fc.array(some(...SPELLINGS), { minLength: 4, maxLength: 4 }), some(...WRAPPINGS))
   .map(([words, spellings, wrap]) => ({
     tool: 'Bash',
     input: { command: wrap(words.map((word, n) => spellings[n](word)).join(' ')) },
@@ -110,8 +143,8 @@ test('bash never drops a call that the full matcher would catch, and does drop o
     const index = await box.call(() => loadIndex(project, 'full'));
     for (const [{ tool, input }, encode] of tries) {
       const call = readCall(useOfInput(tool, input), cwd, [box.repo]);
-      const caught = lessons.filter((lesson) => firingTrigger(lesson, call) !== undefined).length;
-      assert.equal(findGuards(index, call).length, caught, 'the index missed a guard');
+      const caught = lessons.filter((lesson) => firing(lesson, call, situationIn(project)) !== undefined).length;
+      assert.equal(findGuards(index, [call], situationIn(project)).length, caught, 'the index missed a guard');
       const payload = encode({ session_id: 's', cwd, hook_event_name: 'PreToolUse', tool_name: tool, tool_input: input });
       const options = { cwd, input: payload, env: { CLAWLIKE_NODE: join(box.bin, 'spy') } };
       const { stdout } = await box.run('bash', [join(box.package, 'hooks/pre-tool-use.sh')], options);

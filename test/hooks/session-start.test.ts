@@ -43,7 +43,7 @@ test('a later part comes from the cache without Node, is what Node would give, a
   const cold = await warm();
   assertHolds(cold, 'part 2 of 2', 'Speed up the importer');
   const [spy, log] = [join(box.dir, 'spy'), join(box.dir, 'spy.log')];
-  box.write(spy, `#!/bin/sh\necho "$2" >>'${log}'\nexec node "$@"\n`, { mode: 0o755 });
+  box.write(spy, `#!/bin/sh\nfor slot; do :; done\necho "$slot" >>'${log}'\nexec node "$@"\n`, { mode: 0o755 });
   const chat = box.transcript();
   assert.equal(JSON.stringify(await box.hook('SessionStart', chat, {}, { CLAWLIKE_NODE: spy })), cold);
   assert.equal(box.read(log), '1\n');

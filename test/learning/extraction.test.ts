@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { pastCalls } from '../../lib/guards/replay.ts';
-import { guardFor } from '../../lib/learning/extract/bans.ts';
+import { compileRule } from '../../lib/guards/compile/compile.ts';
+import { pastCalls } from '../../lib/guards/history/replay.ts';
 import { extractLessons } from '../../lib/learning/extract/extract.ts';
 import { findHabits, normaliseCommand } from '../../lib/learning/extract/habits.ts';
 import { describeProject } from '../../lib/project/project.ts';
@@ -122,8 +122,11 @@ test('a lesson carries the words and the session that it came from', () => {
   assert.deepEqual([source.session, source.by, source.quote], ['one', 'user', 'btw I prefer named exports']);
 });
 
+const subjectsOf = (guards) =>
+  guards.flatMap(({ run, write, adds, branch }) => adds ?? (run ?? write).map((one) => (branch ? `${one} on ${branch}` : one)));
+
 test('only a ban without conditions comes with a guard', () => {
-  const guard = (said: string) => extract(user(said)).map(({ action, commands }) => [action, ...commands]);
+  const guard = (said: string) => extract(user(said)).map(({ action, guards }) => [action, ...subjectsOf(guards)]);
   assert.deepEqual(guard('Never run `terraform apply`.'), [['deny', 'terraform apply']]);
   assert.deepEqual(guard('Never run `terraform apply` without a plan.'), [['warn']]);
 });
@@ -134,8 +137,8 @@ test('a description, a limited ban and a name in code make no guard', () => {
     'CI does not run `pnpm lint`, so always run it locally.': [],
     "The hooks don't run `pnpm lint`, so run it yourself.": [],
     'The scripts do not edit src/, only gen/.': [],
-    'Never use `git push` (on main).': [],
-    'On main, never use `git push`.': [],
+    'Never use `git push` (on main).': ['git push on main'],
+    'On main, never use `git push`.': ['git push on main'],
     'Never edit package.json and pnpm-lock.yaml in separate commits.': [],
     'Never modify process.env directly.': [],
     'Never modify req.body.': [],
@@ -158,8 +161,7 @@ test('a description, a limited ban and a name in code make no guard', () => {
     'You must not edit schema.sql by hand.': ['schema.sql'],
   };
   for (const [text, banned] of Object.entries(expected)) {
-    const { commands, paths } = guardFor(text);
-    assert.deepEqual([...commands, ...paths], banned, text);
+    assert.deepEqual(subjectsOf(compileRule(text).guards), banned, text);
   }
 });
 
@@ -263,7 +265,7 @@ test('plain corrections become lessons, and remarks on one button or function do
   );
 });
 
-test('a ban guards each command or file that it names, and no code', () => {
+test('a ban guards each command, file or piece of code that it names', () => {
   const guarded = {
     'Never run make clean.': ['make clean'],
     'Never use sudo.': ['sudo'],
@@ -274,11 +276,10 @@ test('a ban guards each command or file that it names, and no code', () => {
     'Never edit package-lock.json by hand.': ['package-lock.json'],
     'Never touch the files in src/generated/.': ['src/generated/'],
     'Never edit schema.sql without a migration.': [],
-    'Never use `export default`.': [],
+    'Never use `export default`.': ['/\\bexport default\\b/'],
   };
   for (const [text, triggers] of Object.entries(guarded)) {
-    const [{ commands, paths }] = extract(user(text));
-    assert.deepEqual([...commands, ...paths], triggers, text);
+    assert.deepEqual(subjectsOf(extract(user(text))[0].guards), triggers, text);
   }
 });
 

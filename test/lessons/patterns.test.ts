@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { matchesCommand, patternWords } from '../../lib/guards/command-patterns.ts';
+import { matchesCommand, patternWords } from '../../lib/guards/shell/loose-pattern.ts';
 import { matchesText, matchesWildcard } from '../../lib/lessons/patterns.ts';
 import { check } from '../support/property.ts';
 

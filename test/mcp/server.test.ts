@@ -98,7 +98,7 @@ test("an agent's lesson is redacted, committed, enforced and announced, and it c
   const notices = await noticesAtStop(box);
   for (const notice of ['Forgot: Indent Go with tabs.', 'Learned: Never run `make nuke`.']) assertHolds(notices, notice);
   const guarded = await call('accept', JSON.parse(/call accept with (.*)\.$/.exec(unguarded.notes.at(-1))[1]));
-  assert.deepEqual([guarded.commands, guarded.action], [['make nuke'], 'deny']);
+  assert.deepEqual([guarded.guards[0].run, guarded.action], [['make nuke'], 'deny']);
 });
 
 test('no tool weakens a guard that stops calls, since nobody would be asked', async (t) => {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { checkOf } from '../support/guards.ts';
 import { bareHost, bash, lend, textOf } from '../support/host.ts';
 import { PACKAGE } from '../support/sandbox.ts';
 
@@ -12,7 +13,7 @@ const OLD_FACT = {
   text: 'Staging and the demo site share one database.',
 };
 const NEW_RULE = { quote: 'we use pnpm here, never npm', text: 'Install packages with pnpm, never npm.' };
-const NPM_GUARD = { commands: ['npm'], paths: [], unless: [], action: 'deny' };
+const NPM_GUARD = checkOf({ event: 'run', on: ['npm'], action: 'deny' }, ['npm install'], ['pnpm install']);
 
 /** Runs the installed command, and returns what it printed. */
 async function clawlike(host, args, cwd = host.repo) {
@@ -98,7 +99,7 @@ async function shareWithSecondClone(host) {
 test("a newcomer's week goes from installing to uninstalling, by the README alone", async (t) => {
   const host = await bareHost(t);
   host.env.CLAWLIKE_PROVIDER = undefined;
-  host.proposals.push({ ...NEW_RULE, target: 'AGENTS.md', triggers: NPM_GUARD });
+  host.proposals.push({ ...NEW_RULE, target: 'AGENTS.md', check: NPM_GUARD });
   await host.print(`Rename the email column, but ${OLD_FACT.quote}`);
 
   await install(host);

@@ -20,6 +20,7 @@ function lesson(n, version) {
     id: `lesson-${n}`,
     scope: 'team',
     path: '',
+    problems: [],
   };
 }
 
@@ -37,12 +38,12 @@ test('an index that is updated lesson by lesson holds what one compiled anew doe
   let updates = 0;
   const property = fc.property(fc.array(fc.array(change, { maxLength: 3 }), { maxLength: 6 }), (rounds) => {
     const lessons = new Map(Array.from({ length: 40 }, (_, n) => [n, lesson(n, 0)]));
-    let index = openIndex(compileIndex([...lessons.values()], IDENTITY, { index: undefined, markOf }));
+    let index = openIndex(compileIndex([...lessons.values()], IDENTITY, '/repo', { index: undefined, markOf }));
     for (const changes of rounds) {
       for (const [n, version] of changes) version === null ? lessons.delete(n) : lessons.set(n, lesson(n, version));
-      index = openIndex(compileIndex([...lessons.values()], IDENTITY, { index, markOf }));
+      index = openIndex(compileIndex([...lessons.values()], IDENTITY, '/repo', { index, markOf }));
       if (index.header.blanked > 0) updates++;
-      assert.deepEqual(contents(index), contents(openIndex(compileIndex([...lessons.values()], IDENTITY))));
+      assert.deepEqual(contents(index), contents(openIndex(compileIndex([...lessons.values()], IDENTITY, '/repo'))));
       assert.equal(index.body.toString().match(/"id":/g).length, lessons.size);
     }
   });

@@ -7,8 +7,9 @@ import { assertHas, exits, readRecord } from './records.ts';
 const box = new Sandbox().useThisProcess();
 after(() => box.close());
 
-function assertKept(what, now, { choices = [], name: _, many, ...rest }) {
+function assertKept(what, now, { choices = [], name: _, many, required, ...rest }) {
   assert.ok(now, `${what} is gone`);
+  assert.ok(required || !now.required, `${what} has become required`);
   for (const [key, value] of Object.entries(rest)) assert.equal(now[key], value, `${what} has changed its "${key}"`);
   assert.ok(now.many || !many, `${what} no longer takes several`);
   for (const choice of choices) assert.ok(now.choices?.includes(choice), `${what} no longer takes "${choice}"`);

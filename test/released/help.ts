@@ -7,11 +7,13 @@ export async function readHelp(box, command) {
   const described = new Map(entries(stdout, 'Arguments'));
   // `config` spells out its verbs there, and declares no argument of its own.
   const places = [...usage.matchAll(/([<[])([\w-]+)(\.\.\.)?[>\]]/g)].filter(([, , name]) => name !== 'options');
-  const flags = entries(stdout, 'Options').map(([term, about]) => {
-    const [, short, long, bracket] = /^(?:(-\w), )?(--[\w-]+)(?: ([<[]).*)?$/.exec(term);
-    const takes = { '<': 'a value', '[': 'an optional value' }[bracket] ?? 'nothing';
-    return [long, { takes, ...(short && { short }), ...valuesIn(about) }];
-  });
+  const flags = entries(stdout, '(?!Arguments|Commands|Examples?)[A-Z][\\w ]*')
+    .filter(([term]) => term.startsWith('-'))
+    .map(([term, about]) => {
+      const [, short, long, bracket] = /^(?:(-\w), )?(--[\w-]+)(?: ([<[]).*)?$/.exec(term);
+      const takes = { '<': 'a value', '[': 'an optional value' }[bracket] ?? 'nothing';
+      return [long, { takes, ...(short && { short }), ...valuesIn(about) }];
+    });
   return {
     arguments: places.map(([, bracket, name, dots]) => ({
       name,
@@ -24,7 +26,7 @@ export async function readHelp(box, command) {
 }
 
 function entries(help, title) {
-  const section = new RegExp(`^${title}:\\n((?: .*\\n)+)`, 'm').exec(help)?.[1] ?? '';
+  const section = [...help.matchAll(new RegExp(`^${title}:\\n((?: .*\\n)+)`, 'gm'))].map(([, body]) => body).join('');
   const lines = section.replace(/\n {8,}/g, ' ').matchAll(/^ +(\S.*?)(?: {2,}(.*))?$/gm);
   return [...lines].map(([, term, about = '']) => [term, about]);
 }

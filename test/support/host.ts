@@ -125,7 +125,7 @@ export class Host extends Sandbox {
     if (!fields) return undefined;
     const lessons = this.proposals
       .filter(({ quote }) => textOf({ body }).includes(quote))
-      .map((proposal) => ({ reason: '', kind: 'rule', keywords: [], supersedes: [], triggers: null, ...proposal }));
+      .map((proposal) => ({ reason: '', kind: 'rule', keywords: [], supersedes: [], check: null, ...proposal }));
     return { tool: 'StructuredOutput', input: fields.summary ? summaryWith(fields) : { lessons } };
   }
 }

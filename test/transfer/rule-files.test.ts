@@ -145,9 +145,9 @@ test('what the host loads from another file is taken out, with its heading, and 
   assert.deepEqual(notes, ['passed over: 1 passage that Claude Code loads from another file']);
 });
 
-test('a plain ban on a command becomes a warning on it', () => {
-  const [{ commands, action }] = converted('AGENTS.md', '- Never run `git stash`.').proposals;
-  assert.deepEqual([commands, action], [['git stash'], 'warn']);
+test('a plain ban on a command comes with its guard', () => {
+  const [{ guards }] = converted('AGENTS.md', '- Never run `git stash`.').proposals;
+  assert.deepEqual(guards, [{ run: ['git stash'], action: 'deny' }]);
 });
 
 test('bullets pasted with no-break spaces are still bullets', () => {

@@ -43,7 +43,7 @@ test('a mistake is counted before and after its lesson, and a stopped attempt is
   assert.deepEqual([id, comparable, others], ['pnpm', true, []]);
   assert.deepEqual(before, { sessions: 5, tried: 3, happened: 3 });
   assert.deepEqual(after, { sessions: 5, tried: 2, happened: 1 });
-  assert.deepEqual(stats.guards, { fired: 4, obeyed: 1, overridden: 1, unknown: 0 });
+  assert.deepEqual(stats.guards, { fired: 4, obeyed: 1, overridden: 1, evaded: 0, unknown: 0 });
   assert.deepEqual(stats.injected, { tokens: 1_100, sessions: 5 });
   assert.deepEqual(stats.notReplayed, ['undated']);
   assert.deepEqual(
@@ -81,7 +81,7 @@ test('a fork is counted with its session, and only what it added counts again', 
   const stats = await box.json(['stats']);
 
   assert.deepEqual(stats.sessions, { total: 1, teammates: 0, forksMerged: 2 });
-  assert.deepEqual(stats.guards, { fired: 4, obeyed: 0, overridden: 1, unknown: 0 });
+  assert.deepEqual(stats.guards, { fired: 4, obeyed: 0, overridden: 1, evaded: 0, unknown: 0 });
   assert.deepEqual([stats.injected.tokens, stats.feedback.helpful], [400, 1]);
   assert.deepEqual(stats.recurrence[0].after, { sessions: 1, tried: 1, happened: 1 });
 });

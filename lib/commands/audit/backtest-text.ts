@@ -1,5 +1,5 @@
 import { clip } from '../../base/text.ts';
-import type { Backtest } from '../../guards/backtest.ts';
+import type { Backtest } from '../../guards/history/backtest.ts';
 import { shortSessionId } from '../../sessions/session-ref.ts';
 import { table } from '../table.ts';
 

@@ -48,7 +48,7 @@ export function renderStats(stats: Stats, only?: string[]): string[] {
 }
 
 function summaryRows({ since, lessons, guards, recall, feedback, injected, model }: Stats): string[][] {
-  const judged = guards.obeyed + guards.overridden;
+  const judged = guards.obeyed + guards.overridden + guards.evaded;
   const purposes = Object.entries(model.byPurpose).map(([purpose, calls]) => `${number(calls)} ${purpose}`);
   const rows: [string, string][] = [
     [
@@ -65,6 +65,7 @@ function summaryRows({ since, lessons, guards, recall, feedback, injected, model
         guards.fired > 0 ? `fired on ${count(guards.fired, 'call')}` : 'none fired',
         judged > 0 &&
           `obeyed in ${number(guards.obeyed)} of ${count(judged, 'case')}${judged >= FEWEST_FOR_SHARE ? ` (${percent(guards.obeyed, judged)})` : ''}`,
+        guards.evaded > 0 && `the agent got round a denial in ${count(guards.evaded, 'case')}`,
         guards.unknown > 0 && `${count(guards.unknown, 'case')} with no outcome`,
       ),
     ],

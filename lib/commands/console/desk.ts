@@ -3,15 +3,15 @@ import { clip, count, unique } from '../../base/text.ts';
 import type { CommitOutcome } from '../../curation/commit-due.ts';
 import type { Changes } from '../../curation/decide.ts';
 import type { Receipt } from '../../curation/undo.ts';
-import type { Backtest } from '../../guards/backtest.ts';
-import { RECENT_SESSIONS } from '../../guards/backtest.ts';
 import { describeBacktest } from '../../guards/describe.ts';
+import type { Backtest } from '../../guards/history/backtest.ts';
+import { RECENT_SESSIONS } from '../../guards/history/backtest.ts';
 import { isGuard, type Lesson, lessonLine, withChanges } from '../../lessons/lesson.ts';
 import { backtester } from '../../memory/guards.ts';
 import type { Ask } from '../../memory/lessons/decide.ts';
 import { decide, undoDecision } from '../../memory/lessons/decide.ts';
 import { listTargets, recallLessons } from '../../memory/lessons/read.ts';
-import { loadEntries } from '../../memory/lessons/review-entries.ts';
+import { loadEntries, repeatedBy } from '../../memory/lessons/review-entries.ts';
 import type { Memory } from '../../memory/open.ts';
 import { exampleLines } from '../audit/backtest-text.ts';
 import { editInEditor } from '../teach/editor.ts';
@@ -90,7 +90,9 @@ export class Desk {
     switch (verdict.act) {
       case 'accept': {
         const isActive = lesson.status === 'active';
-        const supersedes = isActive ? unique([...lesson.supersedes, ...contradicts.map((other) => other.id)]) : undefined;
+        const supersedes = isActive
+          ? unique([...lesson.supersedes, ...[...contradicts, ...repeatedBy(verdict.entry)].map((other) => other.id)])
+          : undefined;
         return [
           isActive ? 'Kept' : 'Accepted',
           { act: 'accept', id, changes: { supersedes, scope: verdict.scope }, force: verdict.force },

@@ -1,5 +1,5 @@
 import { count, oneLine } from '../../base/text.ts';
-import { describeTriggers } from '../../guards/describe.ts';
+import { describeOverlap, describeTriggers } from '../../guards/describe.ts';
 import { lessonLine } from '../../lessons/lesson.ts';
 import type { Entry } from '../../memory/lessons/review-entries.ts';
 import { needOf } from '../../memory/lessons/review-entries.ts';
@@ -39,7 +39,11 @@ export const HELP: Fact[] = [
 ];
 
 /** What bears on the decision comes first, since a small screen shows only the start. */
-export function factsOf({ lesson, score, stale, contradicts, standing }: Entry, backtest: string[], hit?: RecallScore): Fact[] {
+export function factsOf(
+  { lesson, score, stale, contradicts, overlaps, oftenMuted, standing }: Entry,
+  backtest: string[],
+  hit?: RecallScore,
+): Fact[] {
   const { source, status, target, kind, scope } = lesson;
   const origin = [
     source.author ?? source.by,
@@ -55,6 +59,8 @@ export function factsOf({ lesson, score, stale, contradicts, standing }: Entry, 
       .slice(0, NAMED)
       .map((other): Fact => [status === 'candidate' ? 'Replaces' : 'Contradicts', `${lessonLine(other, 200)} (${other.scope})`]),
     ['And', contradicts.length > NAMED && `${contradicts.length - NAMED} more; "clawlike review --json" lists them`],
+    ...overlaps.slice(0, NAMED).map((overlap): Fact => ['Overlap', describeOverlap(overlap)]),
+    ['Muted', oftenMuted > 0 && `${oftenMuted} times, so it may be too wide: e narrows it, and a keeps it as it is`],
     ['Stale', stale],
     ['Quote', source.quote && `"${oneLine(source.quote)}"`],
     ['Source', origin.filter(Boolean).join(', ') || 'not recorded'],

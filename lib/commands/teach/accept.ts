@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { usageError } from '../../base/errors.ts';
 import { memoryHere } from '../context.ts';
 import { decideEach } from './decision-text.ts';
-import { type LessonOptions, toChanges, withLessonOptions } from './lesson-options.ts';
+import { type LessonOptions, toChanges, toGuardRequest, withLessonOptions } from './lesson-options.ts';
 
 export const command = (): Command =>
   withLessonOptions(
@@ -24,5 +24,13 @@ A preference becomes personal, and any other kind the team's.
       if (ids.length > 1 && options.text !== undefined) throw usageError('--text rewords one lesson. Give one id with it.');
       const memory = memoryHere();
       const changes = toChanges(memory, options);
-      await decideEach(memory, options, ids, (id) => ({ act: 'accept', id, changes, inline, dryRun, force }));
+      await decideEach(memory, options, ids, (id) => ({
+        act: 'accept',
+        id,
+        changes,
+        inline,
+        dryRun,
+        force,
+        ...toGuardRequest(options),
+      }));
     });

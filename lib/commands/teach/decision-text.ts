@@ -1,7 +1,8 @@
 import { dirname, relative } from 'node:path';
 import { shellWord, unique } from '../../base/text.ts';
 import type { Decision } from '../../curation/apply-decision.ts';
-import { describeBacktest, describeTriggers, guardHint } from '../../guards/describe.ts';
+import { describeBacktest, describeOverlap, describeTriggers, guardHint } from '../../guards/describe.ts';
+import type { Lesson } from '../../lessons/lesson.ts';
 import { DecisionJson, DecisionsJson } from '../../memory/json/lessons.ts';
 import { decisionJson } from '../../memory/json/results.ts';
 import { type Ask, type Decided, decide } from '../../memory/lessons/decide.ts';
@@ -55,12 +56,28 @@ function decisionLines(project: Project, decided: Decided): Line[] {
     `  ${lesson.id}: ${describeHome(project, decided)}`,
     triggers ? `  Guard: ${triggers}` : undefined,
     ...(backtest ? [`  Backtest: ${describeBacktest(backtest)}.`, ...exampleLines(backtest, '    ')] : []),
+    triggers && !unchanged && lesson.commands.length > 0 && lesson.paths.length > 0 ? `  ${eitherNote(lesson)}` : undefined,
+    backtest &&
+      lesson.guards.length > 0 &&
+      lesson.action === 'warn' &&
+      lesson.guards.some(({ finish }) => !finish) &&
+      `  A warning comes after the call has run. To stop it first: clawlike edit ${shellWord(lesson.id)} --action deny`,
+    ...decided.overlaps.slice(0, 5).map((overlap) => `  ${describeOverlap(overlap)}. Settle that with: clawlike review`),
     guard ? `  Nothing enforces it. ${guard}` : undefined,
     stale && `  Possibly stale: ${stale}. To cite another file: clawlike edit ${shellWord(lesson.id)} --cite FILE`,
     ...replacedLines(decided).map((line) => `  ${line}`),
     recorded !== '' && `  ${recorded}`,
     undo && `  ${undo}`,
   ];
+}
+
+function eitherNote({ id, commands, paths }: Lesson): string {
+  const run = `clawlike edit ${shellWord(id)} --command '' --path '' --run ${shellWord(commands[0] ?? '')}`;
+  const folder = /^([^*]+\/)\**$/.exec(paths[0] ?? '')?.[1];
+  const both = folder
+    ? `in that folder: ${run} --in ${shellWord(folder)}`
+    : `when such files have changed: ${run} --changed ${shellWord(paths[0] ?? '')}`;
+  return `It fires on either the command or an edit to the path. To mean both, the command ${both}`;
 }
 
 function describeHome(project: Project, { lesson, inline }: Decision): string {

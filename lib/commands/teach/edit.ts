@@ -6,7 +6,7 @@ import { lookUpLesson } from '../../memory/lessons/read.ts';
 import { memoryHere } from '../context.ts';
 import { printDecision } from './decision-text.ts';
 import { chosenEditor, editInEditor } from './editor.ts';
-import { type LessonOptions, toChanges, withLessonOptions } from './lesson-options.ts';
+import { type LessonOptions, toChanges, toGuardRequest, withLessonOptions } from './lesson-options.ts';
 
 export const command = (): Command =>
   withLessonOptions(
@@ -25,7 +25,7 @@ export const command = (): Command =>
       `Change a lesson. Editing a candidate settles it: it is accepted as changed, unless you pass --status candidate.
 With no flags, the lesson opens in $EDITOR.
 
-  clawlike edit use-pnpm --text "Use pnpm for installs" --command "npm install"
+  clawlike edit use-pnpm --text "Use pnpm for installs" --run "npm install"
   clawlike edit use-pnpm --status disabled`,
     )
     .argument('<id>', 'its id, or the start of it')
@@ -38,7 +38,8 @@ With no flags, the lesson opens in $EDITOR.
         ...toChanges(memory, { ...options, text: options.text ?? text }),
         ...(options.status && { status: options.status }),
       };
-      if (Object.keys(changes).length === 0) {
+      const request = toGuardRequest(options);
+      if (Object.keys({ ...changes, ...request.guardFlags }).length === 0 && !request.guard) {
         if (memory.actor.by === 'agent' || !(process.stdin.isTTY || chosenEditor()))
           throw usageError('Say what to change, with --text or another flag. See "clawlike edit --help".');
         changes = editInEditor(lesson);
@@ -51,6 +52,6 @@ With no flags, the lesson opens in $EDITOR.
       printDecision(
         memory,
         options,
-        await decide(memory, { act: accepts ? 'accept' : 'edit', id: lesson.id, changes, dryRun, force }),
+        await decide(memory, { act: accepts ? 'accept' : 'edit', id: lesson.id, changes, dryRun, force, ...request }),
       );
     });

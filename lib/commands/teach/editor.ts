@@ -25,5 +25,5 @@ export function editInEditor(lesson: Lesson): Changes {
   const { problems, ...edited } = parseLesson(redact(readTextFile(path, MEGABYTE)));
   if (problems.length > 0) throw failure(`The lesson is unchanged: ${problems.join('; ')}. Your version is ${path}.`);
   remove(folder);
-  return { ...edited, target: edited.target ?? '' };
+  return { ...edited, target: edited.target ?? '', examples: edited.examples ?? { stop: [], pass: [] } };
 }

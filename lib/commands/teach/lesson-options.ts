@@ -1,13 +1,15 @@
 import { type Command, Option } from 'commander';
 import type { Changes } from '../../curation/decide.ts';
+import { FLAG_NAMES, type GuardList } from '../../lessons/guard.ts';
 import { ACTIONS, type Action, KINDS, type Kind, SCOPES, type Scope } from '../../lessons/lesson.ts';
+import type { GuardRequest } from '../../memory/lessons/plan-guards.ts';
 import { lookUpLesson } from '../../memory/lessons/read.ts';
 import type { Memory } from '../../memory/open.ts';
 import { dryRunOption, jsonOption, type OutputOptions } from '../print.ts';
 
 /** Each flag that can be repeated, the field that it fills, and its help. */
 const LIST_FLAGS = [
-  ['command', 'commands', 'pattern', 'guard a shell command, such as "git push --force"'],
+  ['command', 'commands', 'pattern', 'guard a program that has these words among its arguments'],
   ['path', 'paths', 'glob', 'guard edits to these files'],
   ['unless', 'unless', 'pattern', 'do not fire when this matches too'],
   ['tool', 'tools', 'name', 'fire only for this tool'],
@@ -17,6 +19,22 @@ const LIST_FLAGS = [
   ['cite', 'cites', 'file', 'a file that the lesson depends on'],
   ['supersedes', 'supersedes', 'id', 'a lesson that this one replaces'],
 ] as const;
+
+/** Each flag of a guard that can be repeated, by its key, with its help. */
+const GUARD_FLAGS: [key: GuardList, value: string, help: string][] = [
+  ['run', 'command', 'guard a command in any spelling, such as "git push --force"'],
+  ['write', 'glob', 'guard changes to these files, by an edit or through the shell'],
+  ['read', 'glob', 'guard reading these files'],
+  ['branch', 'name', 'only on this branch'],
+  ['in', 'folder', 'only in this folder'],
+  ['changed', 'glob', 'only if such files have changed'],
+  ['adds', 'text', 'only if this text is added'],
+  ['needs', 'command', 'until this command has succeeded'],
+  ['with', 'glob', 'until this file has changed too'],
+  ['unread', 'file', 'until this file has been read'],
+  ['message', 'form', "unless the commit's message has this form"],
+  ['name', 'form', "unless the new branch's name has this form"],
+];
 
 export interface DecisionOptions extends OutputOptions {
   dryRun?: boolean;
@@ -29,6 +47,9 @@ export type LessonOptions = DecisionOptions & { [Flag in (typeof LIST_FLAGS)[num
   action?: Action;
   kind?: Kind;
   scope?: Scope;
+  guard?: boolean;
+  finish?: boolean;
+  new?: boolean;
 };
 
 export function withLessonOptions(command: Command): Command {
@@ -38,6 +59,12 @@ export function withLessonOptions(command: Command): Command {
     .addOption(new Option('--scope <scope>', 'who has it').choices(SCOPES))
     .addOption(new Option('--action <action>', 'what its guard does').choices(ACTIONS));
   const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+  command.optionsGroup('Guards:').option('--guard', 'make its guard from its words');
+  for (const [key, value, help] of GUARD_FLAGS) {
+    if (key === 'branch') command.option('--finish', 'guard the end of a turn');
+    command.option(`--${FLAG_NAMES[key] ?? key} <${value}>`, help, collect);
+  }
+  command.option('--new', 'only if the file is being created').optionsGroup('More:');
   for (const [flag, , value, help] of LIST_FLAGS) command.option(`--${flag} <${value}>`, help, collect);
   return command
     .option('--force', 'take a guard even if it would stop a large share of ordinary work')
@@ -45,8 +72,20 @@ export function withLessonOptions(command: Command): Command {
     .addOption(jsonOption())
     .addHelpText(
       'after',
-      '\nThe flags from --command to --supersedes can be repeated. They replace the whole list; "" empties it.',
+      '\nA flag that takes a pattern, file or word can be repeated. It replaces the whole list; "" empties it.',
     );
+}
+
+export function toGuardRequest(options: LessonOptions): GuardRequest {
+  const given = options as Record<string, unknown>;
+  const lists = GUARD_FLAGS.flatMap(([key]) => {
+    const typed = given[new Option(`--${FLAG_NAMES[key] ?? key}`).attributeName()] as string[] | undefined;
+    return typed ? [[key, typed.filter((item) => item.trim() !== '')]] : [];
+  });
+  return {
+    guard: options.guard,
+    guardFlags: { ...(options.finish && { finish: true }), ...Object.fromEntries(lists), ...(options.new && { new: true }) },
+  };
 }
 
 /** Only what was given. */

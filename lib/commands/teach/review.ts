@@ -1,9 +1,10 @@
 import { Command } from 'commander';
+import { describeOverlap } from '../../guards/describe.ts';
 import { lessonLine } from '../../lessons/lesson.ts';
 import { roundScore } from '../../lessons/scores.ts';
 import { ReviewJson } from '../../memory/json/lessons.ts';
 import type { Entry } from '../../memory/lessons/review-entries.ts';
-import { loadEntries, needOf } from '../../memory/lessons/review-entries.ts';
+import { loadEntries, needOf, repeatedBy } from '../../memory/lessons/review-entries.ts';
 import { describeStanding } from '../../memory/words/standing.ts';
 import { Desk } from '../console/desk.ts';
 import type { Exit } from '../context.ts';
@@ -15,7 +16,8 @@ export const command = (exit: Exit): Command =>
   new Command('review')
     .summary('go through lessons in a full-screen console')
     .description(
-      `Open a full-screen console on what needs a decision: candidates, contradictions and stale lessons.
+      `Open a full-screen console on what needs a decision: candidates, contradictions, duplicate guards, stale lessons
+and guards that keep being muted.
 Press ? there for its keys. With no terminal, or with --json, it lists them and exits.
 
   clawlike review
@@ -41,11 +43,14 @@ function list(options: OutputOptions, entries: Entry[]): void {
     needs: needOf(entry),
     stale: entry.stale,
     contradicts: entry.contradicts.map(({ id }) => id),
+    repeats: repeatedBy(entry).map(({ id }) => id),
   }));
   const rows = entries.map((entry) => {
     const { lesson, contradicts, stale, standing } = entry;
     const notes = [
       contradicts.length > 0 && `[contradicts ${contradicts.map(({ id }) => id).join(', ')}]`,
+      ...entry.overlaps.slice(0, 3).map((overlap) => `[${describeOverlap(overlap)}]`),
+      entry.oftenMuted > 0 && `[muted ${entry.oftenMuted} times]`,
       stale && `[possibly stale: ${stale}]`,
       standing.from && `[${describeStanding(standing)}]`,
     ];

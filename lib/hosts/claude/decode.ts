@@ -31,7 +31,7 @@ const FACTS: { [Type in EventType]: (payload: Payload) => EventFacts[Type] | und
   prompt: (payload) => ({ text: typedText(text(payload.prompt) ?? '') }),
   'tool-use': (payload) => {
     const name = text(payload.tool_name);
-    return name === undefined ? undefined : { uses: [useOfInput(name, payload.tool_input)] };
+    return name === undefined ? undefined : { uses: [useOfInput(name, payload.tool_input)], call: text(payload.tool_use_id) };
   },
   'tool-failure': (payload) => {
     const error = payload.is_interrupt === true ? undefined : text(payload.error);

@@ -19,7 +19,10 @@ export function useOfInput(name: string, input: unknown): ToolUse {
   const [kind, texts] = [kindOfTool(name), stringsIn(input)];
   const under = (key: RegExp): string[] => texts.filter(([field]) => key.test(field)).map(([, text]) => text);
   if (kind === 'shell') return useOfSubject(name, under(/^command$/)[0] ?? '');
-  if (kind === 'edit') return { kind, name, paths: under(/_path$/), content: under(WRITTEN_KEY).join('\n') };
+  if (kind === 'edit') {
+    const replaced = name === 'Write' ? { whole: true } : { before: under(/^old_string$/).join('\n') };
+    return { kind, name, paths: under(/_path$/), content: under(WRITTEN_KEY).join('\n'), ...replaced };
+  }
   const globs = under(name === 'Glob' ? /^pattern$/ : /^glob$/).map((glob) =>
     glob.startsWith('/') ? glob : [...under(/^path$/), glob].join('/'),
   );

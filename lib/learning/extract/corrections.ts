@@ -1,8 +1,9 @@
 import { oneLine } from '../../base/text.ts';
 import { DEFAULT_TARGET } from '../../curation/curator.ts';
 import { areRivals, isKnownProgram } from '../../curation/rivals.ts';
-import { readShell } from '../../guards/shell.ts';
-import { programName } from '../../guards/wrappers.ts';
+import { guardsFor } from '../../guards/compile/compile.ts';
+import { commandsOf, readShell } from '../../guards/shell/read-shell.ts';
+import { programName } from '../../guards/shell/wrappers.ts';
 import { type LessonContent, newLesson } from '../../lessons/lesson.ts';
 import type { Turn } from '../../sessions/session-file.ts';
 import { isShellTool } from '../../sessions/tool-use.ts';
@@ -28,36 +29,34 @@ export function extractCorrection(before: Turn | undefined, turn: Turn): LessonC
   const isOrder = /^(?:no\b|(?:please )?use \S+(?: instead| please)?[.!]?$)|\binstead\b/i.test(quote) && !quote.includes('?');
   const call = rejected ?? (isOrder ? calls.at(-1) : undefined);
   if (!call || quote.length > LONGEST_REASON || ONE_OFF.test(quote)) return [];
-  const { commands } = readShell(call.subject);
+  const commands = commandsOf(readShell(call.subject));
   const lesson = otherTool(commands, quote) ?? otherCommand(commands, quote);
   const reason = rejected ? 'the user rejected a call with this reason' : 'the user corrected a command';
   return lesson ? [newLesson({ ...lesson, target: DEFAULT_TARGET.rule, reason, source: { quote } })] : [];
 }
 
-type Correction = Pick<LessonContent, 'text' | 'commands' | 'action'>;
+type Correction = Pick<LessonContent, 'text' | 'guards'>;
 
 function otherTool(commands: string[][], words: string): Correction | undefined {
   const wanted = WANTED_TOOL.exec(words);
   const tool = (wanted?.[1] ?? wanted?.[2] ?? '').toLowerCase();
   const used = commands.map(([program = '']) => FAMILY_OF[programName(program)] ?? programName(program));
   const rival = used.find((program) => isKnownProgram(program) && areRivals(program, tool));
-  return rival && !used.includes(tool) ? { text: `Use ${tool}, not ${rival}.`, commands: [rival], action: 'deny' } : undefined;
+  return rival && !used.includes(tool)
+    ? { text: `Use ${tool}, not ${rival}.`, guards: guardsFor(`Use \`${tool}\`, not \`${rival}\`.`).guards }
+    : undefined;
 }
 
 /** Another program for the same purpose, such as the project's task for a bare `go test`. The bare one has its uses, so it only warns. */
 function otherCommand(commands: string[][], words: string): Correction | undefined {
   const match = WANTED_COMMAND.exec(words);
-  const typed = readShell(match?.[1] ?? match?.[2] ?? '').commands[0] ?? [];
+  const typed = commandsOf(readShell(match?.[1] ?? match?.[2] ?? ''))[0] ?? [];
   const wanted = normaliseCommand(typed);
   const purpose = wanted && purposeOf(wanted);
   // "Run tests" names a purpose, and no program.
   if (!purpose || !(match?.[1] || /[ /]/.test(wanted)) || commands.some(([program]) => program === typed[0])) return undefined;
   const used = commands.flatMap((command) => normaliseCommand(command) ?? []).find((command) => purposeOf(command) === purpose);
   if (!used) return undefined;
-  const isWrapped = wanted.endsWith(` ${used}`);
-  return {
-    text: `${purpose} with \`${wanted}\`, not ${isWrapped ? 'a bare ' : ''}\`${used}\`.`,
-    commands: isWrapped ? [] : [used],
-    action: 'warn',
-  };
+  const text = `${purpose} with \`${wanted}\`, not ${wanted.endsWith(` ${used}`) ? 'a bare ' : ''}\`${used}\`.`;
+  return { text, guards: guardsFor(`Prefer \`${wanted}\` over \`${used}\`.`).guards };
 }

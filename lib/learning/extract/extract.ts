@@ -48,7 +48,7 @@ function extractStated(turn: Turn, before: Turn | undefined): LessonContent[] {
   const [correction] = extractCorrection(before, turn);
   if (!correction) return rules;
   const meaning = meaningOf(correction.text);
-  const saysLess = ({ text, commands }: LessonContent): boolean =>
-    commands.length === 0 && [...meaningOf(text).for].every((term) => meaning.for.has(term));
+  const saysLess = ({ text, guards }: LessonContent): boolean =>
+    guards.length === 0 && [...meaningOf(text).for].every((term) => meaning.for.has(term));
   return rules.every(saysLess) ? [correction] : rules;
 }

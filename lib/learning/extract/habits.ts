@@ -1,5 +1,6 @@
 import { DEFAULT_TARGET } from '../../curation/curator.ts';
-import type { PastCall } from '../../guards/replay.ts';
+import type { PastCall } from '../../guards/history/replay.ts';
+import { commandsOf } from '../../guards/shell/read-shell.ts';
 import { type LessonContent, newLesson } from '../../lessons/lesson.ts';
 import { isShellTool } from '../../sessions/tool-use.ts';
 import { datedFrom } from '../evidence.ts';
@@ -60,7 +61,7 @@ export function findHabits(calls: PastCall[], least: number): LessonContent[] {
     const key = `${call.at} ${call.subject}`;
     if (!owners.has(key)) owners.set(key, call.session);
     if (owners.get(key) !== call.session) continue;
-    for (const command of new Set(outermost(call.read().shell.commands).flatMap((words) => normaliseCommand(words) ?? []))) {
+    for (const command of new Set(outermost(commandsOf(call.read().shell)).flatMap((words) => normaliseCommand(words) ?? []))) {
       const tally = tallies.get(command) ?? { runs: 0, failures: 0, last: call };
       tally[call.outcome === 'succeeded' ? 'runs' : 'failures']++;
       if (call.at > tally.last.at) tally.last = call;

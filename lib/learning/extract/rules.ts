@@ -1,7 +1,7 @@
 import { DEFAULT_TARGET } from '../../curation/curator.ts';
 import { isKnownTool } from '../../curation/rivals.ts';
+import { guardsFor } from '../../guards/compile/compile.ts';
 import { type Kind, type LessonContent, newLesson } from '../../lessons/lesson.ts';
-import { guardFor } from './bans.ts';
 import { ownSentences } from './own-words.ts';
 import { kindOfStatement } from './statements.ts';
 
@@ -51,7 +51,7 @@ export function extractRules(message: string): LessonContent[] {
         kind,
         target: DEFAULT_TARGET[kind],
         reason: kind === 'preference' ? 'the user stated a preference' : 'the user stated it as lasting',
-        ...guardFor(text),
+        ...guardsFor(text),
         source: { quote },
       });
     }

@@ -1,7 +1,7 @@
 import { clip, oneLine } from '../../base/text.ts';
 import { areRivals } from '../../curation/rivals.ts';
-import { readShell } from '../../guards/shell.ts';
-import { programName } from '../../guards/wrappers.ts';
+import { commandsOf, readShell } from '../../guards/shell/read-shell.ts';
+import { programName } from '../../guards/shell/wrappers.ts';
 import { type LessonContent, newLesson } from '../../lessons/lesson.ts';
 import type { Turn } from '../../sessions/session-file.ts';
 import { isEditTool, isShellTool } from '../../sessions/tool-use.ts';
@@ -40,7 +40,7 @@ export function extractFixes(turn: Turn): LessonContent[] {
 /** The very same command, after a variable, a change of folder or an activation. That is evidence whatever the error was. */
 function withSetUp(failed: ToolCall, worked: ToolCall): LessonContent | undefined {
   const setUp = worked.subject.endsWith(failed.subject) ? worked.subject.slice(0, -failed.subject.length) : '';
-  const command = SET_UP.test(setUp) && !DIAGNOSING.test(setUp) && normaliseCommand(commandsOf(failed.subject)[0] ?? []);
+  const command = SET_UP.test(setUp) && !DIAGNOSING.test(setUp) && normaliseCommand(commandsIn(failed.subject)[0] ?? []);
   if (!command) return undefined;
   return newLesson({
     text: `\`${command}\` fails here on its own. Run \`${setUp}${command}\` instead.`,
@@ -51,7 +51,7 @@ function withSetUp(failed: ToolCall, worked: ToolCall): LessonContent | undefine
 }
 
 function compare(failed: ToolCall, worked: ToolCall, cause: string): LessonContent | undefined {
-  const [before, after] = [commandsOf(failed.subject), commandsOf(worked.subject)];
+  const [before, after] = [commandsIn(failed.subject), commandsIn(worked.subject)];
   const changed = (list: string[][], other: string[][]): string[][] =>
     list.filter((words) => !other.some((same) => same.join(' ') === words.join(' ')));
   const [wrong] = changed(blamedFor(cause, failed.subject), after).filter(
@@ -80,10 +80,10 @@ function compare(failed: ToolCall, worked: ToolCall, cause: string): LessonConte
 
 /** Of the commands in one call, those that the error can have come from. In doubt, none. */
 function blamedFor(cause: string, subject: string): string[][] {
-  const commands = commandsOf(subject);
+  const commands = commandsIn(subject);
   const isNamed = (word: string): boolean => namesWord(cause, word);
-  const isRedirection = (word: string): boolean => !/^[\d-]$/.test(word) && !commands.some((words) => words.includes(word));
-  if (readShell(subject).operands.some(([word]) => isRedirection(word) && isNamed(word))) return [];
+  const targets = readShell(subject).steps.flatMap(({ redirects }) => redirects.map(({ target }) => target));
+  if (targets.some((word) => !/^[\d-]$/.test(word) && isNamed(word))) return [];
   if (commands.length === 1) return commands;
   const speaker = programName(/^([^\s:]+):/.exec(cause.replace(SHELL_PREFIX, ''))?.[1] ?? '');
   const clues: ((words: string[]) => boolean)[] = [
@@ -102,8 +102,8 @@ function namesWord(text: string, word: string): boolean {
   return word.trim() !== '' && spaced(text).includes(spaced(word));
 }
 
-function commandsOf(subject: string): string[][] {
-  return outermost(readShell(subject).commands).filter(([program]) => program !== 'cd');
+function commandsIn(subject: string): string[][] {
+  return outermost(commandsOf(readShell(subject))).filter(([program]) => program !== 'cd');
 }
 
 /** The same job, told apart only by its program, a wrapper, a subcommand or flags. */

@@ -1,7 +1,7 @@
 import { DEFAULT_TARGET } from '../../curation/curator.ts';
+import { guardsFor } from '../../guards/compile/compile.ts';
 import { type LessonContent, newLesson } from '../../lessons/lesson.ts';
 import { withoutFences } from '../../markdown/prose.ts';
-import { guardFor } from './bans.ts';
 import { asSentence } from './rules.ts';
 
 const TAG = /(?<![^\s(*_])#lesson(?![\w/-])[*_]{0,2}[:)]?[*_]{0,2}/i;
@@ -32,7 +32,7 @@ export function extractTagged(message: string): LessonContent[] {
       kind,
       target: DEFAULT_TARGET[kind],
       reason,
-      ...guardFor(quote),
+      ...guardsFor(quote),
       source: { quote },
     });
   });

@@ -63,7 +63,7 @@ export const StatsJson = z.object({
   since: known,
   sessions: z.object({ total: amount, teammates: amount, forksMerged: amount }),
   lessons: z.object({ learned: amount, active: amount, candidates: amount, rejected: amount }),
-  guards: z.object({ fired: amount, obeyed: amount, overridden: amount, unknown: amount }),
+  guards: z.object({ fired: amount, obeyed: amount, overridden: amount, evaded: amount, unknown: amount }),
   agents: z.array(
     z.object({ agent: text, sessions: amount, learned: amount, fired: amount, obeyed: amount, overridden: amount }),
   ),

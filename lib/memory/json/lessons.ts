@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { GUARD_LISTS, type GuardList } from '../../lessons/guard.ts';
 import { ACTIONS, KINDS, SCOPES, STATUSES } from '../../lessons/lesson.ts';
 import { SPANS } from '../../recall/mutes.ts';
 import { amount, flag, orNull, standing, text, texts } from './parts.ts';
@@ -6,6 +7,16 @@ import { amount, flag, orNull, standing, text, texts } from './parts.ts';
 const scope = z.enum(SCOPES);
 const about = { id: text, text, status: z.enum(STATUSES), scope };
 const some = z.optional(text);
+
+const guard = z.object({
+  ...(Object.fromEntries(GUARD_LISTS.map((key) => [key, z.optional(texts)])) as Record<
+    GuardList,
+    z.ZodMiniOptional<typeof texts>
+  >),
+  finish: z.optional(flag),
+  new: z.optional(flag),
+  action: z.optional(z.enum(ACTIONS)),
+});
 
 export const LessonJson = z.object({
   ...about,
@@ -21,6 +32,9 @@ export const LessonJson = z.object({
   cites: texts,
   supersedes: texts,
   action: z.enum(ACTIONS),
+  guards: z.array(guard),
+  examples: orNull(z.object({ stop: texts, pass: texts })),
+  enforces: orNull(text),
   source: z.looseObject({ session: some, message: some, by: some, author: some, quote: some }),
   reason: some,
   created: some,
@@ -48,7 +62,11 @@ export const MuteJson = z.array(
 );
 export const RatingJson = z.object({ id: text, ...score });
 export const ReviewJson = z.array(
-  z.extend(scored, { needs: z.optional(z.enum(['candidate', 'contradiction', 'stale'])), contradicts: texts }),
+  z.extend(scored, {
+    needs: z.optional(z.enum(['candidate', 'contradiction', 'duplicate', 'stale', 'narrowing'])),
+    contradicts: texts,
+    repeats: texts,
+  }),
 );
 
 const backtest = {
@@ -102,7 +120,19 @@ export const PublishJson = z.object({
 });
 
 export const CheckJson = z.array(
-  z.object({ id: text, text, action: z.enum(ACTIONS), scope, trigger: text, stale: orNull(text) }),
+  z.object({ id: text, text, action: z.enum(ACTIONS), scope, trigger: text, details: texts, stale: orNull(text) }),
+);
+export const ChangesJson = z.array(
+  z.object({
+    id: text,
+    text,
+    action: z.enum(ACTIONS),
+    level: z.enum(['error', 'warning', 'note']),
+    path: orNull(text),
+    line: orNull(amount),
+    commit: orNull(text),
+    details: texts,
+  }),
 );
 export const RecallJson = z.array(
   z.object({ ...about, target: orNull(text), score: amount, because: texts, stale: orNull(text) }),

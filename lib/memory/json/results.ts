@@ -20,7 +20,9 @@ export function decisionJson(decided: Decided): z.input<typeof DecisionJson> {
 }
 
 export function checkJson(matches: CheckedGuard[]): z.input<typeof CheckJson> {
-  return matches.filter(({ muted }) => !muted).map(({ lesson, trigger, stale }) => ({ ...lesson, trigger, stale }));
+  return matches
+    .filter(({ muted }) => !muted)
+    .map(({ lesson, action, trigger, details, stale }) => ({ ...lesson, action, trigger, details, stale }));
 }
 
 export function recallJson(hits: RecalledLine[]): z.input<typeof RecallJson> {

@@ -14,11 +14,14 @@ export interface CleanChanges {
 
 /** Checks and redacts what a front end asks to be different, and spells its names as a lesson holds them. */
 export function cleanChanges(memory: Memory, typed: Changes): CleanChanges {
+  const { project } = memory;
   const { text, reason, source } = typed;
   const lists = Object.fromEntries(LISTS.map((name) => [name, typed[name]?.map((item) => redact(item).trim()).filter(Boolean)]));
   const redacted: Changes = {
     ...typed,
     ...lists,
+    guards: typed.guards?.map((guard) => cleanLists(guard, project.workFolder)),
+    examples: typed.examples && cleanLists(typed.examples),
     text: text === undefined ? undefined : lessonText(text),
     reason: reason && redact(reason),
     source: source && { ...source, quote: source.quote && redact(source.quote) },
@@ -28,6 +31,14 @@ export function cleanChanges(memory: Memory, typed: Changes): CleanChanges {
   );
   const lostSecret = redacted.text?.includes(REDACTED) && !text?.includes(REDACTED);
   return { changes, warnings: lostSecret ? [`a secret in the text was replaced by ${REDACTED}`] : [] };
+}
+
+/** With `root`, a path in the project loses that part. */
+function cleanLists<T extends object>(fields: T, root?: string): T {
+  const clean = (item: string): string => redact(root && item.startsWith(`${root}/`) ? item.slice(root.length) : item).trim();
+  return Object.fromEntries(
+    Object.entries(fields).map(([key, value]) => [key, Array.isArray(value) ? value.map(clean) : value]),
+  ) as T;
 }
 
 function lessonText(typed: string): string {

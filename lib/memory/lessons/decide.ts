@@ -7,29 +7,33 @@ import type { Changes } from '../../curation/decide.ts';
 import { accept, discard, edit, remember, undo } from '../../curation/decide.ts';
 import type { Receipt } from '../../curation/undo.ts';
 import { gitAuthor } from '../../git/git.ts';
+import { guardsFor } from '../../guards/compile/compile.ts';
+import { findOverlaps, type Overlap } from '../../guards/overlaps.ts';
 import { applyScores } from '../../learning/apply-scores.ts';
-import type { Guard } from '../../learning/extract/bans.ts';
-import { guardFor } from '../../learning/extract/bans.ts';
 import type { Feedback } from '../../lessons/fired.ts';
 import { lessonsLock } from '../../lessons/folders.ts';
-import { isGuard } from '../../lessons/lesson.ts';
+import { isGuard, type LessonContent } from '../../lessons/lesson.ts';
 import type { Score } from '../../lessons/scores.ts';
 import { addRating, loadScores, NO_SCORE, roundScore } from '../../lessons/scores.ts';
 import { findStale } from '../../lessons/stale.ts';
-import { offSwitch } from '../../project/store.ts';
+import { loadLessons } from '../../lessons/store.ts';
+import { offSwitch, storePath } from '../../project/store.ts';
+import { mutesSinceDecision, settleMutes } from '../../recall/mutes.ts';
 import type { Memory } from '../open.ts';
 import { decisionNotice } from '../words/decision.ts';
 import { write } from '../write.ts';
 import { cleanChanges } from './clean-changes.ts';
+import { type GuardRequest, planGuards } from './plan-guards.ts';
 import { lookUpLesson } from './read.ts';
 
 /** What an actor asks of a lesson. An id may be the start of one. */
-export type Ask = { dryRun?: boolean; force?: boolean } & (
-  | { act: 'remember'; changes: Changes & { text: string } }
-  | { act: 'accept'; id: string; changes?: Changes; inline?: boolean }
-  | { act: 'edit'; id: string; changes: Changes }
-  | { act: 'discard'; id: string; changes?: undefined }
-);
+export type Ask = { dryRun?: boolean; force?: boolean } & GuardRequest &
+  (
+    | { act: 'remember'; changes: Changes & { text: string } }
+    | { act: 'accept'; id: string; changes?: Changes; inline?: boolean }
+    | { act: 'edit'; id: string; changes: Changes }
+    | { act: 'discard'; id: string; changes?: undefined }
+  );
 
 export interface Decided extends Decision {
   dryRun: boolean;
@@ -37,7 +41,9 @@ export interface Decided extends Decision {
   /** Why it may be stale. */
   stale?: string;
   /** The guard that its words ask for, where it has none. */
-  suggestedGuard?: Guard;
+  suggestedGuard?: LessonContent;
+  /** How its guards disagree with those of other lessons, or repeat them. */
+  overlaps: Overlap[];
   /** No session sees it, since `uninstall` has switched the hooks off. */
   switchedOff: boolean;
 }
@@ -45,7 +51,8 @@ export interface Decided extends Decision {
 /** The one way in which a front end changes a lesson. */
 export async function decide(memory: Memory, ask: Ask): Promise<Decided> {
   const { project } = memory;
-  const { changes, warnings } = cleanChanges(memory, ask.changes ?? {});
+  const planned = await planGuards(memory, ask, 'id' in ask ? ask.id : undefined, ask.changes ?? {});
+  const { changes, warnings } = cleanChanges(memory, planned.changes);
   const dryRun = ask.dryRun ?? false;
   const decision = await write(memory, {
     apply: () => apply(memory, ask, changes),
@@ -54,12 +61,22 @@ export async function decide(memory: Memory, ask: Ask): Promise<Decided> {
   });
 
   const { verb, lesson, inline } = decision;
+  if (!dryRun && mutesSinceDecision(project)(lesson.id) > 0)
+    await withLock(storePath(project, 'locks', 'mutes'), () => settleMutes(project, lesson.id));
   return {
     ...decision,
     dryRun,
-    warnings,
+    warnings: [...planned.warnings, ...warnings],
+    overlaps:
+      decision.backtest && isGuard(lesson)
+        ? findOverlaps(
+            [...loadLessons(project).filter(({ id }) => id !== lesson.id && !lesson.supersedes.includes(id)), lesson],
+            lesson.id,
+          )
+        : [],
     stale: dryRun ? undefined : new Map(Object.entries(await findStale(project, [lesson]))).get(lesson.id),
-    suggestedGuard: verb === 'Learn' && !inline && !isGuard(lesson) ? guardFor(lesson.text) : undefined,
+    suggestedGuard:
+      verb === 'Learn' && !inline && !isGuard(lesson) ? [{ ...lesson, ...guardsFor(lesson.text) }].find(isGuard) : undefined,
     switchedOff: stat(offSwitch(project)) !== undefined,
   };
 }

@@ -4,6 +4,7 @@ import { writeState } from '../../base/files.ts';
 import { withLock } from '../../base/lock.ts';
 import { clip, oneLine, shellWord, timestamp, unique } from '../../base/text.ts';
 import { DAY } from '../../base/units.ts';
+import { narrowingHint } from '../../guards/describe.ts';
 import { findLesson } from '../../lessons/find.ts';
 import { isGuard, type Lesson } from '../../lessons/lesson.ts';
 import type { Project } from '../../project/project.ts';
@@ -13,6 +14,8 @@ import {
   describeMute,
   isInForce,
   listMutes,
+  mutesSinceDecision,
+  OFTEN_MUTED,
   readMuteCounts,
   readMuteRecords,
   removeMutes,
@@ -31,6 +34,8 @@ export interface MuteChange extends Pick<Lesson, 'id' | 'text'> {
   usedUp: boolean;
   /** How often the lesson has been muted in this clone. */
   timesMuted: number;
+  /** Its guard keeps being muted, so it may be too wide. */
+  isOften?: boolean;
 }
 
 const LONGEST_MS = 366 * DAY;
@@ -46,15 +51,17 @@ export function muteLessons(memory: Memory, ids: string[], span: string | undefi
 
   const apply = (): MuteChange[] => {
     const [records, counts] = [readMuteRecords(project), readMuteCounts(project)];
-    const changes = planned.map(({ lesson: { id, text }, mute }): MuteChange => {
-      const own = records.filter(({ lesson }) => lesson === id);
+    const changes = planned.map(({ lesson, mute }): MuteChange => {
+      const { id, text } = lesson;
+      const own = records.filter((record) => record.lesson === id);
       // Some clients do not tell a command its session.
       const isThisCalls = ({ spent, session }: Mute): boolean => spent === true && session === (actor.session?.id ?? session);
       const usedUp = mute.span === 'once' && actor.by === 'agent' && own.some(isThisCalls);
       const changed = usedUp || !own.some((other) => JSON.stringify(other) === JSON.stringify(mute));
       counts.set(id, (counts.get(id) ?? 0) + Number(changed && !dryRun));
       if (changed && !dryRun) replace(project, mute, usedUp, isThisCalls);
-      return { id, text, changed, muted: mute, usedUp, timesMuted: counts.get(id) ?? 0 };
+      const isOften = changed && isGuard(lesson) && mutesSinceDecision(project)(id) + 1 >= OFTEN_MUTED;
+      return { id, text, changed, muted: mute, usedUp, timesMuted: counts.get(id) ?? 0, isOften };
     });
     if (!dryRun) writeState(storePath(project, 'mute-counts.json'), [...counts]);
     return changes;
@@ -79,12 +86,16 @@ export function unmuteLessons(memory: Memory, ids: string[], dryRun: boolean): P
 }
 
 /** Both in the command's output and in the notice that the user gets of an agent's. */
-export function describeMuteChange({ id, text, changed, muted, usedUp }: MuteChange, dryRun: boolean): string {
+export function describeMuteChange(
+  { id, text, changed, muted, usedUp, timesMuted, isOften }: MuteChange,
+  dryRun: boolean,
+): string {
   const lesson = `${clip(oneLine(text), 300)} (${id})`;
   if (!muted) return `${!changed ? 'Was not muted' : dryRun ? 'Would unmute' : 'Unmuted'}: ${lesson}`;
   const verb = !changed ? 'Already muted' : dryRun ? 'Would mute' : 'Muted';
-  if (usedUp) return `${verb} for this call alone: ${lesson}`;
-  return `${verb} ${describeMute(muted)}: ${lesson}${changed && !dryRun ? ` Undo: clawlike unmute ${shellWord(id)}` : ''}`;
+  const often = isOften && !dryRun ? ` That makes ${timesMuted} times. ${narrowingHint(id)}` : '';
+  if (usedUp) return `${verb} for this call alone: ${lesson}${often}`;
+  return `${verb} ${describeMute(muted)}: ${lesson}${often}${changed && !dryRun ? ` Undo: clawlike unmute ${shellWord(id)}` : ''}`;
 }
 
 function change(memory: Memory, apply: () => MuteChange[], dryRun: boolean): Promise<MuteChange[]> {

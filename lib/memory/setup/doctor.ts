@@ -1,9 +1,10 @@
 import { messageOf } from '../../base/errors.ts';
 import { clip, count } from '../../base/text.ts';
-import { loadPastCalls, type PastCalls, RECENT_SESSIONS } from '../../guards/backtest.ts';
+import { loadPastCalls, type PastCalls, RECENT_SESSIONS } from '../../guards/history/backtest.ts';
 import { DEFAULT_HOST } from '../../hosts/registry.ts';
 import { SETUPS } from '../../hosts/setups.ts';
 import { explainSettings } from '../../project/settings.ts';
+import { mutesSinceDecision } from '../../recall/mutes.ts';
 import { fieldFindings } from '../../upkeep/doctor/fields.ts';
 import { type Checked, fault } from '../../upkeep/doctor/finding.ts';
 import { checkGit } from '../../upkeep/doctor/git.ts';
@@ -77,7 +78,7 @@ export async function examine({ project, delivery }: Memory, options: ExamineOpt
         ...memory.lessons.flatMap((lesson) => fieldFindings(project, lesson, history)),
       ],
     })),
-    guards: ofMemory(({ active }, history) => checkGuards(active, history)),
+    guards: ofMemory(({ active }, history) => checkGuards(active, history, mutesSinceDecision(project))),
     agreement: ofMemory(({ active, context }) => checkAgreement(active, context.files, settings['lessons.duplicateThreshold'])),
     envelope: ofMemory((memory) => ({
       detail: `about ${count(memory.envelope.tokens, 'token')}`,

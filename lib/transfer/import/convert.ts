@@ -1,7 +1,7 @@
 import { clip, count, oneLine } from '../../base/text.ts';
 import { words } from '../../base/tokens.ts';
 import { DEFAULT_TARGET, MAX_PATTERNS } from '../../curation/curator.ts';
-import { guardFor } from '../../learning/extract/bans.ts';
+import { guardsFor } from '../../guards/compile/compile.ts';
 import { asSentence } from '../../learning/extract/rules.ts';
 import { type Kind, type LessonContent, newLesson } from '../../lessons/lesson.ts';
 import { onlyDescribes } from './descriptions.ts';
@@ -153,8 +153,8 @@ function toProposals(statement: Statement, source: Source, { label, loadedByHost
       kind,
       target: source.always && !loadedByHost ? DEFAULT_TARGET[kind] : undefined,
       paths: source.paths,
-      // Any trigger fires a lesson, so a command would carry a rule for some files over to all.
-      commands: source.paths.length > 0 ? [] : guardFor(text).commands,
+      // Any trigger fires a lesson, so a guard would carry a rule for some files over to all.
+      ...(source.paths.length === 0 && guardsFor(text)),
       reason: statement.why ? `${clip(statement.why, 180)} (from ${label})` : `imported from ${label}`,
       source: { by: 'import' },
       was: personal ? 'personal' : undefined,

@@ -2,13 +2,13 @@ import { realPath } from '../../base/files.ts';
 import { clip, shellWord } from '../../base/text.ts';
 import { editTextFile, readTextFile } from '../../base/text-file.ts';
 import { MEGABYTE } from '../../base/units.ts';
-import { backtest, type PastCalls } from '../../guards/backtest.ts';
+import { backtest, type PastCalls } from '../../guards/history/backtest.ts';
 import { isGuard, LESSON_FORMAT, type Lesson, LISTS, parseLesson } from '../../lessons/lesson.ts';
 import { displayPath } from '../../project/display-path.ts';
 import type { Project } from '../../project/project.ts';
 import { type Finding, type Fix, fault, found, warning } from './finding.ts';
 
-const FIELDS: string[] = [...LISTS, 'kind', 'status', 'target', 'action', 'reason', 'created'];
+const FIELDS: string[] = [...LISTS, 'guards', 'kind', 'status', 'target', 'action', 'reason', 'created'];
 
 /** What a lesson's front matter says to no effect. */
 export function fieldFindings(project: Project, lesson: Lesson, history: PastCalls): Finding[] {
@@ -17,6 +17,8 @@ export function fieldFindings(project: Project, lesson: Lesson, history: PastCal
     return [warning(`${path} has format ${lesson.format}, and is read only in part.`, 'Update clawlike.')];
   const unknown = Object.keys(lesson.unknown).map((name) => {
     if (name === 'source') return warning(`${path}: "source" is not a map.`, 'Write it as {session: …, quote: …}.');
+    if (name === 'examples' && lesson.guards.length > 0)
+      return fault(`${path}: its examples cannot be read.`, 'Write them as {stop: [LINE], pass: [LINE]}.');
     const meant = FIELDS.find((field) => isSlipOf(name.toLowerCase(), field));
     const problem = `${path}: "${clip(name, 40)}" is not a field, and has no effect.`;
     return meant
@@ -31,8 +33,8 @@ export function fieldFindings(project: Project, lesson: Lesson, history: PastCal
       !isGuard(lesson) &&
       !isMisspelt &&
       fault(
-        `${path}: "action: ${lesson.action}" stops nothing, since the lesson has no commands, paths, tools or content.`,
-        `Use "clawlike edit ${shellWord(lesson.id)} --command PATTERN", or remove the action.`,
+        `${path}: "action: ${lesson.action}" stops nothing, since the lesson has no guard.`,
+        `Use "clawlike edit ${shellWord(lesson.id)} --guard", or remove the action.`,
       ),
     lesson.created &&
       Number.isNaN(Date.parse(lesson.created)) &&

@@ -1,8 +1,8 @@
 import { groupBy } from '../../base/group.ts';
 import { compareText, timestamp, unique } from '../../base/text.ts';
-import type { PastCall } from '../../guards/replay.ts';
+import type { PastCall } from '../../guards/history/replay.ts';
 import type { Fired } from '../../lessons/fired.ts';
-import { ACTIONS, type Lesson, learnedAt, lessonLine } from '../../lessons/lesson.ts';
+import { type Lesson, learnedAt, lessonLine } from '../../lessons/lesson.ts';
 import type { CallRecord } from '../../model/usage.ts';
 import { isAmong, taughtIn } from '../../sessions/agent.ts';
 import type { Conversation } from './conversations.ts';
@@ -33,7 +33,7 @@ export interface Stats {
   sessions: { total: number; teammates: number; forksMerged: number };
   lessons: { learned: number; active: number; candidates: number; rejected: number };
   /** `fired` counts calls. The outcomes count a guard once in each session. */
-  guards: { fired: number; obeyed: number; overridden: number; unknown: number };
+  guards: { fired: number; obeyed: number; overridden: number; evaded: number; unknown: number };
   /** The busiest first. `learned` counts the lessons that were taught in each. */
   agents: { agent: string; sessions: number; learned: number; fired: number; obeyed: number; overridden: number }[];
   recall: { prompts: number; errors: number };
@@ -61,7 +61,7 @@ const MOST_WEEKS = 520;
 const sum = <T>(items: T[], amount: (item: T) => number | undefined): number =>
   items.reduce((total, item) => total + (amount(item) ?? 0), 0);
 const timesOf = (fired: Fired[]): number => sum(fired, ({ times }) => times);
-const isGuarding = ({ how }: Fired): boolean => ACTIONS.some((action) => action === how);
+const isGuarding = ({ how }: Fired): boolean => how !== 'recall' && how !== 'error';
 
 /** `since` is 0 for all time, which also takes in what has no date. */
 export function computeStats(records: Records, since: number, now: number): Stats {
@@ -113,12 +113,12 @@ export function computeStats(records: Records, since: number, now: number): Stat
 }
 
 function guardFigures(conversations: Conversation[]): Stats['guards'] {
-  const figures = { fired: 0, obeyed: 0, overridden: 0, unknown: 0 };
+  const figures = { fired: 0, obeyed: 0, overridden: 0, evaded: 0, unknown: 0 };
   for (const { fired } of conversations) {
     for (const entries of groupBy(fired.filter(isGuarding), ({ lesson }) => lesson).values()) {
       const outcomes = entries.map(({ outcome }) => outcome);
       figures.fired += timesOf(entries);
-      figures[outcomes.includes('overridden') ? 'overridden' : outcomes.includes('obeyed') ? 'obeyed' : 'unknown']++;
+      figures[(['evaded', 'overridden', 'obeyed'] as const).find((outcome) => outcomes.includes(outcome)) ?? 'unknown']++;
     }
   }
   return figures;

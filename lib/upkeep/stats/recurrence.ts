@@ -1,5 +1,6 @@
-import type { PastCall } from '../../guards/replay.ts';
-import { replayer } from '../../guards/replay-many.ts';
+import { needsWrittenText } from '../../guards/history/backtest.ts';
+import type { PastCall } from '../../guards/history/replay.ts';
+import { replayer } from '../../guards/history/replay-many.ts';
 import { isGuard, type Lesson, learnedAt, lessonLine } from '../../lessons/lesson.ts';
 import type { Conversation } from './conversations.ts';
 
@@ -27,7 +28,7 @@ export const hasTriggers = (lesson: Lesson): boolean => isGuard(lesson) || lesso
 
 /** Session files do not keep written text, and without a date there is no "before". */
 export function canReplay(lesson: Lesson): boolean {
-  return hasTriggers(lesson) && lesson.content.length === 0 && !Number.isNaN(Date.parse(lesson.created ?? ''));
+  return hasTriggers(lesson) && !needsWrittenText(lesson) && !Number.isNaN(Date.parse(lesson.created ?? ''));
 }
 
 /** How often each lesson's mistake was made. A call's `session` is the origin of its conversation. */

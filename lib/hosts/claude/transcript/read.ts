@@ -172,7 +172,9 @@ function readAssistant(entry: Entry, state: ReaderState, clean: Clean): Transcri
     const [id, tool] = [stringOf(block.id), stringOf(block.name)];
     const subject = subjectOf(block.input);
     if (state.openCalls.push([id, tool, runsSubagent(tool) ? clean(subject) : '']) > MAX_OPEN_CALLS) state.openCalls.shift();
-    return [{ type: 'call', at: state.at, id, tool, subject }];
+    const background = tool === 'Monitor' || (isRecord(block.input) && block.input.run_in_background === true);
+    const details = { ...(typeof entry.cwd === 'string' && { cwd: entry.cwd }), ...(background && { background }) };
+    return [{ type: 'call', at: state.at, id, tool, subject, ...details }];
   });
 }
 

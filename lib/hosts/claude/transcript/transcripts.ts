@@ -1,3 +1,4 @@
+import { listFolder } from '../../../base/files.ts';
 import type { TranscriptReader, Transcripts } from '../../../recording/transcripts.ts';
 import { latestOffset, printTranscript, revisionOfFile } from '../../common/transcript-file.ts';
 import { describeTranscript, listTranscripts } from './files.ts';
@@ -25,6 +26,10 @@ export const transcripts: Transcripts = {
   readLatest({ transcript = '' }, position) {
     const offset = position ?? latestOffset(transcript);
     return readerOf(transcript, startReading(offset), false);
+  },
+  subagents({ transcript = '', ...session }) {
+    const folder = `${transcript.replace(/\.jsonl$/, '')}/subagents`;
+    return listFolder(folder, '.jsonl').map((name) => ({ ...session, transcript: `${folder}/${name}` }));
   },
   contextUse: ({ transcript = '' }) => contextUse(transcript),
 };

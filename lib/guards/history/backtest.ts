@@ -1,9 +1,9 @@
-import { stat } from '../base/files.ts';
-import { compareText, unique } from '../base/text.ts';
-import { isGuard, type LessonContent } from '../lessons/lesson.ts';
-import type { Project } from '../project/project.ts';
-import { listSessionFiles, readSessions } from '../sessions/store.ts';
-import { SHELL_TOOL, useOfSubject } from '../sessions/tool-use.ts';
+import { stat } from '../../base/files.ts';
+import { compareText, unique } from '../../base/text.ts';
+import { isGuard, type LessonContent } from '../../lessons/lesson.ts';
+import type { Project } from '../../project/project.ts';
+import { listSessionFiles, readSessions } from '../../sessions/store.ts';
+import { SHELL_TOOL, useOfSubject } from '../../sessions/tool-use.ts';
 import { type CallOutcome, firesOn, knowsErrorOf, lazyCall, type PastCall, pastCalls } from './replay.ts';
 
 export interface Backtest {
@@ -52,6 +52,15 @@ const EVERYDAY = {
   Read: ['README.md', 'src/main.ts', 'lib/util.py', 'cmd/main.go', 'docs/guide.txt', 'config.yaml'],
 };
 
+export const needsWrittenText = ({ content, guards }: LessonContent): boolean =>
+  content.length > 0 || guards.some((guard) => guard.write && (guard.adds || guard.new !== undefined));
+
+/** A guard that one run or one reading lifts does not stand in the way of work, however often it would have fired. */
+const withoutLifted = (lesson: LessonContent): LessonContent => ({
+  ...lesson,
+  guards: lesson.guards.filter((guard) => !(guard.finish || guard.needs || guard.unread)),
+});
+
 export function loadPastCalls(project: Project, maxSessions: number): PastCalls {
   const files = listSessionFiles(project).map((file) => ({ ...file, changed: stat(file.path)?.mtimeMs ?? 0 }));
   const history: PastCalls = { sessions: 0, calls: [] };
@@ -68,7 +77,9 @@ export function backtest(lesson: LessonContent, { sessions, calls }: PastCalls):
   const hits = unique([...caught, ...calls.filter((call) => knowsErrorOf(lesson, call))]);
   const tools = new Set(caught.map(({ tool }) => tool));
   const ordinary = calls.filter(({ tool, outcome }) => tools.has(tool) && outcome === 'succeeded').length;
-  const share = ordinary === 0 ? 0 : caught.filter(({ outcome }) => outcome === 'succeeded').length / ordinary;
+  const succeeded = caught.filter(({ outcome }) => outcome === 'succeeded');
+  const share = ordinary === 0 ? 0 : succeeded.length / ordinary;
+  const hindered = succeeded.filter((call) => firesOn(withoutLifted(lesson), call)).length;
   const distinct = new Map(hits.toSorted((a, b) => compareText(a.at, b.at)).map((call) => [call.subject + call.outcome, call]));
   return {
     sessions,
@@ -79,8 +90,9 @@ export function backtest(lesson: LessonContent, { sessions, calls }: PastCalls):
     share,
     // A guard on one MCP tool catches all of that tool's calls, and is narrow all the same.
     tooBroad:
-      (ordinary >= FEWEST_CALLS && share > BROAD_SHARE && share * ordinary > 0.1 * calls.length) || catchesEverydayWork(lesson),
-    partial: lesson.content.length > 0,
+      (ordinary >= FEWEST_CALLS && hindered > BROAD_SHARE * ordinary && hindered > 0.1 * calls.length) ||
+      catchesEverydayWork(lesson),
+    partial: needsWrittenText(lesson),
     examples: [...distinct.values()]
       .slice(-EXAMPLES)
       .map(({ session, at, tool, subject, outcome }) => ({ session, at, tool, subject, outcome })),
@@ -89,7 +101,9 @@ export function backtest(lesson: LessonContent, { sessions, calls }: PastCalls):
 
 export function catchesEverydayWork(lesson: LessonContent): boolean {
   return Object.entries(EVERYDAY).some(([tool, subjects]) => {
-    const caught = subjects.filter((subject) => firesOn(lesson, { read: lazyCall(useOfSubject(tool, subject), '/project') }));
+    const caught = subjects.filter((subject) =>
+      firesOn(withoutLifted(lesson), { read: lazyCall(useOfSubject(tool, subject), '/project') }),
+    );
     // No work gets done without git, and nothing narrower than all of it catches both of these.
     const isAllOfGit = caught.includes('git status') && caught.includes('git diff');
     return isGuard(lesson) && (isAllOfGit || caught.length > subjects.length / 2);

@@ -1,7 +1,7 @@
-import { addTo, groupBy } from '../base/group.ts';
-import { unique } from '../base/text.ts';
-import { isGuard, type LessonContent } from '../lessons/lesson.ts';
-import { requiredPieces } from './literals.ts';
+import { addTo, groupBy } from '../../base/group.ts';
+import { unique } from '../../base/text.ts';
+import type { LessonContent } from '../../lessons/lesson.ts';
+import { allWays } from '../literals.ts';
 import { firesOn, knowsErrorOf, type PastCall } from './replay.ts';
 
 /** Returns a function that gives the calls on which a lesson fires. It tries only those that hold the lesson's literals. */
@@ -13,6 +13,7 @@ export function replayer(calls: PastCall[]): (lesson: LessonContent) => PastCall
       ({ tool, error }) => `${tool} ${error}`,
     ).values(),
   ];
+  const order = new Map(calls.map((call, index) => [call, index]));
   const holders = new Map<string, PastCall[][]>();
   for (const group of same) {
     const text = `${group[0]?.tool} ${group[0]?.subject}`.replace(/["'\\]/g, '').toLowerCase();
@@ -29,8 +30,16 @@ export function replayer(calls: PastCall[]): (lesson: LessonContent) => PastCall
     pieces.map(holding).reduce((best, groups) => (groups.length < best.length ? groups : best), same);
 
   return (lesson) => {
-    const ways = isGuard(lesson) ? [...requiredPieces(lesson, 'bash'), ...requiredPieces(lesson, 'other')] : [];
-    const caught = unique(ways.flatMap(fewest)).filter(([call]) => call && firesOn(lesson, call));
+    const likely = unique(allWays(lesson).flatMap(fewest));
+    // An entry's conditions may hold for one of two calls that are alike.
+    const groups =
+      lesson.guards.length > 0
+        ? likely
+            .flat()
+            .sort((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0))
+            .map((call) => [call])
+        : likely;
+    const caught = groups.filter(([call]) => call && firesOn(lesson, call));
     const failed = lesson.errors.length > 0 ? failures.filter(([call]) => call && knowsErrorOf(lesson, call)) : [];
     return unique([...caught, ...failed].flat());
   };

@@ -1,5 +1,7 @@
-import { matchesWildcard } from '../lessons/patterns.ts';
+import { matchesWildcard } from '../../lessons/patterns.ts';
 import { programName } from './wrappers.ts';
+
+// The patterns of a lesson's `commands`, which know no program's subcommands or spellings.
 
 const SHORT_FLAGS = /^-[A-Za-z]{1,3}$/;
 

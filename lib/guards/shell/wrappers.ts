@@ -1,3 +1,5 @@
+import { NO_RUNNERS } from './programs.ts';
+
 /** What a program goes on to run: other commands as words, or shell source. */
 export interface Wrapped {
   commands: string[][];
@@ -40,10 +42,16 @@ const WRAPPERS: Record<string, string> = {
   'pnpm dlx': '--package',
   'yarn exec': '',
   'yarn dlx': '-p --package',
+  'yarn run': '',
   'bun x': '-p --package',
+  'bun run': '--cwd --filter',
   'uv run': '-p --with --python --project --directory --extra --group --package',
   'poetry run': '',
   'pipenv run': '',
+  'pdm run': '',
+  'hatch run': '',
+  'pixi run': '-e --environment',
+  'conda run': '-n -p --name --prefix',
   'pipx run': '--spec',
   'bundle exec': '',
 };
@@ -71,7 +79,7 @@ export function programName(word: string): string {
 export function unwrap([first = '', ...args]: string[], input: string | undefined): Wrapped {
   const program = programName(first);
   const nothing: Wrapped = { commands: [], scripts: [] };
-  if (SHELLS.has(program)) return { ...nothing, scripts: shellScripts(args, input) };
+  if (SHELLS.has(program)) return runByShell(args, input);
   if (program === 'eval') return { ...nothing, scripts: [args.join(' ')] };
   if (program === 'find') return { ...nothing, commands: findActions(args) };
   if (/^python[\d.]*$/.test(program)) return args[0] === '-m' ? { ...nothing, commands: [args.slice(1)] } : nothing;
@@ -83,7 +91,12 @@ export function unwrap([first = '', ...args]: string[], input: string | undefine
     verb !== -1 && (verb === 0 || args[0]?.startsWith('-'))
       ? [`${program} ${args[verb]}`, args.slice(verb + 1)]
       : [program, args];
-  const command = Object.hasOwn(WRAPPERS, name) ? afterOptions(rest, (WRAPPERS[name] ?? '').split(' ')) : [];
+  if (!Object.hasOwn(WRAPPERS, name)) {
+    // As in `doppler run -- prisma migrate reset`.
+    const command = NO_RUNNERS.includes(program) || !args.includes('--') ? [] : args.slice(args.indexOf('--') + 1);
+    return { ...nothing, commands: command[0]?.startsWith('-') ? [] : [afterOptions(command, [])] };
+  }
+  const command = afterOptions(rest, (WRAPPERS[name] ?? '').split(' '));
   if (Object.hasOwn(OWN_VERBS, name) && OWN_VERBS[name]?.test(command[0] ?? '')) return nothing;
   const options = rest.slice(0, rest.length - command.length);
   const scriptOption = Object.hasOwn(SCRIPT_OPTIONS, name) ? SCRIPT_OPTIONS[name] : undefined;
@@ -104,11 +117,12 @@ function afterOptions(args: string[], withValue: string[]): string[] {
   return args.slice(index);
 }
 
-function shellScripts(args: string[], input: string | undefined): string[] {
+function runByShell(args: string[], input: string | undefined): Wrapped {
   const operands = afterOptions(args, ['-o', '-O', '-euxo', '--rcfile']);
   const options = args.slice(0, args.length - operands.length);
-  if (options.some((word) => /^-[a-z]*c[a-z]*$/.test(word))) return operands.slice(0, 1);
-  return input !== undefined && (operands.length === 0 || options.includes('-s')) ? [input] : [];
+  if (options.some((word) => /^-[a-z]*c[a-z]*$/.test(word))) return { commands: [], scripts: operands.slice(0, 1) };
+  if (operands.length > 0 && !options.includes('-s')) return { commands: options.includes('-n') ? [] : [operands], scripts: [] };
+  return { commands: [], scripts: input === undefined ? [] : [input] };
 }
 
 function findActions(args: string[]): string[][] {
