@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { assertHolds } from './support/assertions.ts';
-import { memory, PACKAGE, repository } from './support/sandbox.ts';
+import { contextOf, memory, PACKAGE, repository } from './support/sandbox.ts';
 
 const read = (name) => JSON.parse(readFileSync(join(PACKAGE, name), 'utf8'));
 
@@ -36,4 +36,17 @@ test('on Windows, init says that it needs WSL and creates nothing, and doctor sa
     Object.defineProperty(process, 'platform', platform);
   }
   assert.equal(existsSync(join(empty.repo, '.clawlike')), false);
+});
+
+test("under an older client's -p, which only its entry point tells, no turn is continued", async (t) => {
+  for (const [entry, raised] of [
+    ['sdk-cli', false],
+    ['sdk-ts', false],
+    ['cli', true],
+  ]) {
+    const box = await memory(t);
+    box.env.CLAUDE_CODE_ENTRYPOINT = entry;
+    const chat = box.transcript().user('we use pnpm here, never npm').assistant('Understood.');
+    assert.equal(contextOf(await box.hook('Stop', chat)).includes('clawlike accept'), raised, entry);
+  }
 });

@@ -1,7 +1,8 @@
 import { mkdirSync, readdirSync, renameSync, rmdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { codeOf, failure } from './errors.ts';
-import { readOwn, remove, stat } from './files.ts';
+import { remove, stat } from './files.ts';
+import { isRunning, processSpace } from './processes.ts';
 import { fingerprint } from './text.ts';
 import { sleep } from './wait.ts';
 
@@ -62,17 +63,6 @@ export function isLocked(path: string): boolean {
   return owners(path).some((owner) => isAlive(path, owner));
 }
 
-export function isRunning(pid: number): boolean {
-  if (!Number.isInteger(pid) || pid <= 0) return false;
-  try {
-    process.kill(pid, 0);
-  } catch (error) {
-    if (codeOf(error) !== 'EPERM') return false;
-  }
-  // A container without an init process never reaps a killed worker.
-  return !/\) Z /.test(readOwn(`/proc/${pid}/stat`) ?? '');
-}
-
 function owners(path: string): string[] {
   try {
     return readdirSync(path);
@@ -96,8 +86,9 @@ function steadyNow(): number {
   return Number(process.hrtime.bigint() / 1_000_000n);
 }
 
+/** A sandbox has the machine's name and other process ids, so there an owner can be judged only by its heartbeat. */
 function machine(): string {
-  return fingerprint(require('node:os').hostname());
+  return fingerprint(require('node:os').hostname() + processSpace());
 }
 
 function touch(path: string): void {

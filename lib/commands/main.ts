@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { codeOf, errorCodeOf, messageOf } from '../base/errors.ts';
+import { codeOf, errorCodeOf, explainError, messageOf } from '../base/errors.ts';
 import { packageVersion } from '../base/package.ts';
 import type { Exit } from './context.ts';
 import { warn } from './print.ts';
@@ -76,7 +76,8 @@ export async function runCommandLine(args: string[]): Promise<number> {
     // Commander has printed its help or its complaint already.
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
     const { sandboxAdvice } = await import('../memory/open.ts');
-    warn([messageOf(error), sandboxAdvice(error)].filter(Boolean).join('\n'));
+    const advice = sandboxAdvice(error);
+    warn(advice ? `${messageOf(error)}\n${advice}` : explainError(error));
     return errorCodeOf(error) === 'usage' ? 2 : 1;
   }
 }

@@ -1,6 +1,6 @@
-import { join } from 'node:path';
-import { readOwn, signature, stat } from '../base/files.ts';
+import { signature, stat } from '../base/files.ts';
 import { clip, clipMiddle, count, oneLine, unique } from '../base/text.ts';
+import { branchOut } from '../git/ref-files.ts';
 import { readCache, writeCache } from '../project/cache.ts';
 import type { Project } from '../project/project.ts';
 import { redact } from '../redact/redact.ts';
@@ -33,7 +33,7 @@ const foldersStamp = (project: Project): string => sessionFolders(project).map(s
 const changedCode = ({ files, commits }: SessionEntry): boolean => files.length + commits.length > 0;
 
 export function currentBranch({ repository }: Project): string | undefined {
-  return repository && /^ref: refs\/heads\/(.+)/.exec(readOwn(join(repository.gitDir, 'HEAD')) ?? '')?.[1];
+  return repository && branchOut(repository);
 }
 
 /** Picks the sessions that a recap may want out of all of them, which a hook has no time to do. */
@@ -42,7 +42,8 @@ export function cacheRecap(project: Project): void {
   if (readCache<Cached>(project, 'recap')?.folders === folders) return;
   const summarised = loadCatalog(project).filter(({ summary }) => summary !== '');
   const [people, scripts] = [summarised.filter(({ scripted }) => !scripted), summarised.filter(({ scripted }) => scripted)];
-  const ofBranch = people.filter(({ branch }) => branch === currentBranch(project)).slice(0, KEPT_OF_BRANCH);
+  const current = currentBranch(project);
+  const ofBranch = people.filter(({ branch }) => branch === current).slice(0, KEPT_OF_BRANCH);
   const ofScripts = scripts.filter((entry) => people.length === 0 || changedCode(entry)).slice(0, KEPT_OF_SCRIPTS);
   const entries = unique([...people.slice(0, KEPT), ...ofBranch, ...ofScripts]).map((entry): [string, RecapEntry] => [
     signature(entry.path),

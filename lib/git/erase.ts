@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { listFolder, remove, stat } from '../base/files.ts';
 import type { Repository } from '../base/repository.ts';
 import { MEGABYTE } from '../base/units.ts';
-import { git } from './git.ts';
+import { git, tryGit } from './git.ts';
 import { resolveObjects } from './objects.ts';
 import { writePack } from './pack.ts';
+import { usesReftable } from './ref-files.ts';
 import { commitHeader, importCommits, sidePath, withRefsLock } from './side-ref.ts';
 
 /** A larger pack is the user's to rewrite, at a time of their choosing. */
@@ -56,7 +57,8 @@ export function rewriteHistory(
     });
     await importCommits(repository, ref, commits.length > 0 ? commits : [commitHeader(ref, 'Start [skip ci]')], ['--force']);
     // With core.logAllRefUpdates=always, this would hold on to the old history.
-    remove(join(repository.commonDir, 'logs', ref));
+    if (usesReftable(repository)) await tryGit(repository.top, ['reflog', 'expire', '--expire=all', ref]);
+    else remove(join(repository.commonDir, 'logs', ref));
   });
 }
 
@@ -82,8 +84,7 @@ export function eraseBlobs(repository: Repository, blobs: string[]): Promise<str
     for (const [id] of reachable.matchAll(/\w+/g)) doomed.delete(id);
 
     for (const blob of doomed) remove(join(commonDir, 'objects', blob.slice(0, 2), blob.slice(2)));
-    // A multi-pack index names the packs, which then have to stay.
-    if (doomed.size > 0 && !stat(join(commonDir, 'objects/pack/multi-pack-index'))) await repackWithout(repository, doomed);
+    if (doomed.size > 0) await repackWithout(repository, doomed);
     return (await resolveObjects(top, blobs)).filter((blob) => blob !== undefined);
   });
 }
@@ -91,6 +92,7 @@ export function eraseBlobs(repository: Repository, blobs: string[]): Promise<str
 /** After a `git gc` the blobs lie among the user's objects. Each of those goes into the new pack, referred to or not. */
 async function repackWithout(repository: Repository, doomed: Set<string>): Promise<void> {
   const folder = join(repository.commonDir, 'objects/pack');
+  let wasIndexed = false;
   for (const name of listFolder(folder, '.idx').map((file) => file.slice(0, -'.idx'.length))) {
     const part = (extension: string): string => join(folder, `${name}.${extension}`);
     const size = stat(part('pack'))?.size;
@@ -100,6 +102,12 @@ async function repackWithout(repository: Repository, doomed: Set<string>): Promi
     const kept = objects.filter((id) => !doomed.has(id));
     if (kept.length === objects.length) continue;
     if (kept.length > 0) await writePack(repository, [], `${kept.join('\n')}\n`);
+    // A multi-pack index names the packs, so it goes first. Git works without one.
+    for (const index of listFolder(folder).filter((file) => /^multi-pack-index(?!.*\.lock$)/.test(file))) {
+      remove(join(folder, index));
+      wasIndexed = true;
+    }
     for (const extension of ['idx', 'pack', 'rev', 'bitmap', 'mtimes']) remove(part(extension));
   }
+  if (wasIndexed) await tryGit(repository.top, ['multi-pack-index', 'write']);
 }

@@ -30,6 +30,8 @@ const MAX_PEEK_BYTES = 256 * MEGABYTE;
 export const SAFE_CONFIG = [
   'core.hooksPath=/dev/null',
   'core.fsmonitor=false',
+  // A pull can bring a folder that looks like a bare repository, with a configuration of its own.
+  'safe.bareRepository=explicit',
   'core.quotePath=false',
   'gc.auto=0',
   'maintenance.auto=false',
@@ -42,6 +44,10 @@ export const SAFE_CONFIG = [
 
 /** Variables that say where git's configuration is. Others, like `GIT_INDEX_FILE`, would redirect a command. */
 const INHERITED = /^(?!GIT_)|^GIT_(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH)$/;
+
+/** Commands that write neither a ref nor the index. */
+const FIRES_NO_HOOK =
+  /^(?:cat-file|check-ignore|commit-tree|config|diff-tree|for-each-ref|hash-object|log|ls-files|ls-tree|merge-base|pack-objects|prune-packed|remote|rev-list|rev-parse|show-index|status|symbolic-ref|var)$/;
 
 /** Returns its output, or throws its own words. */
 export async function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
@@ -58,15 +64,19 @@ export async function askGit(cwd: string, args: string[]): Promise<string | unde
 
 export async function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
   const { simpleGit }: typeof SimpleGit = require('simple-git');
-  // simple-git sleeps for 50 ms after a command that prints nothing. With tracing on, none is silent.
-  const env = environment({ GIT_TRACE: '2', GIT_TRACE_BARE: '1', ...options.env });
   const config = [...SAFE_CONFIG, ...trustedFolders(), ...(options.config ?? [])];
   let result: GitResult | undefined;
   try {
+    // simple-git sleeps for 50 ms after a command that prints nothing. With tracing on, none is silent.
+    const traced = environment({ GIT_TRACE: '2', GIT_TRACE_BARE: '1', ...options.env });
+    const env = FIRES_NO_HOOK.test(args[0] ?? '') ? traced : withoutConfiguredHooks(cwd, traced);
     await simpleGit({
       baseDir: cwd,
       config,
-      allowConfig: config.map((setting) => setting.slice(0, setting.indexOf('='))),
+      allowConfig: [
+        ...config.map((setting) => setting.slice(0, setting.indexOf('='))),
+        ...Object.entries(env).flatMap(([name, key = '']) => (name.startsWith('GIT_CONFIG_KEY_') ? key : [])),
+      ],
       allowEnvironment: Object.keys(env),
       timeout: { block: DEADLINE_MS },
       // The default gives up on output 50 ms after the exit, which cuts it short on a busy machine.
@@ -107,6 +117,25 @@ export function peekGit(
   const { status, stdout, stderr, error } = spawnSync('git', [...config, ...args], options);
   if (status === null) throw failure(`git ${args[0]}: ${error ? messageOf(error) : 'it was killed'}`, 'git');
   return { code: status, stdout, stderr: stderr.toString('utf8') };
+}
+
+/**
+ * Since 2.54 git also runs the hooks that its configuration names, whatever `core.hooksPath` says. Each has to be switched
+ * off by its name, which may hold a `=` and so cannot be given with `-c`.
+ */
+export function withoutConfiguredHooks(cwd: string, env: NodeJS.Dict<string>): NodeJS.Dict<string> {
+  const { spawnSync }: typeof import('node:child_process') = require('node:child_process');
+  const trusted = trustedFolders().flatMap((setting) => ['-c', setting]);
+  const args = [...trusted, 'config', '-z', '--name-only', '--get-regexp', '^hook\\..*\\.event$'];
+  const keys =
+    spawnSync('git', args, { cwd, env, encoding: 'utf8', timeout: DEADLINE_MS }).stdout?.split('\0').slice(0, -1) ?? [];
+  if (keys.length === 0) return env;
+  const first = Number(env.GIT_CONFIG_COUNT) || 0;
+  const settings = keys.flatMap((key, index) => [
+    [`GIT_CONFIG_KEY_${first + index}`, key.replace(/event$/, 'enabled')],
+    [`GIT_CONFIG_VALUE_${first + index}`, 'false'],
+  ]);
+  return { ...env, ...Object.fromEntries(settings), GIT_CONFIG_COUNT: String(first + keys.length) };
 }
 
 function environment(own: NodeJS.Dict<string>): NodeJS.Dict<string> {

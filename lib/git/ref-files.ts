@@ -1,4 +1,4 @@
-import { listFolder, readOwn } from '../base/files.ts';
+import { listFolder, readOwn, stat } from '../base/files.ts';
 import type { Repository } from '../base/repository.ts';
 
 /** Tried in this order where no remote names its default branch. */
@@ -16,7 +16,9 @@ export function refFiles({ gitDir, commonDir }: Repository): string[] {
   const defaults = remotes.flatMap((remote) =>
     targetOf(`${commonDir}/${remote}/HEAD`).flatMap((ref) => [ref, ref.replace(remote, 'refs/heads')]),
   );
-  const worktrees = listFolder(`${commonDir}/worktrees`).map((name) => `worktrees/${name}/logs/HEAD`);
+  const worktrees = listFolder(`${commonDir}/worktrees`).map(
+    (name) => `worktrees/${name}/${usesReftable({ commonDir }) ? 'reftable' : 'logs/HEAD'}`,
+  );
   // Git replaces a ref's file by renaming, which also dates the folder.
   const shared = [
     ...['packed-refs', 'reftable', 'logs/HEAD', 'worktrees', 'refs/heads', 'refs/remotes', 'refs/clawlike/lessons'],
@@ -27,4 +29,16 @@ export function refFiles({ gitDir, commonDir }: Repository): string[] {
   ];
   const own = ['HEAD', 'reftable', 'info/sparse-checkout'].map((name) => `${gitDir}/${name}`);
   return [...new Set([...own, ...shared.map((name) => `${commonDir}/${name}`)])];
+}
+
+/** Then git keeps its refs and reflogs in tables, and the file HEAD names no branch. */
+export const usesReftable = ({ commonDir }: Pick<Repository, 'commonDir'>): boolean =>
+  stat(`${commonDir}/reftable`) !== undefined;
+
+/** The name of the branch that is out. It takes a process only in a reftable repository. */
+export function branchOut({ top, gitDir }: Repository): string | undefined {
+  const named = /^ref: refs\/heads\/(.+)/.exec(readOwn(`${gitDir}/HEAD`) ?? '')?.[1];
+  if (named !== '.invalid') return named;
+  const { peekGit }: typeof import('./git.ts') = require('./git.ts');
+  return /^refs\/heads\/(.+)/.exec(peekGit(top, ['symbolic-ref', '--quiet', 'HEAD']).stdout.toString('utf8'))?.[1];
 }

@@ -2,7 +2,7 @@ import { runChild } from '../base/child.ts';
 import type { Repository } from '../base/repository.ts';
 import { clip, oneLine } from '../base/text.ts';
 import { redact } from '../redact/redact.ts';
-import { askGit, SAFE_CONFIG } from './git.ts';
+import { askGit, SAFE_CONFIG, withoutConfiguredHooks } from './git.ts';
 
 export interface RemoteFailure {
   ok: false;
@@ -64,14 +64,14 @@ async function talk({ repository, name, timeoutMs }: Remote, args: string[]): Pr
     ...['credential.interactive=false', 'fetch.pruneTags=false', 'fetch.writeCommitGraph=false'],
     ...[`remote.${name}.mirror=false`, `remote.${name}.pruneTags=false`],
   ];
-  const env = {
+  const env = withoutConfiguredHooks(repository.top, {
     ...Object.fromEntries(Object.entries(process.env).filter(([variable]) => !DROPPED.test(variable))),
     LC_ALL: 'C',
     GIT_TERMINAL_PROMPT: '0',
     GIT_ASKPASS: '',
     SSH_ASKPASS_REQUIRE: 'never',
     GCM_INTERACTIVE: 'never',
-  };
+  });
   const flags = config.flatMap((setting) => ['-c', setting]);
   const { code, stdout, stderr, timedOut } = await runChild('git', [...flags, ...args], { cwd: repository.top, env, timeoutMs });
   if (code === 0) return { ok: true, stdout };

@@ -1,7 +1,10 @@
 import { join } from 'node:path';
-import { listFolder, readOwn, realPath, stat } from '../base/files.ts';
+import { readOwn, stat } from '../base/files.ts';
 import type { Repository } from '../base/repository.ts';
 import { askGit } from './git.ts';
+import { peekObjects } from './objects.ts';
+import { usesReftable } from './ref-files.ts';
+import { RUNNING, userAtWork } from './user-at-work.ts';
 
 export interface BranchState {
   /** Such as `refs/heads/main`; `undefined` on a detached HEAD. */
@@ -12,7 +15,6 @@ export interface BranchState {
 }
 
 export const LOCKED = 'another git process holds index.lock';
-const RUNNING = 'a git command of yours is running';
 
 const OPERATIONS: [file: string, description: string][] = [
   ['rebase-merge', 'a rebase is in progress'],
@@ -41,28 +43,21 @@ export async function workingBranch({ top, gitDir }: Repository): Promise<string
 }
 
 export function operationInProgress(repository: Repository): string | undefined {
-  const byFile = OPERATIONS.find(([file]) => stat(join(repository.gitDir, file)))?.[1];
-  return byFile ?? (isUserAtWork(repository) ? RUNNING : undefined);
+  const refs = usesReftable(repository) ? operationRefs(repository) : [];
+  const found = OPERATIONS.find(([name]) => refs.includes(name) || stat(join(repository.gitDir, name)));
+  return found?.[1] ?? userAtWork(repository);
+}
+
+/** These two are refs, which a reftable repository does not keep as files. */
+function operationRefs({ top }: Repository): string[] {
+  const names = ['CHERRY_PICK_HEAD', 'REVERT_HEAD'];
+  const commits = peekObjects(top, names);
+  return names.filter((_, index) => commits[index]);
 }
 
 /** Whether the obstacle is one that usually passes within a moment. */
 export function isPassing(obstacle: string | undefined): boolean {
   return obstacle === LOCKED || obstacle === RUNNING;
-}
-
-/**
- * While `git commit` waits for an editor or a hook it holds no lock, and it fails if the branch has moved by then.
- * The others likewise let go of the index between their steps. Only Linux shows its processes this cheaply.
- */
-function isUserAtWork({ top }: Repository): boolean {
-  return listFolder('/proc').some(
-    (pid) =>
-      /^\d+$/.test(pid) &&
-      /^(?:[^\0]*\/)?git\0(?:-[cC]\0[^\0]*\0|-[^\0]*\0)*(?:commit|merge|pull|rebase|checkout|switch|reset|stash(?!\0(?:show|list))|cherry-pick|revert|am)\0/.test(
-        readOwn(`/proc/${pid}/cmdline`) ?? '',
-      ) &&
-      realPath(`/proc/${pid}/cwd`) === top,
-  );
 }
 
 function headObstacle(branch: string | undefined, head: string | undefined): string | undefined {

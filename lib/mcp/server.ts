@@ -1,7 +1,7 @@
 import { type CallToolResult, CLIENT_INFO_META_KEY, McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { toJSONSchema } from 'zod/mini';
-import { errorCodeOf, messageOf } from '../base/errors.ts';
+import { errorCodeOf, explainError, messageOf } from '../base/errors.ts';
 import { recordOf, stringOf } from '../base/json.ts';
 import { packageVersion } from '../base/package.ts';
 import { clip, printable } from '../base/text.ts';
@@ -59,7 +59,7 @@ async function call(tool: Tool, given: Record<string, unknown>, name: string): P
 
 /** The service words its way out for the command line. */
 function explain(error: unknown): string {
-  const [code, message] = [errorCodeOf(error), shown(messageOf(error))];
+  const [code, message] = [errorCodeOf(error), shown(explainError(error))];
   const hints = [
     code === 'no-memory' && 'If the project is elsewhere, start the server with --project FOLDER.',
     code !== 'not-found' && /(?:^| )--\w/.test(message) && 'Here a flag is the argument of like name, and there is no --force.',

@@ -1,6 +1,6 @@
 import type * as z from 'zod/mini';
 import { activeBackoff, type Backoff, recordFailure, recordSuccess } from '../base/backoff.ts';
-import { messageOf } from '../base/errors.ts';
+import { isWriteRefused, messageOf } from '../base/errors.ts';
 import { cacheHome } from '../base/homes.ts';
 import { fingerprint, timestamp } from '../base/text.ts';
 import { logError } from '../project/log.ts';
@@ -55,7 +55,9 @@ export async function askModel<T>(project: Project, settings: ModelSettings, que
   if (paused) return fail('backoff', `calls are paused until ${timestamp(paused.until)}: ${paused.reason}`);
   const provider = PROVIDERS[settings.provider];
   const answer = await spendAndAsk(project, provider, settings, question).catch((error) =>
-    fail('setup', `the call could not be counted or made: ${messageOf(error)}`),
+    isWriteRefused(error)
+      ? fail('budget', `model calls cannot be counted here, since ${cacheHome()} is read-only, as it is in an agent's sandbox`)
+      : fail('setup', `the call could not be counted or made: ${messageOf(error)}`),
   );
   if (!answer.ok && answer.kind !== 'budget') logError(project, 'model', `${settings.provider}: ${answer.message}`);
   return answer;

@@ -1,5 +1,5 @@
 import { utimesSync } from 'node:fs';
-import { messageOf } from '../base/errors.ts';
+import { isWriteRefused, messageOf } from '../base/errors.ts';
 import { readOwn, stat, writeAtomic } from '../base/files.ts';
 import { parseJson } from '../base/json.ts';
 import { fingerprint } from '../base/text.ts';
@@ -25,7 +25,7 @@ export function writeCache(project: Project, name: CacheName, value: unknown): v
   writeCacheText(project, name, `${seal(json)}\n${json}`);
 }
 
-/** Everything works without the cache, only slower, so a failed write is logged and nothing more. */
+/** Everything works without the cache, only slower. In an agent's sandbox it is read-only, which is no fault. */
 export function writeCacheText(project: Project, name: CacheName, text: string | Buffer, time?: Date): void {
   try {
     const path = cachePath(project, name);
@@ -33,7 +33,7 @@ export function writeCacheText(project: Project, name: CacheName, text: string |
     if (time && stat(path)?.isFile() && readOwn(path) === text) utimesSync(path, time, time);
     else writeAtomic(path, text, { mode: 0o600, time });
   } catch (error) {
-    logError(project, 'cache', `cannot write to the cache: ${messageOf(error)}`);
+    if (!isWriteRefused(error)) logError(project, 'cache', `cannot write to the cache: ${messageOf(error)}`);
   }
 }
 

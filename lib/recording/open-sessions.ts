@@ -1,5 +1,5 @@
 import { listFolder, readState, remove, writeState } from '../base/files.ts';
-import { isRunning } from '../base/lock.ts';
+import { isRunning, processSpace } from '../base/processes.ts';
 import { HOUR } from '../base/units.ts';
 import type { Project } from '../project/project.ts';
 import { storePath } from '../project/store.ts';
@@ -13,6 +13,8 @@ export interface OpenSession {
   folder: string;
   /** The host's process that runs it. */
   pid?: number;
+  /** The sandbox or container in which that id holds. */
+  space?: string;
 }
 
 type Stored = StoredRef & Omit<OpenSession, 'session'>;
@@ -26,7 +28,10 @@ const IDLE_WITHOUT_PROCESS_MS = HOUR;
 const openFile = (project: Project, id: string): string => storePath(project, 'open', `${id}.json`);
 
 export function markOpen(project: Project, { session, ...rest }: OpenSession): void {
-  const [path, stored] = [openFile(project, session.id), { ...storeRef(session), ...rest } satisfies Stored];
+  const [path, stored] = [
+    openFile(project, session.id),
+    { ...storeRef(session), ...rest, space: processSpace() || undefined } satisfies Stored,
+  ];
   if (JSON.stringify(readState(path)) !== JSON.stringify(stored)) writeState(path, stored);
 }
 
@@ -37,7 +42,7 @@ export function markClosed(project: Project, id: string): void {
 export function readOpen(project: Project, id: string): OpenSession | undefined {
   const stored = readState<Stored>(openFile(project, id));
   const session = stored && readRef(stored);
-  return session && { session, folder: stored.folder, pid: stored.pid };
+  return session && { session, folder: stored.folder, pid: stored.pid, space: stored.space };
 }
 
 export function listOpen(project: Project): OpenSession[] {
@@ -46,8 +51,11 @@ export function listOpen(project: Project): OpenSession[] {
   );
 }
 
-export function isLive(transcripts: Transcripts, { pid, session }: OpenSession): boolean {
+/** From inside a sandbox the host's process cannot be seen, so only the transcript's age tells. */
+export function isLive(transcripts: Transcripts, { pid, session, space = '' }: OpenSession): boolean {
   const changed = transcripts.revision(session)?.changed;
   if (pid === NO_PROCESS) return Date.now() - (changed ?? 0) < IDLE_WITHOUT_PROCESS_MS;
-  return pid !== undefined && isRunning(pid) && Date.now() - (changed ?? Date.now()) < IDLE_MS;
+  const canSee = space === processSpace();
+  if (pid === undefined || (canSee && !isRunning(pid))) return false;
+  return Date.now() - (changed ?? (canSee ? Date.now() : 0)) < IDLE_MS;
 }

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { HALF_WRITTEN, realPath, remove, stat } from '../base/files.ts';
-import { isRunning } from '../base/lock.ts';
+import { isRunning } from '../base/processes.ts';
 import type { Project } from '../project/project.ts';
 import { sessionFolders } from '../sessions/store.ts';
 

@@ -1,4 +1,5 @@
 import { waitUntil } from '../base/wait.ts';
+import { noteClaude } from '../model/providers/find-claude.ts';
 import type { Project } from '../project/project.ts';
 import type { LastReply } from '../recording/transcribe.ts';
 import { enqueue, type Job, readJob, STARTING } from './queue.ts';
@@ -15,6 +16,7 @@ export interface HandOff {
 
 /** Queues a job, if one is given, and returns what the worker is to be started with. */
 export function prepareHandOff(project: Project, job?: Job, reply?: LastReply): HandOff {
+  noteClaude();
   const { workFolder, mainRoot, store, inCloud } = project;
   return { folders: [workFolder, mainRoot], store, inCloud, job: job && enqueue(project, { ...job, holder: STARTING }), reply };
 }

@@ -1,5 +1,5 @@
 import { listFolder, readState, remove, stat, writeState } from '../base/files.ts';
-import { isRunning } from '../base/lock.ts';
+import { isRunning } from '../base/processes.ts';
 import type { Project } from '../project/project.ts';
 import { storePath } from '../project/store.ts';
 import type { SessionRef, StoredRef } from '../sessions/session-ref.ts';

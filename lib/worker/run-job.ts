@@ -4,6 +4,7 @@ import { learnFromTurns } from '../learning/learn-turn.ts';
 import { markLearned } from '../learning/ledger.ts';
 import { summarise } from '../learning/summarise.ts';
 import { withdrawRewound } from '../learning/withdraw.ts';
+import { callsToday } from '../model/budget.ts';
 import type { ModelFailure } from '../model/provider.ts';
 import { logError } from '../project/log.ts';
 import type { Project } from '../project/project.ts';
@@ -83,7 +84,7 @@ async function learnFromSession(
   const dailyCalls = isBacklog ? Math.ceil(settings.dailyCalls * BACKLOG_SHARE) : settings.dailyCalls;
   const owed = kind === 'turn' ? undefined : await summarise(project, { ...settings, dailyCalls }, session, force ?? false);
   if (commits) await commitSession(project, settings, session.id);
-  return owed?.kind === 'budget' && dailyCalls < settings.dailyCalls
+  return owed?.kind === 'budget' && dailyCalls < settings.dailyCalls && callsToday() >= dailyCalls
     ? { ...owed, message: `past sessions may use ${dailyCalls} of today's ${settings.dailyCalls} model calls` }
     : owed;
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { isRunning } from '../../lib/base/lock.ts';
+import { isRunning } from '../../lib/base/processes.ts';
 import { everything, fill, lessonOf, PERSONAL, stepper, TEAM, workplace, writeLesson } from '../support/review.ts';
 
 const COLOUR = '\x1b[3';

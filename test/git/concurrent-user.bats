@@ -35,7 +35,6 @@ teardown() { close_sandbox; }
 }
 
 @test "the branch does not move under a commit whose message the user is still typing" {
-  [ -d /proc/self ] || skip 'only Linux shows a waiting git commit'
   make_memory
   echo work >notes
   git add notes

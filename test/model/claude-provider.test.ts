@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { isRunning } from '../../lib/base/lock.ts';
+import { isRunning } from '../../lib/base/processes.ts';
 import { assertHolds, assertLacks, eventually, everythingStored } from '../support/assertions.ts';
 import { apiError, memoryWithModel } from '../support/fake-claude.ts';
 import { contextOf, PACKAGE } from '../support/sandbox.ts';
@@ -83,4 +83,12 @@ test('built-in extraction stands in during a pause, and the model then gets the 
   assert.equal(model.calls(), 2);
   assertHolds(model.lastPrompt(), 'new="true">\nHello');
   assertLacks(await box.ok(['status']), 'backing off');
+});
+
+test('a claude from before --safe-mode is run with its hooks, instructions and thinking off in the older way', async (t) => {
+  const { model, chat } = await memoryWithModel(t);
+  model.firstRuns(`case "$*" in *--safe-mode*) echo "error: unknown option '--safe-mode'" >&2; exit 1 ;; esac`);
+  await chat.turn('Hello');
+  assertHolds(model.read('arguments'), '--settings\n{"disableAllHooks":true}');
+  assertHolds(model.read('environment'), 'CLAUDE_CODE_DISABLE_CLAUDE_MDS=1', 'MAX_THINKING_TOKENS=0');
 });

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { isRunning } from '../../lib/base/lock.ts';
+import { isRunning } from '../../lib/base/processes.ts';
 import { assertHolds, assertLines, eventually } from '../support/assertions.ts';
 import { memoryWithModel } from '../support/fake-claude.ts';
 import { answering, pastSession, useModel } from '../support/learning.ts';

@@ -8,6 +8,7 @@ import { Terminal } from './terminal.ts';
 
 /** npm ran no install script, so the binary is still in the package for this platform. */
 function findClaude() {
+  if (process.env.TEST_CLAUDE) return process.env.TEST_CLAUDE;
   const scope = join(PACKAGE, 'test/node_modules/@anthropic-ai');
   const platform = `claude-code-${process.platform}-${process.arch}`;
   const name = readdirSync(scope).find((folder) => folder.startsWith(platform));

@@ -6,7 +6,9 @@ import type { Attendance, Caller, Environment } from '../host.ts';
 export function attendanceIn(env: Environment): Attendance {
   if (env.CLAUDE_CODE_REMOTE === 'true') return 'cloud';
   const attended = env.CLAUDE_CODE_SESSION_ATTENDED;
-  return attended === '1' ? 'attended' : attended === '0' ? 'headless' : 'unknown';
+  if (attended === '1' || attended === '0') return attended === '1' ? 'attended' : 'headless';
+  // Older clients say only how they were started: `sdk-cli` under -p, `sdk-ts` and `sdk-py` from a program.
+  return env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk-') ? 'headless' : 'unknown';
 }
 
 /** The variables are set when the agent runs a command through its Bash tool. */

@@ -26,24 +26,34 @@ export const claude: Provider = {
       // --safe-mode turns hooks off. Should they run all the same, ours must not start another call.
       CLAWLIKE_DISABLE: '1',
       CLAUDE_CODE_MAX_RETRIES: '0',
+      // Older clients ask for 32,000 tokens of thinking, whatever the effort.
+      MAX_THINKING_TOKENS: '0',
+      CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1',
     };
     const args = [
-      ...['-p', '--safe-mode', '--model', model, '--effort', 'low', '--tools', '', '--system-prompt', system],
+      ...['--model', model, '--tools', '', '--system-prompt', system],
       ...['--json-schema', JSON.stringify(schema), '--output-format', 'json'],
       ...['--no-session-persistence', '--strict-mcp-config', '--disable-slash-commands'],
     ];
-    const result = await runChild(program, args, { cwd, env, input: prompt, timeoutMs });
+    const run = (isolation: string[]): Promise<ChildResult> =>
+      runChild(program, ['-p', ...isolation, ...args], { cwd, env, input: prompt, timeoutMs });
+    let result = await run(['--effort', 'low', '--safe-mode']);
+    // A client that lacks one of those says so before it calls a model.
+    if (lacksOption(result)) result = await run(['--settings', '{"disableAllHooks":true}']);
     return result.timedOut ? fail('timeout', `claude did not answer within ${timeoutMs / 1000} s`) : interpret(result);
   },
 };
 
+const lacksOption = ({ code, stderr }: ChildResult): boolean => code !== 0 && /unknown option/i.test(stderr);
+
 /** Errors come with `subtype: "success"`, and prose comes with exit code 0, so neither says much alone. */
-function interpret({ code, stdout, stderr }: ChildResult): ModelReply {
+function interpret(result: ChildResult): ModelReply {
+  const { code, stdout } = result;
   const printed = replyFromText(stdout, {});
   // With `verbose` in the user's settings, the result is the last of a list of messages.
   const output = printed.ok && (Array.isArray(printed.value) ? printed.value.at(-1) : printed.value);
   if (!isRecord(output)) {
-    if (/unknown option/i.test(stderr)) return fail('setup', 'this Claude Code is too old for background calls; update it');
+    if (lacksOption(result)) return fail('setup', 'this Claude Code is too old for background calls; update it');
     if (!printed.ok && (code === 0 || printed.kind === 'limit')) return printed;
     return fail('server', `claude exited with code ${code} and no result`);
   }

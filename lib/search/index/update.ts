@@ -1,4 +1,4 @@
-import { messageOf } from '../../base/errors.ts';
+import { isWriteRefused, messageOf } from '../../base/errors.ts';
 import { remove, stat } from '../../base/files.ts';
 import { count } from '../../base/text.ts';
 import { sleep } from '../../base/wait.ts';
@@ -25,10 +25,14 @@ const LOCK_WAIT_MS = 120_000;
 const FEW_SESSIONS = 50;
 const MANY_SESSIONS = 500;
 
-/** Brings the index up to date with the session files. It throws if the cache cannot be written. */
+/** Brings the index up to date with the session files. A read-only cache is left as it is. */
 export async function updateIndex(project: Project): Promise<void> {
   const notify: Notify = (message) => logError(project, 'search', message);
-  await withIndexLock(indexFolder(project), () => write(project, MAX_SMALL.worker, [], notify), LOCK_WAIT_MS);
+  try {
+    await withIndexLock(indexFolder(project), () => write(project, MAX_SMALL.worker, [], notify), LOCK_WAIT_MS);
+  } catch (error) {
+    if (!isWriteRefused(error)) throw error;
+  }
 }
 
 /**

@@ -1,10 +1,12 @@
+import { accessSync, constants } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { isExecutable } from '../../base/child.ts';
 import { readState, stat } from '../../base/files.ts';
-import { configHome } from '../../base/homes.ts';
+import { cacheHome, configHome } from '../../base/homes.ts';
 import { packageRoot } from '../../base/package.ts';
 import { unsupportedPlatform } from '../../base/platform.ts';
+import { ancestors } from '../../base/repository.ts';
 import { count, timestamp } from '../../base/text.ts';
 import { DAY } from '../../base/units.ts';
 import { askModel, isClientMissing, missingKey, modelBackoff, modelName } from '../../model/ask.ts';
@@ -84,6 +86,11 @@ export function checkBackground(project: Project): Checked {
     jobs > 0 &&
       !isWorkerRunning(project) &&
       warning(`No worker is running the ${count(jobs, 'queued job')}.`, 'Run "clawlike sync".'),
+    !canWrite(project.cache) &&
+      warning(
+        `${cacheHome()} cannot be written from here, so commands are slower and call no model.`,
+        "In an agent's sandbox that is as it should be. Otherwise check its permissions, or set XDG_CACHE_HOME.",
+      ),
     last &&
       warning(
         `${count(errors.length, 'error')} in the last day; the latest, from ${last.area}: ${last.message}`,
@@ -91,6 +98,15 @@ export function checkBackground(project: Project): Checked {
       ),
   );
   return { detail: `${count(jobs, 'job')} queued`, findings };
+}
+
+function canWrite(path: string): boolean {
+  try {
+    accessSync(ancestors(path).find(stat) ?? path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 export function switchFindings(project: Project): Finding[] {
