@@ -76,7 +76,7 @@ async function talk({ repository, name, timeoutMs }: Remote, args: string[]): Pr
   const { code, stdout, stderr, timedOut } = await runChild('git', [...flags, ...args], { cwd: repository.top, env, timeoutMs });
   if (code === 0) return { ok: true, stdout };
   if (timedOut) return { ok: false, kind: 'unreachable', message: `${name} did not answer within ${timeoutMs / 1000} s` };
-  if (/could not read (?:Username|Password)|Authentication failed|Permission denied \(/.test(stderr)) {
+  if (/could not read (?:Username|Password)|unable to get password|Authentication failed|Permission denied \(/.test(stderr)) {
     return {
       ok: false,
       kind: 'unreachable',
