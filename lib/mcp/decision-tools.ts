@@ -1,5 +1,7 @@
 import * as z from 'zod';
+import { usageError } from '../base/errors.ts';
 import type { Changes } from '../curation/decide.ts';
+import type { Guard } from '../lessons/guard.ts';
 import { ACTIONS, KINDS, MAX_LESSON_LENGTH, SCOPES } from '../lessons/lesson.ts';
 import { DecisionJson } from '../memory/json/lessons.ts';
 import { decisionJson } from '../memory/json/results.ts';
@@ -17,6 +19,26 @@ const list = (description: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
 const id = words('Its id, or the start of it.').min(1);
 const dryRun = z.boolean().optional().describe('Say what would change, and change nothing.');
 
+const GuardEntry = z.strictObject({
+  run: list('Commands, in any spelling, such as "git push --force".'),
+  write: list('Globs of files that are changed, by an edit or through the shell.'),
+  read: list('Globs of files that are read.'),
+  tool: list('Names of tools.'),
+  finish: z.literal(true).optional().describe('The end of a turn.'),
+  branch: list('Only on these branches.'),
+  in: list('Only in these folders.'),
+  changed: list('Only if such files have changed.'),
+  adds: list('Only if one of these texts is added.'),
+  new: z.boolean().optional().describe('Only if the file is being created or, if false, exists.'),
+  message: list("Unless the commit's message has this form."),
+  name: list("Unless the new branch's name has this form."),
+  needs: list('Until each of these commands has succeeded since the last change.'),
+  with: list('Until these files have changed too.'),
+  unread: list('Until these files have been read.'),
+  unless: list('Patterns that excuse the call.'),
+  action: z.enum(ACTIONS).optional(),
+} satisfies Record<Exclude<keyof Guard, 'unknown'>, unknown>);
+
 /** They have the names of a lesson's own fields. */
 const fields = {
   target: words(
@@ -26,6 +48,13 @@ const fields = {
   scope: z.enum(SCOPES).optional().describe("team, the usual one, is shared through git. A preference's is personal."),
   keywords: list('Words that should recall it.'),
   guard: z.boolean().optional().describe('Make a guard from its words, which stops the calls that break it.'),
+  guards: z
+    .array(GuardEntry)
+    .max(20)
+    .optional()
+    .describe(
+      'Guards of your own writing. Each has one of run, write, read, tool and finish, and fires if all its conditions hold.',
+    ),
   commands: list('Shell commands to guard, such as "git push --force".'),
   paths: list('Globs of files whose edits to guard.'),
   unless: list('Patterns that excuse a guarded call.'),
@@ -81,6 +110,8 @@ function changesOf(memory: Memory, given: Changes): Changes {
 
 /** A client may have no hooks to show the notice, so the agent is asked to pass it on too. */
 async function outcomeOf(memory: Memory, ask: Ask): Promise<z.input<typeof Outcome>> {
+  if ('changes' in ask && ask.guard && ask.changes?.guards)
+    throw usageError('Give guard or guards, not both: the first makes them from the words.');
   const decided = await decide(memory, ask);
   const { warnings, stale, suggestedGuard: guard, switchedOff } = decided;
   const json = DecisionJson.parse(decisionJson(decided));

@@ -248,3 +248,22 @@ test('the SDK is in one bundle, which only the command line names and only mcp l
   assertLacks(await filesRead('--help'), 'lib-mcp.cjs');
   assertHolds(await filesRead('mcp'), 'lib-mcp.cjs');
 });
+
+test('remember takes guards, which then hold, and cannot be weakened from there', async (t) => {
+  const box = await memory(t);
+  const { call, fails } = await connect(t, box);
+  const commit = { run: ['git commit'], needs: ['make test'] };
+  const guards = [commit, { write: ['src/**'], adds: ['debugger'], action: 'ask' }];
+  const { id } = await call('remember', { text: 'Commit clean code.', guards, action: 'deny' });
+  const actions = async (given) => (await call('check', given)).results.map(({ action }) => action);
+
+  assert.deepEqual(await actions({ command: 'git commit -m x' }), ['deny']);
+  assert.deepEqual(await actions({ command: 'make test && git commit -m x' }), []);
+  assert.deepEqual(await actions({ command: 'src/a.js', tool: 'Write', content: 'debugger;' }), ['ask']);
+  for (const weaker of [[], [commit], [{ ...commit, action: 'warn' }, guards[1]]])
+    assert.match(await fails('accept', { id, guards: weaker }), /^refused: .* could weaken the guard/);
+  assert.match(await fails('remember', { text: 'Half.', guards: [{ needs: ['make'] }] }), /^usage: .*needs one of run, write/);
+  assert.match(await fails('remember', { text: 'Both.', guards: [{ read: ['a'], adds: ['b'] }] }), /^usage: .*does not go with/);
+  assert.match(await fails('remember', { text: 'Odd.', guards: [{ run: ['a'], when: ['b'] }] }), /when/);
+  assert.match(await fails('remember', { text: 'Never run a.', guard: true, guards: [commit] }), /^usage: .*guard or guards/);
+});
