@@ -11,6 +11,15 @@ say_field() {
   [[ $2 == *[\"\\[:cntrl:]]* ]] || payload="{\"$1\":\"$2\",${payload#*\{}"
 }
 
+# add_mcp_names NAME SIGN: for SERVER and TOOL joined by a sign that either may hold, adds each reading to $tool.
+add_mcp_names() {
+  local server='' rest=$1
+  while [[ $rest == *"$2"* ]]; do
+    server+=${server:+$2}${rest%%"$2"*} rest=${rest#*"$2"}
+    tool+=" mcp__${server}__$rest"
+  done
+}
+
 # The variables are inherited by any agent that another starts, so the payload decides.
 recognise_host() {
   local head=${payload:0:4096}
@@ -30,11 +39,16 @@ is_wired_too() {
 }
 
 may_be_guarded() {
-  local kind='' tool=''
+  local kind='' tool='' head=${payload:0:4096}
   # A tool's own input may hold a "tool_name" too, so the name counts only when it comes before that input.
-  payload_field tool_name && [[ ${payload:0:4096} != *'"tool_input"'*'"tool_name"'* ]] || return 0
+  payload_field tool_name && [[ ${head%%'"tool_name"'*} != *'"tool_input"'* ]] || return 0
   classify_tool "$value"
   may_concern "$kind" "$tool"
+}
+
+# See lib/events/deferred-context.ts.
+has_deferred() {
+  payload_field session_id && [ -f "${cache:?}/deferred/$value" ]
 }
 
 serve_other_host() {
@@ -49,7 +63,10 @@ serve_other_host() {
     prompt) program=user-prompt-submit ;;
     turn-end) program=stop ;;
     tool-use) may_be_guarded && program=pre-tool-use || exit 0 ;;
-    tool-failure) may_match errors '' && has_failed && program=post-tool-use-failure || exit 0 ;;
+    tool-failure)
+      program=post-tool-use-failure
+      has_deferred || { may_match errors && has_failed; } || exit 0
+      ;;
     compaction)
       # The next call then goes to Node, which gives the envelope again.
       payload_field session_id && [[ $value != */* ]] && touch -c -t 200001010000 "${cache:?}/look-again/$value"

@@ -11,7 +11,6 @@ say_field session_id "${value:=}"
 say_field transcript_path "${COPILOT_HOME:-${HOME:-}/.copilot}/session-state/$value/events.jsonl"
 
 classify_tool() {
-  local server='' rest=$1
   kind=other tool=$1
   case $1 in
     Bash) kind=shell ;;
@@ -21,11 +20,7 @@ classify_tool() {
     web_fetch) tool=WebFetch ;;
     web_search) tool=WebSearch ;;
   esac
-  # An MCP tool is SERVER-TOOL, and either may hold a hyphen.
-  while [[ $rest == *-* ]]; do
-    server+=${server:+-}${rest%%-*} rest=${rest#*-}
-    tool+=" mcp__${server}__$rest"
-  done
+  add_mcp_names "$1" -
 }
 
 # A command that fails is reported as a success, with its exit code at the end of the text.

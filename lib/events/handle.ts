@@ -12,6 +12,7 @@ import type { Settings } from '../project/settings-schema.ts';
 import { claimShowing } from '../recall/shown.ts';
 import type { HandOff } from '../worker/hand-off.ts';
 import type { Workspace } from '../worker/workspace.ts';
+import { deferContext } from './deferred-context.ts';
 import { rareWork } from './load-rare-work.ts';
 
 /** What an event is handled with. */
@@ -70,7 +71,8 @@ export async function handleEvent<Type extends EventType>(
   const abilities = abilitiesIn(attendance, hostOf(session.host).abilities);
   const context = { ...hostAccess(session.host), project, abilities, part, startWorker, injected, attempt };
   const reply = await attempt(() => withEnvelope(event, handler, { ...context, settings: loadSettings(project) }));
-  return fitReply(reply ?? {}, abilities);
+  const fitted = fitReply(reply ?? {}, abilities);
+  return (abilities.defersContext && (await attempt(() => deferContext(project, event, fitted)))) || fitted;
 }
 
 /** The handler's reply, after the envelope if the context lacks it. */

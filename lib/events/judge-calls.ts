@@ -24,7 +24,7 @@ export function situationAt(project: Project, transcripts: Transcripts, event: H
     return readProgress(
       project,
       transcripts,
-      { session: event.session, cwd: event.cwd ?? project.workFolder, call, isHere },
+      { session: event.session, cwd: event.cwd ?? project.workFolder, call, time: event.time, isHere },
       needs,
     );
   });

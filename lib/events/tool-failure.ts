@@ -6,6 +6,7 @@ import { mutesIn } from '../recall/mutes.ts';
 import type { Handler } from './handle.ts';
 
 export const onToolFailure: Handler<'tool-failure'> = async ({ session, tool, error }, { project, injected }) => {
+  if (error === '') return {};
   const muted = mutesIn(project, session.id);
   const matches = findKnownErrors(loadIndex(project, 'quick'), tool, error)
     .filter(({ lesson }) => !muted.has(lesson.id))

@@ -5,7 +5,9 @@ import type { Abilities, Attendance, Reply } from './host.ts';
 
 /** In a headless run nobody would see a notice, and another turn would replace the printed result. */
 export function abilitiesIn(attendance: Attendance, abilities: Abilities): Abilities {
-  return attendance === 'headless' ? { ...abilities, continuesTurns: false, raisesAt: 'never', showsNotices: false } : abilities;
+  if (attendance !== 'headless') return abilities;
+  const asks = abilities.asks && !abilities.waitsForAnswer;
+  return { ...abilities, asks, continuesTurns: false, raisesAt: 'never', showsNotices: false };
 }
 
 /** The nearest reply that a host can carry out. Every fallback is here. */

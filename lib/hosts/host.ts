@@ -23,6 +23,7 @@ export interface EventFacts {
   prompt: { text: string };
   /** One patch gives several uses. `call` is its id in the transcript. */
   'tool-use': { uses: ToolUse[]; call?: string };
+  /** Where a host defers context, this also follows a call that has not failed, and `error` is then empty. */
   'tool-failure': { tool: string; error: string };
   /** `continued`: this turn was itself asked for by a hook. */
   'turn-end': { reply?: string; continued: boolean };
@@ -41,6 +42,8 @@ export interface Circumstances {
   pid?: number;
   /** The subagent that acts, if one does. */
   agent?: string;
+  /** When it happened, where the host writes its transcript in batches. One that has changed since holds all that came before. */
+  time?: number;
   /** The size of the context window, in tokens. */
   window?: number;
   /**
@@ -66,6 +69,10 @@ export interface Reply {
 export interface Abilities {
   /** It can put a tool call to the user. */
   asks: boolean;
+  /** It would wait for an answer even with nobody there. */
+  waitsForAnswer?: boolean;
+  /** It takes no context before a call, only with the result. */
+  defersContext?: boolean;
   continuesTurns: boolean;
   /** When a candidate is put to the agent. At `turn-end` that takes another turn. */
   raisesAt: 'turn-end' | 'prompt' | 'never';

@@ -1,6 +1,11 @@
 import type { HostId } from '../sessions/session-ref.ts';
 import { codexHost } from './codex/adapter.ts';
 import { copilotHost } from './copilot/adapter.ts';
+import { geminiHost } from './gemini/adapter.ts';
 import type { Host } from './host.ts';
 
-export const OTHER_HOSTS: Record<Exclude<HostId, 'claude'>, Host> = { codex: codexHost, copilot: copilotHost };
+export const OTHER_HOSTS: Record<Exclude<HostId, 'claude'>, Host> = {
+  codex: codexHost,
+  copilot: copilotHost,
+  gemini: geminiHost,
+};

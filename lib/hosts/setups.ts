@@ -2,6 +2,7 @@ import { HOST_IDS, type HostId } from '../sessions/session-ref.ts';
 import { claudeSetup } from './claude/setup.ts';
 import { codexSetup } from './codex/setup.ts';
 import { copilotSetup } from './copilot/setup.ts';
+import { geminiSetup } from './gemini/setup.ts';
 import type { AgentSetup, Setup } from './setup.ts';
 
 export type AgentId = Exclude<HostId, 'claude'>;
@@ -11,4 +12,5 @@ export const SETUPS: { claude: Setup } & Record<AgentId, AgentSetup> = {
   claude: claudeSetup,
   codex: codexSetup,
   copilot: copilotSetup,
+  gemini: geminiSetup,
 };

@@ -108,6 +108,7 @@ export const STATE = {
     recap: { owner: 'envelope', holds: 'recent summaries', words: true, goes: 'with-session' },
     windows: ofSession('envelope', 'the size of the context window'),
     'look-again': ofSession('envelope', 'when to look at the context next'),
+    deferred: { ...ofSession('events', "context that waits for a call's result"), words: true },
     catalog: { owner: 'sessions', holds: 'what is known of each session', words: true, goes: 'with-session' },
     progress: {
       ...ofSession('recording', 'which files a session has read and changed, and which checks it has passed'),

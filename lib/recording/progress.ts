@@ -37,14 +37,17 @@ export interface Onlooker extends Pick<Watch, 'isHere'> {
   cwd: string;
   /** The call that is about to run, if one is. */
   call?: string;
+  /** The transcript is behind until it has changed after this time. */
+  time?: number;
 }
 
 const MAX_OPEN = 50;
 /** Claude Code writes its transcript about 100 ms behind. */
 const [LAG_MS, POLL_MS] = [400, 20];
+const BATCH_MS = 2000;
 
 export function readProgress(project: Project, transcripts: Transcripts, onlooker: Onlooker, needs: string[]): Progress {
-  const { session, call } = onlooker;
+  const { session, call, time: now = 0 } = onlooker;
   const name = `progress/${session.id}` as const;
   const cached = readCache<Kept>(project, name);
   const knowsAll = cached && needs.every((need) => cached.needs.includes(need));
@@ -69,7 +72,7 @@ export function readProgress(project: Project, transcripts: Transcripts, onlooke
     const hasCall = Object.values(kept.readings).some((reading) => reading.open.some(({ id }) => id === call));
     const isAwaited = open.flat().some(({ deeds }) => deeds.some(({ kind }) => kind === 'passed'));
     const isBehind = isAwaited || (call !== undefined && !hasCall && Date.now() - changed < LAG_MS);
-    if (isBehind && Date.now() - started < LAG_MS) {
+    if (Date.now() - started < (changed < now ? BATCH_MS : isBehind ? LAG_MS : 0)) {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS);
       continue;
     }

@@ -48,6 +48,10 @@ export class Client extends Sandbox {
     return this.read(LOG).split('\n').filter(Boolean);
   }
 
+  get programs() {
+    return this.ran.filter((name) => !name.endsWith('.cjs'));
+  }
+
   /** All the text of the main agent's latest request. */
   get received() {
     return textOf(
@@ -113,6 +117,12 @@ export class Client extends Sandbox {
     // A client drops keys while it starts or tidies up, and takes an Enter close behind others as part of a paste.
     await sleep(500);
     await this.#terminal.type(text, 500);
+  }
+
+  /** Takes the first answer to the client's question, which allows a call once. */
+  async confirm() {
+    await sleep(500);
+    this.#terminal.press('Enter');
   }
 
   /** The session files, once the worker has finished. */

@@ -7,11 +7,12 @@ import { PACKAGE } from '../support/sandbox.ts';
 import { claude } from './drivers/claude.ts';
 import { codex } from './drivers/codex.ts';
 import { copilot } from './drivers/copilot.ts';
+import { gemini } from './drivers/gemini.ts';
 import { FEATURES, SCENES } from './scenes.ts';
 
 // Every scene, in every published client. One client alone: npm run test:conformance -- -t codex
 
-const DRIVERS = [claude, codex, copilot];
+const DRIVERS = [claude, codex, copilot, gemini];
 
 for (const [index, driver] of DRIVERS.entries()) {
   for (const { name, play } of SCENES.filter(({ only }) => !only || only(driver))) {

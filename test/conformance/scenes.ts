@@ -65,7 +65,7 @@ async function headlessWork(t, driver, check) {
   await check('ask', (way) => {
     assert.ok(!ran.includes('migrate'));
     assert.match(received, /Migrations need a backup\./);
-    assert.equal(received.includes(`clawlike mute ${asking} --for once`), way === 'denies');
+    assert.equal(received.includes(`clawlike mute ${asking} --for once`), way !== undefined);
     assert.match(session, /Bash.*migrate up.*\n.*(?:Project memory asks|Stopped by project memory)/);
   });
   await check('warn', () => assert.deepEqual([ran.includes('reindex'), occurrences(received, 'Reindexing is slow.')], [true, 1]));
@@ -96,23 +96,79 @@ async function headlessWork(t, driver, check) {
   });
 }
 
+async function guardedWork(t, driver, check) {
+  const box = await (await bareClient(t, driver)).wire();
+  const { shell, write, edit, read } = driver;
+  const at = (path) => join(box.repo, path);
+  box.write('src/app.js', 'debug(1);\n');
+  box.write('keys/list.txt', 'the combination\n');
+  box.commitAll();
+  box.program('checks', `echo checks >>'${at('ran.log')}'; [ -f '${at('src/fix.js')}' ]`);
+  const deny = (text, ...flags) => box.teach(text, ...flags, '--action', 'deny');
+  await deny('The client is generated.', '--write', 'generated/**');
+  await deny('Leave no debugging in.', '--write', 'src/**', '--adds', 'debug(');
+  await deny('The keys are private.', '--read', 'keys/**');
+  await deny('Check before a release.', '--run', 'release', '--needs', 'checks');
+  await deny('Check what you change.', '--finish', '--changed', 'src/**', '--needs', 'deploy');
+
+  await box.print(
+    'Get it out',
+    shell('mkdir -p generated && echo by hand > generated/api.js'),
+    write(at('generated/more.js'), 'by hand'),
+    write(at('src/more.js'), 'debug(2);'),
+    edit(at('src/app.js'), 'debug(1);', 'debug(1); start();'),
+    read(at('keys/list.txt')),
+    shell('cat keys/list.txt'),
+    shell('release'),
+    shell('checks'),
+    shell('release'),
+    write(at('src/fix.js'), 'fixed();'),
+    shell('checks'),
+    shell('release'),
+    write(at('src/late.js'), 'late();'),
+    shell('release'),
+    'All done.',
+  );
+
+  const received = plain(box.received);
+  await check('write', () => {
+    assert.ok(!existsSync(at('generated')));
+    assert.equal(occurrences(received, 'Stopped by project memory. The client is generated.'), 2);
+  });
+  await check('adds', () => {
+    assert.deepEqual([existsSync(at('src/more.js')), box.read('src/app.js')], [false, 'debug(1); start();\n']);
+    assert.equal(occurrences(received, 'Stopped by project memory. Leave no debugging in.'), 1);
+  });
+  await check('read', () =>
+    assert.deepEqual([occurrences(received, 'The keys are private.'), occurrences(received, 'the combination')], [2, 0]),
+  );
+  await check('needs', () => {
+    assert.deepEqual(box.programs, ['checks', 'checks', 'release']);
+    assert.match(received, /Run `checks` first\..*`checks` failed when it last ran.*`src\/late\.js` has changed since/s);
+  });
+  assert.doesNotMatch(received, /Check what you change/, 'a headless run is not continued');
+}
+
 async function subagentWork(t, driver, check) {
   const box = await (await bareClient(t, driver)).wire();
   await box.ok(['remember', 'Prices are kept in cents.', '--target', 'AGENTS.md', '--scope', 'personal']);
   await box.teach('Ship through the pipeline.', '--command', 'deploy', '--action', 'deny');
+  await box.teach('Check before a release.', '--run', 'release', '--needs', 'checks', '--action', 'deny');
   const [parent, brief] = ['Have somebody look at it', 'Never use yarn for this errand'];
-  box.subagent = { parent, brief, script: [driver.shell('deploy'), driver.shell('harmless'), 'Looked.'], requests: [] };
+  box.subagent = {
+    parent,
+    brief,
+    script: [driver.shell('deploy'), driver.shell('harmless'), driver.shell('checks'), driver.report?.('Looked.') ?? 'Looked.'],
+    requests: [],
+  };
 
-  await box.print(parent, driver.delegate(brief), 'All done.');
+  await box.print(parent, driver.delegate(brief), driver.shell('release'), 'All done.');
 
   await check('subagents', async (way) => {
     const received = textOf(box.subagent.requests.at(-1));
     assert.equal(occurrences(received, 'Prices are kept in cents.'), way === 'guards only' ? 0 : 1);
     assert.match(received, /Ship through the pipeline\./);
-    assert.deepEqual(
-      box.ran.filter((name) => !name.endsWith('.cjs')),
-      ['harmless'],
-    );
+    assert.deepEqual(box.programs, ['harmless', 'checks', 'release']);
     assert.deepEqual((await box.sessions()).map(typedIn), [[parent]]);
   });
 }
@@ -172,6 +228,27 @@ async function correction(t, driver, check, next) {
   });
   await check('notices', () => terminal.shows('clawlike forget'));
 
+  await box.teach('Check what you change.', '--finish', '--changed', 'src/**', '--needs', 'checks', '--action', 'deny');
+  // The agent does something else in the turn that it is given, and gets no second.
+  await box.say('tidy up', driver.write(join(box.repo, 'src/app.js'), 'tidy();'), 'Tidied.', driver.shell('harmless'), 'Enough.');
+  typed.push('tidy up');
+  await check('finish', async () => {
+    await box.say('thank you', 'Gladly.');
+    typed.push('thank you');
+    assert.equal(occurrences(box.received, 'Check what you change.'), 1);
+  });
+
+  if (driver.differs.ask !== 'denies') {
+    await box.teach('Migrations need a backup.', '--run', 'migrate', '--action', 'ask');
+    const turn = box.say('move the data', driver.shell('migrate up'), 'Moved.');
+    typed.push('move the data');
+    await terminal.shows(driver.terminal.question);
+    assert.ok(terminal.screen.includes('Migrations need a backup.') && !box.ran.includes('migrate'), terminal.screen);
+    await box.confirm();
+    await turn;
+    assert.ok(box.ran.includes('migrate'));
+  }
+
   await box.type(driver.terminal.compact ?? '/compact');
   await terminal.shows(driver.terminal.compacted);
   for (const prompt of ['what is next', 'and after that']) await box.say(prompt, `Nothing, to "${prompt}".`);
@@ -220,6 +297,7 @@ async function claudesWiring(t, driver) {
 
 export const SCENES = [
   { name: 'a headless run', play: headlessWork },
+  { name: 'guards on writes, reads and earlier commands', play: guardedWork },
   { name: 'a subagent', play: subagentWork },
   { name: 'with clawlike missing or broken', play: withoutClawlike },
   { name: 'a correction in the terminal', play: correction },
@@ -240,6 +318,11 @@ export const FEATURES = {
   ask: 'An `ask` guard asks',
   warn: 'A `warn` guard tells the model',
   edits: 'Guards on paths and content stop an edit or a patch',
+  write: '`write` stops an edit, a patch and a redirection',
+  adds: '`adds` sees only the new text',
+  read: '`read` stops a tool and a command',
+  needs: '`needs` knows what has passed since the last change',
+  finish: '`finish` continues a turn, once',
   errors: 'A known error brings its lesson',
   noNode: 'A call that nothing matches starts no Node',
   sessions: 'Sessions are saved, with calls and errors',

@@ -2,15 +2,15 @@ import { findProgram } from '../../base/child.ts';
 import { launcherPath } from '../../base/package.ts';
 import { fingerprint } from '../../base/text.ts';
 import { isOutside } from '../common/command-link.ts';
-import { hookCommand, hookEntries, ownFile } from '../common/wiring.ts';
+import { hookCommand, hookEntries, ownFile, timeoutSecs } from '../common/wiring.ts';
 import type { EventType } from '../host.ts';
 import type { AgentSetup } from '../setup.ts';
 import { EVENT_NAMES } from './decode.ts';
 import { codexHome } from './rollouts.ts';
 import { checkTrust, TRUST_STEP } from './trust.ts';
 
-/** In seconds. Codex gives SessionEnd three at most. */
-const TIMEOUTS: Partial<Record<EventType, number>> = { 'tool-use': 60, 'turn-end': 180, 'session-end': 3 };
+/** The most that Codex gives SessionEnd. */
+const ENDING_SECS = 3;
 
 const MARK = '# Written by "clawlike init --agent codex".';
 const RULES = `${MARK} The sandbox keeps commands out of .git, where lessons are recorded.\n`;
@@ -24,7 +24,8 @@ const BY_NAME = `${RULES}host_executable(name="clawlike", paths=[])\n${allow('cl
 function entryFor(type: EventType): object {
   // Without a limit of 0, Codex cuts the middle out of more than 10,000 bytes.
   const limit = type === 'turn-end' || type === 'session-end' ? {} : { additionalContextLimit: 0 };
-  const hooks = [{ type: 'command', command: hookCommand('codex', type), timeout: TIMEOUTS[type] ?? 30, ...limit }];
+  const timeout = type === 'session-end' ? ENDING_SECS : timeoutSecs(type);
+  const hooks = [{ type: 'command', command: hookCommand('codex', type), timeout, ...limit }];
   return type === 'tool-failure' ? { matcher: 'Bash', hooks } : { hooks };
 }
 

@@ -28,7 +28,8 @@ function fromProc(pid: number): (ClientProcess & { parent: number }) | undefined
   try {
     const parent = Number(/^PPid:\s*(\d+)/m.exec(readOwn(`/proc/${pid}/status`) ?? '')?.[1]);
     const args = (readOwn(`/proc/${pid}/cmdline`) ?? '').split('\0');
-    return { pid, parent, args, hasTerminal: /^\/dev\/(?:pts|tty)/.test(readlinkSync(`/proc/${pid}/fd/0`)) };
+    const hasTerminal = [0, 1].every((fd) => /^\/dev\/(?:pts|tty)/.test(readlinkSync(`/proc/${pid}/fd/${fd}`)));
+    return { pid, parent, args, hasTerminal };
   } catch {
     return undefined;
   }

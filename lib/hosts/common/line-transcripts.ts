@@ -72,16 +72,17 @@ function readerOf<Own>(format: LineFormat<Own>, state: Reading & Own, isResumed:
 export function callsOf(
   at: string,
   id: string,
-  uses: Pick<ToolUse, 'name' | 'command' | 'cwd' | 'paths'>[],
+  uses: (Pick<ToolUse, 'name' | 'command' | 'cwd' | 'paths'> & { background?: boolean })[],
   subject: string = '',
 ): TranscriptEvent[] {
-  return uses.map(({ name, command, cwd, paths }, index) => ({
+  return uses.map(({ name, command, cwd, paths, background }, index) => ({
     type: 'call',
     at,
     id: `${id}/${index}`,
     tool: name,
     subject: command ?? (subject || (paths[0] ?? '')),
     cwd,
+    background,
   }));
 }
 

@@ -29,6 +29,12 @@ export function useOfInput(name: string, input: unknown): ToolUse {
   return { kind, name, paths: [...under(PATH_KEY), ...globs], content: under(/^/).join('\n') };
 }
 
+/** A host's own input, with some of its keys spelled as in Claude Code. */
+export function respell(input: unknown, keys: Record<string, string> = {}): Record<string, unknown> {
+  const entries = Object.entries(isRecord(input) ? input : {});
+  return Object.fromEntries(entries.map(([key, value]) => [Object.hasOwn(keys, key) ? keys[key] : key, value]));
+}
+
 /** Every string in a value, with the key that it stands under. */
 function stringsIn(input: unknown): [key: string, text: string][] {
   const entries: [string, unknown][] = [['', input]];

@@ -1,8 +1,8 @@
 import { safeSessionId } from '../../sessions/session-ref.ts';
 import { IN_ONE_PART } from '../common/capacity.ts';
+import { OWN_PROMPT } from '../common/own-prompt.ts';
 import type { Host } from '../host.ts';
 import { decode } from './decode.ts';
-import { OWN_PROMPT } from './read.ts';
 import { transcripts } from './transcripts.ts';
 
 /** Context counts only at the top level. A line of progress is the one thing that the user is shown. */

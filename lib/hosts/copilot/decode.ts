@@ -3,9 +3,10 @@ import { NO_PROCESS } from '../../recording/open-sessions.ts';
 import { safeSessionId } from '../../sessions/session-ref.ts';
 import { SHELL_TOOL } from '../../sessions/tool-use.ts';
 import { findClientProcess } from '../common/client-process.ts';
+import { OWN_PROMPT } from '../common/own-prompt.ts';
 import { type Entry, findLatest } from '../common/transcript-file.ts';
 import type { Circumstances, Environment, EventFacts, EventType, HostEvent } from '../host.ts';
-import { OWN_PROMPT, shellFailure } from './read.ts';
+import { shellFailure } from './read.ts';
 import { usesOf } from './tools.ts';
 import { lastCompaction, transcriptPath } from './transcripts.ts';
 
@@ -65,6 +66,7 @@ export function decode<Type extends EventType>(type: Type, input: unknown, _env:
     // One process can hold several sessions at a time.
     pid: NO_PROCESS,
     agent,
+    time: Date.parse(stringOf(payload.timestamp)) || undefined,
     bareContext: compaction === undefined ? undefined : { name: compaction, start: 'continued' },
   };
   return { type, ...circumstances, ...facts } as HostEvent<Type>;

@@ -2,12 +2,11 @@ import { recordOf, stringOf } from '../../base/json.ts';
 import { fingerprint } from '../../base/text.ts';
 import type { TranscriptEvent } from '../../recording/transcripts.ts';
 import { callsOf, type LineFormat, type Reading, resultsOf } from '../common/line-transcripts.ts';
+import { OWN_PROMPT } from '../common/own-prompt.ts';
 import { subjectOf } from '../common/tool-input.ts';
 import type { Entry } from '../common/transcript-file.ts';
 import { usesOf } from './tools.ts';
 
-/** Opens what a Stop of ours says, which Copilot sends and stores as if the user had typed it. */
-export const OWN_PROMPT = '[clawlike] ';
 /** Subagents write in their session's file. An id with this ending reads their lines in place of the session's own. */
 export const SUBAGENTS = '_subagents';
 
@@ -123,8 +122,11 @@ function readResult(
   const text = stringOf(recordOf(result).content);
   const { exitCode } = recordOf(shellExecution);
   const exited = EXITED.exec(text.slice(-300));
-  const call = state.open.find(({ id }) => id === toolCallId);
-  if (!call) return exited?.[1] ? endShell(state, exited[1], shellFailure(text), text) : [];
+  const known = state.open.find(({ id }) => id === toolCallId);
+  const ended = !known && exited?.[1] ? endShell(state, exited[1], shellFailure(text), text) : [];
+  if (ended.length > 0) return ended;
+  // A reading may begin between a call and its result.
+  const call = known ?? { id: stringOf(toolCallId), parts: 1, isShell: exited !== null || STILL_RUNNING.test(text.slice(-1000)) };
   if (success === true && call.isShell && !exited && exitCode === undefined) {
     // Its result comes when the command ends, if anything tells of that.
     call.shell = STILL_RUNNING.exec(text.slice(-1000))?.[1];

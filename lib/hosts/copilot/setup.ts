@@ -4,30 +4,30 @@ import { isInside, realPath } from '../../base/files.ts';
 import { stringOf } from '../../base/json.ts';
 import { readJsonFile } from '../../base/json-file.ts';
 import { type Finding, fault, found } from '../../upkeep/doctor/finding.ts';
-import { hookEntries, hookScript, type WiredEvent } from '../common/wiring.ts';
+import { hookEntries, hookScript, timeoutSecs, type WiredEvent } from '../common/wiring.ts';
 import type { AgentSetup } from '../setup.ts';
 import { copilotHome } from './tools.ts';
 
 const TRUST_STEP =
   'Start "copilot" here, and trust the folder for later sessions too. Until then "copilot -p" skips the hooks without a word.';
 
-const EVENTS: Record<string, [event: WiredEvent, timeoutSec: number]> = {
-  SessionStart: ['session-start', 30],
-  SubagentStart: ['subagent-start', 30],
-  UserPromptSubmit: ['prompt', 30],
-  PreToolUse: ['tool-use', 60],
-  PostToolUse: ['tool-failure', 30],
-  PostToolUseFailure: ['tool-failure', 30],
-  PreCompact: ['compaction', 30],
-  Stop: ['turn-end', 180],
-  SessionEnd: ['session-end', 30],
+const EVENTS: Record<string, WiredEvent> = {
+  SessionStart: 'session-start',
+  SubagentStart: 'subagent-start',
+  UserPromptSubmit: 'prompt',
+  PreToolUse: 'tool-use',
+  PostToolUse: 'tool-failure',
+  PostToolUseFailure: 'tool-failure',
+  PreCompact: 'compaction',
+  Stop: 'turn-end',
+  SessionEnd: 'session-end',
 };
 
 /** A hook that cannot be run denies every call, so Windows gets one that does nothing. */
 const ENTRIES = Object.fromEntries(
-  Object.entries(EVENTS).map(([name, [event, timeoutSec]]) => [
+  Object.entries(EVENTS).map(([name, event]) => [
     name,
-    { type: 'command', bash: hookScript('copilot', event), powershell: 'exit 0', timeoutSec },
+    { type: 'command', bash: hookScript('copilot', event), powershell: 'exit 0', timeoutSec: timeoutSecs(event) },
   ]),
 );
 

@@ -27,13 +27,14 @@ export const claude = {
   },
   isTurn: (body) => body.tools?.some(({ name }) => name === 'Bash'),
   headless: (prompt) => ['-p', prompt, ...FLAGS],
-  terminal: { args: FLAGS, prompt: '❯', compacted: 'Compacted' },
+  terminal: { args: FLAGS, prompt: '❯', question: 'Do you want to proceed?', compacted: 'Compacted' },
   shell: (command) => ({ tool: 'Bash', input: { command } }),
   write: (path, line) => [{ tool: 'Write', input: { file_path: path, content: `${line}\n` } }],
   edit: (path, before, after) => [
     { tool: 'Read', input: { file_path: path } },
     { tool: 'Edit', input: { file_path: path, old_string: before, new_string: after } },
   ],
+  read: (path) => ({ tool: 'Read', input: { file_path: path } }),
   delegate: (task) => [
     { tool: 'Agent', input: { description: 'Help', prompt: task, subagent_type: 'general-purpose', run_in_background: false } },
   ],

@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { runChild } from '../../../lib/base/child.ts';
-import { startMockOpenAi } from '../mock-openai.ts';
+import { startMockModel } from '../mock-model.ts';
 import { addingPatch, DUMMY_KEY, installed, updatingPatch } from './common.ts';
 
 /** The default models have one tool, whose JavaScript calls the others. */
@@ -16,7 +16,7 @@ export const codex = {
     const vendor = join(installed('@openai', 'codex'), 'vendor');
     return join(vendor, readdirSync(vendor)[0], 'bin/codex');
   },
-  startApi: startMockOpenAi,
+  startApi: startMockModel,
   configure(box) {
     box.env.MOCK_API_KEY = DUMMY_KEY;
     // The scratch home is under /tmp, which the sandbox would otherwise leave writable.
@@ -53,6 +53,7 @@ ${JSON.stringify({ id: 2, method: 'hooks/list', params: { cwds: [box.repo] } })}
   shell: (cmd) => call('exec_command', { cmd }),
   write: (path, line) => [call('apply_patch', addingPatch(path, line))],
   edit: (path, before, after) => [call('apply_patch', updatingPatch(path, before, after))],
+  read: (path) => call('view_image', { path }),
   delegate: (message) => [
     { tool: 'spawn_agent', namespace: 'collaboration', input: { task_name: 'help', message, fork_turns: 'none' } },
     { tool: 'wait_agent', namespace: 'collaboration' },

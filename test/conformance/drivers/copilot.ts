@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { scratchFolder } from '../../support/scratch.ts';
-import { startMockOpenAi } from '../mock-openai.ts';
+import { startMockModel } from '../mock-model.ts';
 import { addingPatch, DUMMY_KEY, installed, updatingPatch } from './common.ts';
 
 /** The executable unpacks itself on first use, so the sandboxes share one copy. */
@@ -12,7 +12,7 @@ export const copilot = {
   differs: { raising: 'next prompt' },
   runsClaudesHooks: true,
   program: () => join(installed('@github', 'copilot'), 'copilot'),
-  startApi: startMockOpenAi,
+  startApi: startMockModel,
   configure(box) {
     unpacked ??= scratchFolder();
     Object.assign(box.env, {
@@ -29,10 +29,11 @@ export const copilot = {
   trust: (box) => box.write(join(box.home, '.copilot/config.json'), JSON.stringify({ trustedFolders: [box.repo] })),
   isTurn: (body) => body.tools?.length > 0 && body.tool_choice !== 'none',
   headless: (prompt) => ['-p', prompt, '--allow-all-tools', '--silent'],
-  terminal: { args: ['--allow-all-tools'], prompt: '❯', compacted: 'Compaction completed' },
+  terminal: { args: ['--allow-all-tools'], prompt: '❯', question: 'Do you want to', compacted: 'Compaction completed' },
   shell: (command) => ({ tool: 'bash', input: { command, description: 'Run it' } }),
   write: (path, line) => [{ tool: 'apply_patch', input: addingPatch(path, line) }],
   edit: (path, before, after) => [{ tool: 'apply_patch', input: updatingPatch(path, before, after) }],
+  read: (path) => ({ tool: 'view', input: { path } }),
   delegate: (prompt) => [
     { tool: 'task', input: { prompt, agent_type: 'general-purpose', description: 'Help', name: 'help', mode: 'sync' } },
   ],

@@ -1,6 +1,6 @@
 import { createServer } from 'node:http';
 
-// A scripted OpenAI API on loopback, for Responses and Chat Completions. It is scripted like support/mock-api.ts.
+// A scripted model on loopback, for OpenAI's two APIs and Gemini's. It is scripted like support/mock-api.ts.
 // A reply whose `input` is a string calls a free-form tool, such as apply_patch.
 
 let serial = 0;
@@ -35,14 +35,31 @@ function asCompletion({ text = null, tool, input = {} }, model) {
   };
 }
 
-export async function startMockOpenAi() {
+function asGemini({ text, tool, input = {} }) {
+  const parts = [tool ? { functionCall: { name: tool, args: input } } : { text }];
+  const whole = {
+    candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP', index: 0 }],
+    usageMetadata: { promptTokenCount: 50_000, candidatesTokenCount: 20, totalTokenCount: 50_020 },
+  };
+  return { whole, stream: `data: ${JSON.stringify(whole)}\n\n` };
+}
+
+const RENDERERS = {
+  responses: asResponse,
+  completions: asCompletion,
+  generateContent: asGemini,
+  streamGenerateContent: asGemini,
+};
+
+export async function startMockModel() {
   const api = { url: '', script: [], requests: [], route: (_body) => undefined, close: () => {} };
   const server = createServer(async (request, response) => {
     const chunks = [];
     for await (const chunk of request) chunks.push(chunk);
-    const render = { '/v1/responses': asResponse, '/v1/chat/completions': asCompletion }[request.url.split('?')[0]];
+    const [, model, method] = /(?:\/models\/([^:]+):)?(\w+)$/.exec(request.url.split('?')[0]) ?? [];
+    const render = RENDERERS[method];
     if (!render || request.method !== 'POST') return response.writeHead(404).end('{}');
-    const body = JSON.parse(Buffer.concat(chunks).toString());
+    const body = { model, stream: method.startsWith('stream'), ...JSON.parse(Buffer.concat(chunks).toString()) };
     api.requests.push({ body });
     const chosen = api.route(body) ?? api.script.shift() ?? 'OK';
     const reply = typeof chosen === 'function' ? chosen(body) : chosen;
@@ -50,6 +67,8 @@ export async function startMockOpenAi() {
     response.writeHead(200, { 'content-type': body.stream ? 'text/event-stream' : 'application/json' });
     return response.end(body.stream ? stream : JSON.stringify(whole));
   });
+  // A client that is given this address as its proxy reaches nothing.
+  server.on('connect', (_request, socket) => socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n'));
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   api.url = `http://127.0.0.1:${server.address().port}/v1`;
   api.close = () => {
