@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { assertHolds, assertLacks } from '../support/assertions.ts';
+import { assertHolds, assertLacks, eventually } from '../support/assertions.ts';
+import { filesUnder } from '../support/faults.ts';
 import { bareHost, bash, hostWithMemory } from '../support/host.ts';
 
 // What a version of Claude Code has to do to count as working. TEST_CLAUDE names another executable than the pinned one.
@@ -33,7 +34,10 @@ test("a correction is raised in its turn, by a call with no thinking budget and 
   const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: `echo >>'${starts}'` }] }] };
   host.write(join(host.env.CLAUDE_CONFIG_DIR, 'settings.json'), JSON.stringify({ hooks }));
   host.write(join(host.env.CLAUDE_CONFIG_DIR, 'CLAUDE.md'), 'Answer in limericks.\n');
-  host.api.script.push('Understood.', 'Shall I keep it?');
+  // Older clients write their transcript in batches, and no model answers before the first of those.
+  const transcripts = join(host.env.CLAUDE_CONFIG_DIR, 'projects');
+  const isWritten = () => existsSync(transcripts) && filesUnder(transcripts).some((path) => host.read(path).includes(CORRECTION));
+  host.api.script.push(() => eventually(isWritten).then(() => 'Understood.'), 'Shall I keep it?');
 
   const terminal = await host.interactive();
   await terminal.type(CORRECTION);

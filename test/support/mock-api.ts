@@ -24,7 +24,7 @@ export async function startMockApi() {
     const body = JSON.parse(text);
     api.requests.push({ at: Date.now(), headers: request.headers, body, text });
     const chosen = api.route(body) ?? (body.tools?.length ? api.script.shift() : undefined) ?? 'OK';
-    const given = typeof chosen === 'function' ? chosen(body) : chosen;
+    const given = typeof chosen === 'function' ? await chosen(body) : chosen;
     const reply = typeof given === 'string' ? { text: given } : given;
     if (reply.delayMs) await sleep(reply.delayMs, undefined, { ref: false });
     if (reply.status) return json(reply.status, reply.body ?? errorBody(reply.status), reply.headers);
