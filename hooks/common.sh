@@ -21,11 +21,18 @@ payload_field() {
   [[ ${payload:0:4096} =~ $pattern ]] && value=${BASH_REMATCH[1]}
 }
 
+# Sets $text to the start of a file that the repository may have brought, unless it or its folder is a symlink.
+read_plain() {
+  text=''
+  [[ -f $1 && ! -L $1 && ! -L ${1%/*} ]] || return
+  IFS= read -r -d '' -n 262144 text <"$1"
+  return 0
+}
+
 # Where a repository brings its own copy of these hooks, the installed ones stand back.
 vendored=${CLAUDE_PROJECT_DIR:-$PWD}/.claude/clawlike
-if [ -f "$vendored/hooks/common.sh" ] && [[ $0 != */agent.sh ]] && [ ! "$vendored" -ef "$package" ] && [ -f "${vendored%/*}/settings.json" ]; then
-  IFS= read -r -d '' wiring <"${vendored%/*}/settings.json"
-  [[ $wiring == *.claude/clawlike/hooks/* ]] && exit 0
+if [ -f "$vendored/hooks/common.sh" ] && [[ $0 != */agent.sh ]] && [ ! "$vendored" -ef "$package" ] && read_plain "${vendored%/*}/settings.json"; then
+  [[ $text == *.claude/clawlike/hooks/* ]] && exit 0
 fi
 
 read_payload

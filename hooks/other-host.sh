@@ -33,8 +33,8 @@ recognise_host() {
 
 # A host that has both its own wiring and Claude Code's is served by its own, unless that cannot find the command.
 is_wired_too() {
-  local text='' file=${top:-${root:?}}/${wiring:?}
-  [ -f "$file" ] && IFS= read -r -d '' text <"$file"
+  local text=''
+  read_plain "${top:-${root:?}}/${wiring:?}"
   [[ $text == *"clawlike hook $host "* ]] && { command -v clawlike >/dev/null || [ -x "${config_home:?}/bin/clawlike" ]; }
 }
 

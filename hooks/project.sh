@@ -23,7 +23,7 @@ find_repository() {
 # Sets $root to the nearest folder from $1 up to $2 that holds a memory.
 find_memory() {
   root=$1
-  while [ -n "$root" ] && [ ! -d "$root/.clawlike/context" ]; do
+  while [ -n "$root" ] && [[ -L $root/.clawlike || ! -d $root/.clawlike/context ]]; do
     [ "$root" = "$2" ] && return 1
     root=${root%/*}
   done

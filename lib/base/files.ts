@@ -173,3 +173,10 @@ export function stampOf(stats: Stats | undefined): number {
 function mix(hash: number, value: number): number {
   return Math.imul(hash ^ (hash >>> 15) ^ value, 0x5bd1e995);
 }
+
+/** Whether this `.gitignore` hides all of its folder. The last pattern decides, and git reads none through a symlink. */
+export function ignoresAll(path: string): boolean {
+  const stats = lstatOrNothing(path);
+  const lines = stats?.isFile() && stats.size < 4096 ? (readOwn(path) ?? '').split(/\r?\n/) : [];
+  return lines.findLast((line) => line !== '' && !line.startsWith('#')) === '*';
+}

@@ -23,3 +23,11 @@ export function parseObject(text: string): Record<string, unknown> | undefined {
   const value = parseJson(text);
   return isRecord(value) ? value : undefined;
 }
+
+/** `{"git": {"lessons": …}}` and `{"git.lessons": …}` mean the same. */
+export function flatten(file: Record<string, unknown>): Record<string, unknown> {
+  const pairs = Object.entries(file).flatMap(([key, value]) =>
+    isRecord(value) ? Object.entries(value).map(([inner, leaf]) => [`${key}.${inner}`, leaf]) : [[key, value]],
+  );
+  return Object.fromEntries(pairs);
+}

@@ -51,11 +51,15 @@ function draftsFor(path: string): string | undefined {
   return repository && join(repository.commonDir, 'clawlike');
 }
 
+/** Whether a symlink takes this path out of the folder, or into git's own files. */
+export function leadsOutside(path: string, folder: string): boolean {
+  const real = realPath(path);
+  return real !== path && (!isInside(folder, real) || `${real}${sep}`.includes(`${sep}.git${sep}`));
+}
+
 function assertStaysWithin(path: string, folder: string): void {
   const real = realPath(path);
-  if (real === path) return;
-  const sameType = real.endsWith(path.slice(path.lastIndexOf('.')));
-  if (!sameType || !isInside(folder, real) || real.includes(`${sep}.git${sep}`)) {
+  if (real !== path && (!real.endsWith(path.slice(path.lastIndexOf('.'))) || leadsOutside(path, folder))) {
     throw failure('it is a symlink that leaves the repository or leads to another type of file; replace it with a real file');
   }
 }

@@ -3,7 +3,7 @@ import { failure, messageOf } from '../base/errors.ts';
 import { listFolder, readOwn, stat } from '../base/files.ts';
 import { packageRoot } from '../base/package.ts';
 import { clip, oneLine } from '../base/text.ts';
-import { readTextFile } from '../base/text-file.ts';
+import { leadsOutside, readTextFile } from '../base/text-file.ts';
 import { MEGABYTE } from '../base/units.ts';
 import { listField, parseDocument } from '../markdown/frontmatter.ts';
 import { conflictProblem, withoutComments } from '../markdown/prose.ts';
@@ -40,6 +40,7 @@ export const templatePath = (name: string): string => join(packageRoot(), 'conte
 /** The starter files in their usual order, then the others by name. */
 export function listContextNames(project: Project): string[] {
   const rank = (name: string): number => (STARTER_FILES.includes(name) ? STARTER_FILES.indexOf(name) : STARTER_FILES.length);
+  if (leadsOutside(project.context, project.boundary)) return [];
   return listFolder(project.context, '.md').sort((a, b) => rank(a) - rank(b));
 }
 

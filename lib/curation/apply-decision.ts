@@ -9,6 +9,7 @@ import { validateGuard } from '../guards/validate-guard.ts';
 import { isPendingOnly, loadAllLessons } from '../lessons/find.ts';
 import { lessonPath, lessonsLock } from '../lessons/folders.ts';
 import { type Lesson, lessonId, lessonLine, renderLesson, SCOPES } from '../lessons/lesson.ts';
+import { noteReplaced } from '../lessons/precedence.ts';
 import { assertRewritable, readLesson, rereadLesson } from '../lessons/store.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
@@ -87,7 +88,9 @@ export function applyDecision(request: Request, makePlan: (lessons: Lesson[]) =>
     incidental.forEach(assertNoSymlink);
     // A decision that was cut short may have left the candidate behind.
     if (unchanged && !dryRun) outdatedRecord(project, after).forEach(remove);
-    return unchanged || dryRun ? decision : { ...decision, ...(await recordEffects(project, effects)) };
+    if (unchanged || dryRun) return decision;
+    noteReplaced(project, after, superseded);
+    return { ...decision, ...(await recordEffects(project, effects)) };
   });
 }
 
@@ -100,6 +103,8 @@ function effectsOf(project: Project, { verb, before, after: planned, inline = fa
     after.status === 'active' &&
     old.id !== after.id &&
     planned.supersedes.includes(old.id) &&
+    // If it named a global lesson before and that is still in force, the name came with the project.
+    !(old.scope === 'global' && before?.status === 'active' && before.supersedes.includes(old.id)) &&
     (old.status === 'active' || old.status === 'candidate');
   const superseded = lessons.filter(replaces);
   // A lesson of a wider scope still holds for other people or repositories, so here it is only hidden.

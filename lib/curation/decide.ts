@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { failure, usageError } from '../base/errors.ts';
 import { withLock } from '../base/lock.ts';
 import { timestamp, unique } from '../base/text.ts';
@@ -132,7 +132,8 @@ function place(
   base: LessonContent & Partial<Lesson>,
   { scope = 'team', ...changes }: Changes,
 ): Lesson {
-  if (!/^[^\0/\\.][^\0/\\]{0,150}$/.test(id))
+  // A repository can give a lesson any name that a file can have, and it must be possible to forget that one too.
+  if (basename(base.path ?? '') !== `${id}.md` && !/^[^\0/\\.][^\0/\\]{0,150}$/.test(id))
     throw failure(`"${id}" cannot name a file. Change the id in ${MEMORY}, or use "clawlike remember".`);
   const target = changes.target ? requireTarget(project, changes.target) : changes.target === '' ? undefined : base.target;
   // An inherited lesson is changed where it is.

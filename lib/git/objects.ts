@@ -1,10 +1,26 @@
 import { failure } from '../base/errors.ts';
+import { findRepository } from '../base/repository.ts';
+import { unique } from '../base/text.ts';
 import { git, peekGit, tryGit } from './git.ts';
+import { hasRef } from './ref-files.ts';
+
+/** No ref can have this name. */
+const NO_SUCH_NAME = 'refs/.none';
+
+/** Where a ref is missing git takes a tag of that name, such as `refs/tags/refs/clawlike/lessons`, which any fetch can bring. */
+function batchOf(cwd: string, names: string[]): string {
+  const refOf = (name: string): string | undefined => /^refs\/[^:~^]+/.exec(name)?.[0];
+  const refs = unique(names.flatMap((name) => refOf(name) ?? []));
+  const repository = refs.length > 0 ? findRepository(cwd) : undefined;
+  const missing = new Set<string | undefined>(refs.filter((ref) => repository && !hasRef(repository, ref)));
+  // A line break in a path would put every later answer out of step.
+  return names.map((name) => `${missing.has(refOf(name)) || name.includes('\n') ? NO_SUCH_NAME : name}\n`).join('');
+}
 
 /** The fields of `format`, an id and perhaps a size, for each name that has an object. */
 export async function describeObjects(cwd: string, names: string[], format: string): Promise<(string[] | undefined)[]> {
   if (names.length === 0) return [];
-  const output = await git(cwd, ['cat-file', `--batch-check=${format}`], { input: `${names.join('\n')}\n` });
+  const output = await git(cwd, ['cat-file', `--batch-check=${format}`], { input: batchOf(cwd, names) });
   return output.split('\n', names.length).map((line) => (/^[\da-f]{40,64}(?: \d+)?$/.test(line) ? line.split(' ') : undefined));
 }
 
@@ -16,7 +32,7 @@ export async function resolveObjects(cwd: string, names: string[]): Promise<(str
 /** The content of each named blob, in one process. */
 export async function readBlobs(cwd: string, names: string[]): Promise<(Buffer | undefined)[]> {
   if (names.length === 0) return [];
-  const { code, stdout, stderr } = await tryGit(cwd, ['cat-file', '--batch'], { input: `${names.join('\n')}\n` });
+  const { code, stdout, stderr } = await tryGit(cwd, ['cat-file', '--batch'], { input: batchOf(cwd, names) });
   if (code !== 0) throw failure(`git cat-file: ${stderr.trim()}`, 'git');
   return parseBatch(stdout, names).map((object) => (object?.type === 'blob' ? object.content : undefined));
 }
@@ -29,7 +45,7 @@ export interface GitObject {
 
 /** In a partial clone git stops at the first object that it would have to fetch, so put those that matter most first. */
 export function peekObjects(cwd: string, names: string[]): (GitObject | undefined)[] {
-  return names.length === 0 ? [] : parseBatch(peekGit(cwd, ['cat-file', '--batch'], `${names.join('\n')}\n`).stdout, names);
+  return names.length === 0 ? [] : parseBatch(peekGit(cwd, ['cat-file', '--batch'], batchOf(cwd, names)).stdout, names);
 }
 
 function parseBatch(output: Buffer, names: string[]): (GitObject | undefined)[] {
@@ -89,3 +105,14 @@ export const isBlobOf = (id: string | undefined, content: Buffer): boolean => id
 
 /** A path as fast-import reads one. */
 export const quotedPath = (path: string): string => `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+
+/** The full path of each file under `folder` that is in the index. */
+export function listTracked(top: string, folder: string): string[] {
+  const { code, stdout, stderr } = peekGit(top, ['ls-files', '-z', '--', folder]);
+  if (code !== 0) throw failure(`git ls-files: ${stderr.trim() || `exit code ${code}`}`, 'git');
+  return stdout
+    .toString('utf8')
+    .split('\0')
+    .slice(0, -1)
+    .map((path) => `${top}/${path}`);
+}

@@ -42,3 +42,13 @@ export function branchOut({ top, gitDir }: Repository): string | undefined {
   const { peekGit }: typeof import('./git.ts') = require('./git.ts');
   return /^refs\/heads\/(.+)/.exec(peekGit(top, ['symbolic-ref', '--quiet', 'HEAD']).stdout.toString('utf8'))?.[1];
 }
+
+/** Whether a ref has exactly this name. It too takes a process only in a reftable repository. */
+export function hasRef({ top, commonDir }: Repository, ref: string): boolean {
+  if (usesReftable({ commonDir })) {
+    const { peekGit }: typeof import('./git.ts') = require('./git.ts');
+    return peekGit(top, ['show-ref', '--verify', '--quiet', ref]).code === 0;
+  }
+  // Git packs a ref before it removes its file, so in this order it is never missed.
+  return stat(`${commonDir}/${ref}`)?.isFile() || (readOwn(`${commonDir}/packed-refs`) ?? '').includes(` ${ref}\n`);
+}

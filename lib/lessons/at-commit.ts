@@ -4,7 +4,7 @@ import { MEGABYTE } from '../base/units.ts';
 import { peekGit } from '../git/git.ts';
 import { peekObjects } from '../git/objects.ts';
 import { type Lesson, parseLesson } from './lesson.ts';
-import { applySupersedes } from './store.ts';
+import { applySupersedes } from './precedence.ts';
 import { triggerProblems } from './trigger-problems.ts';
 
 const LESSON_FILE =

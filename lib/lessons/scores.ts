@@ -5,8 +5,11 @@ import { loadSettings } from '../project/settings.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { storePath } from '../project/store.ts';
 import { loadCatalog, type SessionEntry } from '../sessions/catalog.ts';
+import { hasFlag } from '../sessions/flags.ts';
+import { listTrackedSessions } from '../sessions/recorded.ts';
 import { type Feedback, feedbackIn, firedIn } from './fired.ts';
 import type { Lesson } from './lesson.ts';
+import { listLessonFiles } from './store.ts';
 
 export type Maturity = 'candidate' | 'established' | 'proven' | 'deprecated';
 
@@ -47,7 +50,18 @@ export function loadScores(project: Project): Scores {
     ...rating,
     occasion: origins.get(rating.occasion) ?? rating.occasion,
   }));
-  return scoreEvidence([...catalog.flatMap(evidenceIn), ...ratings], Date.now(), loadSettings(project));
+  return scoreEvidence([...trustedEvidence(project, catalog), ...ratings], Date.now(), loadSettings(project));
+}
+
+/** A session that a teammate shared, or that came with the repository, says nothing about the user's own lessons. */
+function trustedEvidence(project: Project, catalog: SessionEntry[]): Evidence[] {
+  const own = new Set(listLessonFiles(project).flatMap(({ id, scope }) => (scope === 'team' ? [] : id)));
+  let tracked: Set<string> | undefined;
+  const hasArrived = ({ id, path, teammates }: SessionEntry): boolean => {
+    tracked ??= listTrackedSessions(project);
+    return teammates === true || (tracked.has(path) && !hasFlag(project, 'published', id));
+  };
+  return catalog.flatMap((entry) => evidenceIn(entry).filter(({ lesson }) => !own.has(lesson) || !hasArrived(entry)));
 }
 
 /** Evidence counts once for each session: the user's word stands, and otherwise harm outweighs help. */

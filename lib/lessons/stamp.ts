@@ -1,6 +1,7 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { signature, stampOf, stat } from '../base/files.ts';
 import { fingerprint } from '../base/text.ts';
+import { leadsOutside } from '../base/text-file.ts';
 import type { Project } from '../project/project.ts';
 import { lessonFolders } from './folders.ts';
 import { overlaySummary } from './journal/overlay.ts';
@@ -12,7 +13,8 @@ export type Scan = Map<string, { entries: Dirent[]; stamps: number[] }>;
 export function scanLessons(project: Project): Scan {
   return new Map(
     lessonFolders(project).map((folder) => {
-      const entries = stat(folder)?.isDirectory() ? readdirSync(folder, { withFileTypes: true }) : [];
+      const isRead = stat(folder)?.isDirectory() && !leadsOutside(folder, project.boundary);
+      const entries = isRead ? readdirSync(folder, { withFileTypes: true }) : [];
       return [folder, { entries, stamps: entries.map(({ name }) => stampOf(stat(`${folder}/${name}`))) }];
     }),
   );

@@ -18,6 +18,7 @@ import {
   SCOPES,
   type Scope,
 } from './lesson.ts';
+import { liesInProject, settlePrecedence } from './precedence.ts';
 import { type Scan, scanLessons } from './stamp.ts';
 import { triggerProblems } from './trigger-problems.ts';
 
@@ -65,7 +66,7 @@ export function bytesInForce(project: Project, path: string): Buffer | undefined
 }
 
 export function readLessonText(project: Project, { scope, path, cover }: Omit<LessonFile, 'signature'>): string {
-  return cover?.text ?? readTextFile(path, MEGABYTE, scope === 'team' ? project.boundary : undefined);
+  return cover?.text ?? readTextFile(path, MEGABYTE, liesInProject(project, scope) ? project.boundary : undefined);
 }
 
 /** Reads it anew, because the cached form has passed through JSON, which would turn a date into a string. */
@@ -93,7 +94,10 @@ export function loadLessons(project: Project, files: LessonFile[] = listLessonFi
     ({ lesson }): Lesson =>
       lesson.status === 'candidate' && turnedDown.includes(lesson.id) ? { ...lesson, status: 'rejected' } : lesson,
   );
-  return applySupersedes(breakTies(lessons.filter((lesson) => lesson.status !== 'candidate' || isForHere(project, lesson))));
+  return settlePrecedence(
+    project,
+    lessons.filter((lesson) => lesson.status !== 'candidate' || isForHere(project, lesson)),
+  );
 }
 
 export function readLesson(project: Project, { id, scope, path, cover }: Omit<LessonFile, 'signature'>): Lesson {
@@ -101,7 +105,9 @@ export function readLesson(project: Project, { id, scope, path, cover }: Omit<Le
     const lesson = parseLesson(readLessonText(project, { id, scope, path, cover }));
     const base = scope === 'team' && relative(project.root, join(path, '../../..'));
     const problems = [...lesson.problems, ...triggerProblems(lesson)];
-    return { ...lesson, id, scope, path, problems, ...(cover && { blob: cover.version }), ...(base && { base }) };
+    // A repository does not choose that its lesson becomes a global one when it is accepted.
+    const was = scope === 'team' && lesson.was === 'global' ? scope : lesson.was;
+    return { ...lesson, id, scope, path, problems, was, ...(cover && { blob: cover.version }), ...(base && { base }) };
   } catch (error) {
     return { ...newLesson({ text: '', status: 'disabled' }), id, scope, path, problems: [`it is not used: ${messageOf(error)}`] };
   }
@@ -120,28 +126,4 @@ export function assertRewritable(path: string, lesson: LessonContent): void {
       'refused',
     );
   }
-}
-
-/** A personal candidate or rejection is about proposing a lesson. It never hides one that has since been accepted. */
-function breakTies(lessons: Lesson[]): Lesson[] {
-  const byId = new Map<string, Lesson>();
-  for (const lesson of lessons) {
-    const first = byId.get(lesson.id);
-    const yields = (first?.status === 'candidate' || first?.status === 'rejected') && lesson.status === 'active';
-    if (!first || yields) byId.set(lesson.id, lesson);
-  }
-  return [...byId.values()];
-}
-
-/** A team lesson cannot switch off a personal one: it may have come from anybody. */
-export function applySupersedes(lessons: Lesson[]): Lesson[] {
-  const replacedFrom = new Map<string, number>();
-  for (const { id, status, scope, supersedes } of lessons) {
-    for (const old of status === 'active' ? supersedes : []) {
-      if (old !== id) replacedFrom.set(old, Math.min(SCOPES.indexOf(scope), replacedFrom.get(old) ?? SCOPES.length));
-    }
-  }
-  const isReplaced = ({ id, status, scope }: Lesson): boolean =>
-    status === 'active' && (replacedFrom.get(id) ?? SCOPES.length) <= SCOPES.indexOf(scope);
-  return lessons.map((lesson) => (isReplaced(lesson) ? { ...lesson, status: 'archived' } : lesson));
 }

@@ -2,9 +2,10 @@ import { failure, usageError } from '../base/errors.ts';
 import { assertNoSymlink, realPath, remove, writeState } from '../base/files.ts';
 import { editJsonFile, readJsonFile } from '../base/json-file.ts';
 import type { Project } from './project.ts';
-import { claimStore, placeSettingsFile, type SettingsScope, settingsFile } from './settings.ts';
+import { placeSettingsFile, type SettingsScope, settingsFile } from './settings.ts';
 import { checkSetting, describeSetting, type SettingKey } from './settings-schema.ts';
 import { storePath } from './store.ts';
+import { noteChosen } from './trust.ts';
 
 /** The value that `typed` stands for, if it may be set in that scope. */
 export function parseSetting(key: SettingKey, typed: unknown, scope: SettingsScope): unknown {
@@ -24,7 +25,7 @@ export function writeSetting(project: Project | undefined, scope: SettingsScope,
   if (scope === 'repo') assertNoSymlink(file);
   if (project && scope === 'clone') {
     storePath(project, 'config.json');
-    claimStore(project);
+    if (describeSetting(key).personal) noteChosen(project, key, value);
   }
   const path = realPath(file);
   editJsonFile(path, Object.hasOwn(readJsonFile(path), key) ? [key] : key.split('.'), value);

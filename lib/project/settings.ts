@@ -1,16 +1,17 @@
 import { dirname, join, relative } from 'node:path';
 import { failure, messageOf } from '../base/errors.ts';
-import { createOnce, signature, stat } from '../base/files.ts';
+import { signature, stat } from '../base/files.ts';
 import { configHome } from '../base/homes.ts';
-import { isRecord } from '../base/json.ts';
+import { flatten } from '../base/json.ts';
 import { readJsonFile } from '../base/json-file.ts';
-import { clip, fingerprint } from '../base/text.ts';
+import { clip } from '../base/text.ts';
 import { readTextFile } from '../base/text-file.ts';
 import { MEGABYTE } from '../base/units.ts';
 import { placePath } from './places.ts';
 import { contextOf, type Project } from './project.ts';
 import { parseDotEnv } from './settings-dotenv.ts';
 import { checkSetting, describeSetting, isSettingKey, SETTING_KEYS, type SettingKey, type Settings } from './settings-schema.ts';
+import { claimFile, isChosenHere } from './trust.ts';
 
 export type SettingsScope = 'clone' | 'repo' | 'user';
 
@@ -27,6 +28,8 @@ interface Layer {
   values: Record<string, unknown> | undefined;
   origin: (key: SettingKey) => string;
   trusted: boolean;
+  /** Whether a personal setting is the user's own, in a file that others may have written too. */
+  isChosen?: (key: SettingKey, value: unknown) => boolean;
 }
 
 export function settingsFile(project: Project | undefined, scope: SettingsScope): string {
@@ -49,7 +52,8 @@ function inheritedFiles(project: Project): string[] {
 /** Every file that settings are read from. */
 export function settingsPaths(project: Project): string[] {
   const files = (['clone', 'repo', 'user'] as const).map((scope) => settingsFile(project, scope));
-  return [files, placeSettingsFile(project) ?? [], inheritedFiles(project), dotEnvFile()].flat();
+  const claim = project.repository ? undefined : claimFile(project);
+  return [files, claim ?? [], placeSettingsFile(project) ?? [], inheritedFiles(project), dotEnvFile()].flat();
 }
 
 const filesAsRead = new WeakMap<object, string>();
@@ -95,10 +99,14 @@ function readLayers(project: Project | undefined, problems: string[]): Layer[] {
   });
   const fromFile = (scope: SettingsScope, trusted: boolean, within?: string): Layer =>
     fromPath(settingsFile(project, scope), trusted, within);
+  const fromClone = (own: Project): Layer => ({
+    ...fromFile('clone', true, own.repository ? undefined : own.boundary),
+    isChosen: (key, value) => isChosenHere(own, key, value),
+  });
   const ofPlace = project && placeSettingsFile(project);
   return [
     fromVariables(process.env, ''),
-    ...(project ? [fromFile('clone', isOwnStore(project)), fromFile('repo', false, project.boundary)] : []),
+    ...(project ? [fromClone(project), fromFile('repo', false, project.boundary)] : []),
     ...(ofPlace ? [fromPath(ofPlace, false)] : []),
     ...(project ? inheritedFiles(project).map((path) => fromPath(path, false, project.boundary)) : []),
     fromFile('user', true),
@@ -110,7 +118,7 @@ function readLayers(project: Project | undefined, problems: string[]): Layer[] {
 function resolve(key: SettingKey, layers: Layer[], problems: string[]): { value: unknown; origin: string } {
   const { expects, fallback, personal, closed } = describeSetting(key);
   let resolved = { value: fallback, origin: 'default' };
-  for (const { values, origin, trusted } of layers.toReversed()) {
+  for (const { values, origin, trusted, isChosen } of layers.toReversed()) {
     const doubt = closed !== undefined && trusted && doubtIn(key, values);
     if (doubt) {
       resolved = { value: closed, origin: origin(key) };
@@ -119,7 +127,7 @@ function resolve(key: SettingKey, layers: Layer[], problems: string[]): { value:
     if (!values || (doubt && checkSetting(key, values[key]) !== undefined)) continue;
     if (!isSet(values[key])) continue;
     const value = checkSetting(key, values[key]);
-    if (personal && !trusted) {
+    if (personal && !(trusted && (value === closed || (isChosen?.(key, values[key]) ?? true)))) {
       problems.push(`${origin(key)}: "${key}" is ignored, since each person sets it. Use "clawlike config set ${key} VALUE".`);
     } else if (value !== undefined) resolved = { value, origin: origin(key) };
     else problems.push(`${origin(key)}: ${clip(JSON.stringify(values[key]), 60)} is ignored; "${key}" takes ${expects}.`);
@@ -142,16 +150,6 @@ export function readKey(variable: string): string | undefined {
   return process.env[variable] || readDotEnv([])?.[variable] || undefined;
 }
 
-/** Outside git the store arrives with the folder, so it counts as the user's only once they have run clawlike on it. */
-export function claimStore(project: Project): void {
-  if (!project.repository) createOnce(claimFile(project), project.root);
-}
-
-function isOwnStore(project: Project): boolean {
-  return project.repository !== undefined || stat(claimFile(project)) !== undefined;
-}
-
-const claimFile = (project: Project): string => join(configHome(), 'folders', fingerprint(project.root));
 const dotEnvFile = (): string => join(configHome(), '.env');
 
 function fromVariables(variables: NodeJS.Dict<string> | undefined, place: string): Layer {
@@ -183,12 +181,4 @@ function readLayer(path: string, within: string | undefined, problems: string[])
     problems.push(messageOf(error));
     return undefined;
   }
-}
-
-/** `{"git": {"lessons": …}}` and `{"git.lessons": …}` mean the same. */
-export function flatten(file: Record<string, unknown>): Record<string, unknown> {
-  const pairs = Object.entries(file).flatMap(([key, value]) =>
-    isRecord(value) ? Object.entries(value).map(([inner, leaf]) => [`${key}.${inner}`, leaf]) : [[key, value]],
-  );
-  return Object.fromEntries(pairs);
 }

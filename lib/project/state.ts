@@ -27,6 +27,8 @@ export const STATE = {
   /** The clone's store: `.git/clawlike/`, or outside git `.clawlike/local/`. */
   store: {
     '.gitignore': { owner: 'project', holds: 'keeps the store out of git, should the folder become a repository' },
+    owner: { owner: 'project', holds: "outside git, the name of its record in the user's settings" },
+    arrived: { owner: 'project', holds: 'outside git, state that came with the folder and is not used', words: true },
     'config.json': { owner: 'project', holds: "the clone's settings" },
     off: { owner: 'project', holds: 'the switch that `uninstall` leaves' },
     'off-untold': { owner: 'project', holds: 'that an agent ran `uninstall`, until the user is told' },
@@ -49,6 +51,11 @@ export const STATE = {
     },
     owed: { owner: 'lessons', holds: 'from 0.1, until the journal has them: commits that were waiting', words: true },
     'known-lessons': { owner: 'lessons', holds: 'from 0.1, until the next announcement: ids that needed none', words: true },
+    'replaced-globals.json': {
+      owner: 'lessons',
+      holds: 'which global lessons the user has replaced here, and by which',
+      words: true,
+    },
     'ratings.json': { owner: 'lessons', holds: "the user's ratings" },
     injected: ofSession('lessons', 'what hooks gave the model', '.jsonl'),
     shown: ofSession('recall', "what a session's context holds already"),
@@ -137,7 +144,7 @@ export const STATE = {
     'config.json': { owner: 'project', holds: "the user's settings" },
     '.env': { owner: 'project', holds: 'keys and variables, written by the user' },
     bin: { owner: 'hosts', holds: "a link to the command, for other agents' hooks, if it is not on PATH" },
-    folders: { owner: 'project', holds: "folders outside git whose store is the user's own" },
+    folders: { owner: 'project', holds: "each store outside git that is the user's own, and the settings chosen there" },
     lessons: { owner: 'lessons', holds: 'global lessons', words: true },
   },
   /** Under `refs/clawlike/`. */

@@ -1,18 +1,31 @@
 import { join } from 'node:path';
-import { assertNoSymlink, createOnce, stat } from '../base/files.ts';
+import { assertNoSymlink, ignoresAll, writeAtomic } from '../base/files.ts';
 import type { Repository } from '../base/repository.ts';
 import type { Project } from './project.ts';
 import type { StoreName } from './state.ts';
+import { claimStore } from './trust.ts';
 
 /** A path in the clone's store. Outside git the store lies in the project, where it could be or hold a symlink. */
 export function storePath(project: Project, name: StoreName, ...rest: string[]): string {
   const path = join(project.store, name, ...rest);
   if (!project.repository) {
     assertNoSymlink(path);
-    // Keeps personal files out of git should the folder become a repository.
-    if (!stat(join(project.store, '.gitignore'))) createOnce(join(project.store, '.gitignore'), '*\n');
+    if (!opened.has(project)) openOutsideGit(project);
   }
   return path;
+}
+
+const opened = new WeakSet<Project>();
+
+function openOutsideGit(project: Project): void {
+  // Keeps personal files out of git should the folder become a repository.
+  const ignoreFile = join(project.store, '.gitignore');
+  const aside = claimStore(project);
+  if (!ignoresAll(ignoreFile)) writeAtomic(ignoreFile, '*\n', { mode: 0o644 });
+  opened.add(project);
+  if (!aside) return;
+  const text = `The queue, mutes and other state in ${project.store} were not made here, and are not used. They are now in ${aside}; move them back if they are yours.`;
+  writeAtomic(join(project.store, 'notices', `${Date.now()}-arrived`), text);
 }
 
 /** While this file exists, every hook exits in bash. `uninstall` makes it, and `init` removes it. */

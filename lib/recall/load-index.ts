@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { readOwn, stat } from '../base/files.ts';
+import { configHome } from '../base/homes.ts';
 import { fingerprint } from '../base/text.ts';
 import { EVENT_CLASSES } from '../guards/literals.ts';
 import { lessonFolders } from '../lessons/folders.ts';
@@ -56,7 +57,12 @@ function readIndex(project: Project): LessonIndex | undefined {
 
 /** Writes what hooks/prefilter.sh reads. It trusts a list only while that is newer than the lessons' folders and its `#@` lines. */
 function publishPrefilter(project: Project, index: LessonIndex, gitFiles: string[], asOf: Date): void {
-  const grounds = [...gitFiles, ...project.above.flatMap((root) => [`${root}/.clawlike`, `${root}/.clawlike/lessons`])];
+  // A folder of global lessons that is moved in keeps its time, and dates the one that holds it.
+  const grounds = [
+    ...gitFiles,
+    configHome(),
+    ...project.above.flatMap((root) => [`${root}/.clawlike`, `${root}/.clawlike/lessons`]),
+  ];
   const folders = [...lessonFolders(project), dirname(project.lessons), ...grounds];
   const { stamp, build, onlyEdits } = index.header;
   // bash 3.2 compares whole seconds.

@@ -1,15 +1,14 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { realPath, stat } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
-import { git } from '../git/git.ts';
 import { isBlobOf, readBlobs } from '../git/objects.ts';
 import { listRefSessions, SHARED_REF, SIDE_REF } from '../git/side-ref.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { clearFlag, hasFlag, removedSessions, setFlag } from '../sessions/flags.ts';
 import { belongsElsewhere, recordHome } from '../sessions/home.ts';
-import { listSessionFiles, type SessionFile, writeToFolder } from '../sessions/store.ts';
+import { listTrackedSessions } from '../sessions/recorded.ts';
+import { draftsFolder, listSessionFiles, type SessionFile, writeUntracked } from '../sessions/store.ts';
 import { commitBacklog, refsFor, sessionLock } from './save.ts';
 
 const BATCH = 100;
@@ -29,10 +28,7 @@ export async function reconcileSessions(
   const { repository } = project;
   if (!repository) return result;
   const recorded = await listRefSessions(repository, SIDE_REF);
-  const tracked = new Set([
-    ...(await listTracked(repository.mainTop, project.sessions)),
-    ...(await listTracked(repository.top, join(project.workFolder, '.clawlike/sessions'))),
-  ]);
+  const tracked = listTrackedSessions(project);
   const listOwn = (): SessionFile[] => listSessionFiles(project).filter(({ teammates }) => !teammates);
   const files = listOwn();
 
@@ -40,6 +36,7 @@ export async function reconcileSessions(
   const missing = [...recorded].filter(
     ([id]) => !present.has(id) && !tracked.has(`${project.sessions}/${id}.md`) && !belongsElsewhere(project, id),
   );
+  const isThere = (id: string): boolean => [project.sessions, draftsFolder(project)].some((folder) => stat(`${folder}/${id}.md`));
   for (let start = 0; start < missing.length; start += BATCH) {
     const batch = missing.slice(start, start + BATCH);
     const blobs = await readBlobs(
@@ -49,8 +46,7 @@ export async function reconcileSessions(
     for (const [index, [id]] of batch.entries()) {
       await withLock(sessionLock(project, id), () => {
         const content = blobs[index];
-        if (content && !stat(`${project.sessions}/${id}.md`) && !hasFlag(project, 'purged', id))
-          writeToFolder(project.sessions, id, content);
+        if (content && !isThere(id) && !hasFlag(project, 'purged', id)) writeUntracked(project, id, content);
       });
       result.restored.push(id);
     }
@@ -71,10 +67,6 @@ export async function reconcileSessions(
   }
   await commitBacklog(project, settings, result.committed);
   return result;
-}
-
-async function listTracked(top: string, folder: string): Promise<string[]> {
-  return (await git(top, ['ls-files', '-z', '--', folder])).split('\0').map((path) => `${top}/${path}`);
 }
 
 function shareAllSessions(project: Project): void {

@@ -23,7 +23,7 @@ import {
   readSessionText,
   type SessionFile,
   trackedPath,
-  writeToFolder,
+  writeUntracked,
 } from '../sessions/store.ts';
 
 /** What one commit of a backlog holds in memory. */
@@ -116,7 +116,7 @@ async function write(project: Project, id: string, text: Buffer): Promise<void> 
   if (onBranch) setFlag(project, 'unpublished', id, project.root);
   if (onBranch || stat(draft) || (await isTracked(project, id))) return writeAtomic(draft, text);
   try {
-    writeToFolder(project.sessions, id, text);
+    writeUntracked(project, id, text);
   } catch (error) {
     writeAtomic(draft, text);
     logError(project, 'sessions', `saved in ${draft} instead of the sessions folder: ${messageOf(error)}`);

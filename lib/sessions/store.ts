@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
 import { failure, messageOf } from '../base/errors.ts';
-import { assertNoSymlink, createOnce, listFolder, stat, writeAtomic } from '../base/files.ts';
+import { assertNoSymlink, createOnce, ignoresAll, isTaken, listFolder, realPath, stat, writeAtomic } from '../base/files.ts';
 import { unique } from '../base/text.ts';
 import { readTextFile } from '../base/text-file.ts';
 import { MEGABYTE } from '../base/units.ts';
@@ -27,7 +27,8 @@ export const teamFolder = (project: Project): string => join(project.sessions, '
 
 /** The most current copy comes first. */
 export function sessionFolders(project: Project): string[] {
-  return unique([draftsFolder(project), project.sessions, join(project.root, '.clawlike/sessions'), teamFolder(project)]);
+  const inProject = [project.sessions, join(project.root, '.clawlike/sessions'), teamFolder(project)];
+  return unique([draftsFolder(project), ...inProject.filter((folder) => realPath(folder) === folder)]);
 }
 
 /** A purged session is left out even where a pull or a checkout has brought its file back. */
@@ -69,6 +70,18 @@ export function readSession(file: SessionFile): Session {
 export function prepareFolder(folder: string): void {
   assertNoSymlink(folder);
   createOnce(join(folder, '.gitignore'), '*\n');
+}
+
+/** Whether the folder's ignore rule has been replaced, as a checkout or a pull can do. */
+export function isExposed(folder: string): boolean {
+  const rule = join(folder, '.gitignore');
+  return isTaken(rule) && !ignoresAll(rule);
+}
+
+/** Writes a session where git does not pick it up. */
+export function writeUntracked(project: Project, id: string, content: string | Buffer): void {
+  if (isExposed(project.sessions)) writeAtomic(join(draftsFolder(project), `${id}.md`), content);
+  else writeToFolder(project.sessions, id, content);
 }
 
 export function writeToFolder(folder: string, id: string, content: string | Buffer): void {

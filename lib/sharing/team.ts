@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { decodeText } from '../base/encoding.ts';
-import { messageOf } from '../base/errors.ts';
+import { failure, messageOf } from '../base/errors.ts';
 import { assertNoSymlink, listFolder, readState, remove, stat, writeAtomic, writeState } from '../base/files.ts';
 import type { Repository } from '../base/repository.ts';
 import { clip, count, fingerprint, oneLine } from '../base/text.ts';
@@ -16,7 +16,7 @@ import { redact } from '../redact/redact.ts';
 import { removedSessions } from '../sessions/flags.ts';
 import { placeOf } from '../sessions/home.ts';
 import { parseSession, renderSession } from '../sessions/session-file.ts';
-import { listSessionFiles, prepareFolder, teamFolder } from '../sessions/store.ts';
+import { isExposed, listSessionFiles, prepareFolder, teamFolder } from '../sessions/store.ts';
 import { listTips } from './peers.ts';
 import { PEERS_PREFIX, readShareState, updateShareState } from './share-state.ts';
 
@@ -54,6 +54,11 @@ async function mirror(project: Project, repository: Repository): Promise<number>
 
   const changed = [...offered].filter(([id, { blob }]) => imported.get(id)?.blob !== blob || !present.has(id));
   if (changed.length > 0) prepareFolder(project.sessions);
+  if (changed.length > 0 && isExposed(project.sessions)) {
+    prepareFolder(folder);
+    if (isExposed(folder))
+      throw failure(`${folder}/.gitignore does not hide teammates' sessions from "git add". End it with a line "*".`, 'refused');
+  }
   for (let start = 0; start < changed.length; start += BATCH) {
     const batch = changed.slice(start, start + BATCH);
     const contents = await readBlobs(

@@ -8,6 +8,7 @@ import { acceptAutomatically } from '../learning/auto-accept.ts';
 import { learnHabits } from '../learning/learn-habits.ts';
 import { logError } from '../project/log.ts';
 import type { Settings } from '../project/settings-schema.ts';
+import { shelterSessions } from '../recording/shelter.ts';
 import { updateIndex } from '../search/index/update.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -15,6 +16,7 @@ import type { Workspace } from './workspace.ts';
 export async function doChores({ project, delivery }: Workspace, settings: Settings, thorough: boolean): Promise<void> {
   const { repository } = project;
   const chores: [name: string, wanted: boolean, run: () => unknown][] = [
+    ['sessions', true, () => shelterSessions(project)],
     ['journal', true, () => catchUpJournal(project)],
     ['habits', thorough && settings['learn.habits'], () => learnHabits(project, settings)],
     ['curator', true, () => acceptAutomatically(project, settings, 'background')],

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { assertHolds, assertLines, snapshot } from '../support/assertions.ts';
@@ -40,13 +39,6 @@ test("the repository's file cannot choose what is spent, sent or published", asy
   );
   assertLines(await box.ok(['status']), 'since each person sets it', 6);
   await box.fails(2, ['config', 'set', 'share', 'true', '--scope', 'repo']);
-});
-
-test('outside git, a store that came with the folder is not trusted', async (t) => {
-  const box = await memory(t);
-  rmSync(join(box.repo, '.git'), { recursive: true });
-  box.write('.clawlike/local/config.json', '{"share":true}');
-  assert.equal(await box.ok(['config', 'get', 'share']), 'false\n');
 });
 
 test('a bad key or value is wrong usage, and a dry run is no change', async (t) => {

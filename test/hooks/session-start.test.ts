@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { refreshCaches } from '../../lib/envelope/refresh-caches.ts';
 import { assertHolds } from '../support/assertions.ts';
+import { decisionOn, guardFile } from '../support/faults.ts';
 import { letFileTimesPass } from '../support/file-times.ts';
 import { contextOf, memory } from '../support/sandbox.ts';
 
@@ -128,3 +129,26 @@ test('the next start sees a setting that changed while a worker was refreshing t
   await box.call(() => refreshCaches(project, settings, delivery));
   assert.match(await start(), /^(?!.*importer)(?!.*part 2 of).*lines cut/);
 });
+
+test('the next hook sees an older, larger file that is copied over a context file with its time', async (t) => {
+  const { box, start, warm } = await largeMemory(t);
+  box.write('older.md', `${FILLER}${'- Polish with care.\n'.repeat(600)}- Pin charts.\n`);
+  utimesSync(join(box.repo, 'older.md'), 1e9, 1e9);
+  assert.match(await warm(), /part 2 of 2/);
+  await box.run('cp', ['-p', 'older.md', '.clawlike/context/TOOLS.md']);
+  assert.match(await start(), /part 3 of 3.*Pin charts/);
+});
+
+for (const folder of ['.clawlike/lessons', '../.config/clawlike-code/lessons']) {
+  test(`the next tool call sees an older folder that is moved to ${folder}`, async (t) => {
+    const box = (await memory(t)).useHookScripts();
+    box.write('../.config/clawlike-code/.env', '');
+    box.write('../older/no-yarn.md', guardFile('yarn', 'No yarn.'));
+    for (const path of ['older/no-yarn.md', 'older']) utimesSync(join(box.home, path), 1e9, 1e9);
+    await letFileTimesPass(box);
+    assert.equal(await decisionOn(box, box.transcript(), 'yarn'), undefined);
+    await letFileTimesPass(box);
+    renameSync(join(box.home, 'older'), join(box.repo, folder));
+    assert.equal(await decisionOn(box, box.transcript(), 'yarn'), 'deny');
+  });
+}

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { Command } from 'commander';
 import { parseWhen } from '../../base/dates.ts';
 import { clip } from '../../base/text.ts';
-import type { MemoryEvent } from '../../lessons/timeline.ts';
+import type { MemoryEvent } from '../../lessons/history/timeline.ts';
 import { readMemoryLog } from '../../memory/audit.ts';
 import { LogJson } from '../../memory/json/audit.ts';
 import { memoryHere } from '../context.ts';

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { failure } from '../../base/errors.ts';
 import { clip, oneLine } from '../../base/text.ts';
-import type { Provenance } from '../../lessons/provenance.ts';
+import type { Provenance } from '../../lessons/history/provenance.ts';
 import { WhyJson } from '../../memory/json/audit.ts';
 import { traceSubject } from '../../memory/trace.ts';
 import { describeStanding } from '../../memory/words/standing.ts';

@@ -1,13 +1,12 @@
 import { basename } from 'node:path';
 import { decodeText } from '../../base/encoding.ts';
 import { listFolder, remove, stat } from '../../base/files.ts';
-import { isRecord, parseJson } from '../../base/json.ts';
+import { flatten, isRecord, parseJson } from '../../base/json.ts';
 import { count, shellWord, timestamp } from '../../base/text.ts';
 import { peekObjects } from '../../git/objects.ts';
 import { teamTip } from '../../git/tips.ts';
 import { leaveNotice } from '../../project/notices.ts';
 import type { Project } from '../../project/project.ts';
-import { flatten } from '../../project/settings.ts';
 import { noteLessonsMode } from '../../project/settings-edit.ts';
 import { storePath } from '../../project/store.ts';
 import { redact } from '../../redact/redact.ts';

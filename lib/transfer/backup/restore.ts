@@ -14,7 +14,7 @@ import type { Project } from '../../project/project.ts';
 import { sessionLock } from '../../recording/save.ts';
 import { redact } from '../../redact/redact.ts';
 import { clearFlag, hasFlag, setFlag } from '../../sessions/flags.ts';
-import { findSessionFile, MAX_SESSION_BYTES, writeToFolder } from '../../sessions/store.ts';
+import { findSessionFile, MAX_SESSION_BYTES, writeUntracked } from '../../sessions/store.ts';
 import { referenceFolder } from '../import/copies.ts';
 import type { Backup } from './format.ts';
 
@@ -86,7 +86,7 @@ async function restoreSessions(project: Project, sessions: Restoration[]): Promi
       // The side ref is the record, and may hold turns from after the backup.
       const record = repository && recorded?.has(id) ? await readSideSession(repository, id) : undefined;
       if (!record && !hasFlag(project, 'shared', id)) setFlag(project, 'unshared', id);
-      writeToFolder(project.sessions, id, record ?? markdown);
+      writeUntracked(project, id, record ?? markdown);
       clearFlag(project, 'cleaned', id);
     });
   }

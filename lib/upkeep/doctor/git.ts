@@ -10,7 +10,7 @@ import type { Settings } from '../../project/settings-schema.ts';
 import { reconcileSessions } from '../../recording/restore.ts';
 import { removedSessions } from '../../sessions/flags.ts';
 import { listRecorded } from '../../sessions/recorded.ts';
-import { listSessionFiles, prepareFolder } from '../../sessions/store.ts';
+import { isExposed, listSessionFiles, prepareFolder } from '../../sessions/store.ts';
 import { gatherGit, gatherSharing } from '../git-report.ts';
 import { type Checked, type Finding, fault, found, warning } from './finding.ts';
 
@@ -50,8 +50,13 @@ export async function checkGit(project: Project, settings: Settings, vendored: s
 }
 
 function exposedSessions(project: Project): Finding | undefined {
-  if (listFolder(project.sessions, '.md').length === 0 || stat(join(project.sessions, '.gitignore'))) return undefined;
   const folder = displayPath(project, project.sessions);
+  if (isExposed(project.sessions))
+    return warning(
+      `${folder}/.gitignore does not hide conversations, so they are kept in the clone's store.`,
+      'End it with a line "*".',
+    );
+  if (listFolder(project.sessions, '.md').length === 0 || stat(join(project.sessions, '.gitignore'))) return undefined;
   return fault(`${folder} has no .gitignore, so "git add" would pick up conversations.`, 'Put one there that holds "*".', {
     does: `write ${folder}/.gitignore`,
     run: () => prepareFolder(project.sessions),

@@ -1,9 +1,11 @@
 import { count, shellWord } from '../../base/text.ts';
+import { leadsOutside } from '../../base/text-file.ts';
 import { type Context, findTarget, loadContext } from '../../context/files.ts';
 import type { Delivery } from '../../envelope/delivery.ts';
 import { loadEnvelope } from '../../envelope/load-envelope.ts';
 import type { Envelope } from '../../envelope/render-envelope.ts';
 import { withPending } from '../../lessons/find.ts';
+import { teamFolders } from '../../lessons/folders.ts';
 import type { Lesson } from '../../lessons/lesson.ts';
 import { loadScores, type Scores } from '../../lessons/scores.ts';
 import { findStale, type Staleness } from '../../lessons/stale.ts';
@@ -44,7 +46,16 @@ export function contextFindings({ context }: Inventory): Finding[] {
 
 export function lessonFindings(project: Project, { context, lessons, active, stale, scores }: Inventory): Finding[] {
   const names = context.files.map(({ name }) => name);
+  const linkedOut = [project.context, ...teamFolders(project), project.sessions].filter((folder) =>
+    leadsOutside(folder, project.boundary),
+  );
   return [
+    ...linkedOut.map((folder) =>
+      fault(
+        `${displayPath(project, folder)} is not read: it is a symlink that leaves the repository.`,
+        'Replace it with a real folder.',
+      ),
+    ),
     ...lessons.flatMap(({ path, problems }) =>
       problems.map((problem) => fault(`${displayPath(project, path)}: ${problem}.`, 'Edit the file.')),
     ),

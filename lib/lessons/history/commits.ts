@@ -1,15 +1,15 @@
 import { join } from 'node:path';
-import { unique } from '../base/text.ts';
-import { git } from '../git/git.ts';
-import type { Commit } from '../git/log.ts';
-import { readCommits } from '../git/log.ts';
-import { teamTip } from '../git/tips.ts';
-import type { Project } from '../project/project.ts';
-import { teamFolders } from './folders.ts';
-import { keysIn, NONE } from './journal/format.ts';
-import type { Survey } from './journal/survey.ts';
-import type { Standing } from './standing.ts';
-import { surveyIfPossible } from './standing.ts';
+import { unique } from '../../base/text.ts';
+import { git } from '../../git/git.ts';
+import type { Commit } from '../../git/log.ts';
+import { readCommits } from '../../git/log.ts';
+import { teamTip } from '../../git/tips.ts';
+import type { Project } from '../../project/project.ts';
+import { teamFolders } from '../folders.ts';
+import { keysIn, NONE } from '../journal/format.ts';
+import type { Survey } from '../journal/survey.ts';
+import type { Standing } from '../standing.ts';
+import { surveyIfPossible } from '../standing.ts';
 
 export type SourcedCommit = Commit & Required<Pick<Standing, 'published' | 'from'>>;
 

@@ -1,12 +1,12 @@
-import { clipMiddle, oneLine, unique } from '../base/text.ts';
-import { fold } from '../base/tokens.ts';
-import type { Project } from '../project/project.ts';
-import { agentOf, isAmong } from '../sessions/agent.ts';
-import { cleanedHint } from '../sessions/find.ts';
-import type { Role } from '../sessions/session-file.ts';
-import { findSessionFile, readSessions } from '../sessions/store.ts';
-import { proseOf } from '../sessions/turn-body.ts';
-import type { Standing } from './standing.ts';
+import { clipMiddle, oneLine, unique } from '../../base/text.ts';
+import { fold } from '../../base/tokens.ts';
+import type { Project } from '../../project/project.ts';
+import { agentOf, isAmong } from '../../sessions/agent.ts';
+import { cleanedHint } from '../../sessions/find.ts';
+import type { Role } from '../../sessions/session-file.ts';
+import { findSessionFile, readSessions } from '../../sessions/store.ts';
+import { proseOf } from '../../sessions/turn-body.ts';
+import type { Standing } from '../standing.ts';
 import type { MemoryEvent } from './timeline.ts';
 
 /** Where a lesson or a line of a context file came from. */

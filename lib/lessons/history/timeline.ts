@@ -1,21 +1,21 @@
 import { basename, dirname, join, relative } from 'node:path';
-import { decodeText } from '../base/encoding.ts';
-import { stat } from '../base/files.ts';
-import { oneLine, timestamp } from '../base/text.ts';
-import { MEMORY, visibleLines } from '../context/files.ts';
-import { type PendingEntry, readPending } from '../context/pending.ts';
-import { COMMITTER } from '../git/git.ts';
-import { type Commit, trailerOf } from '../git/log.ts';
-import { readBlobs } from '../git/objects.ts';
-import { parseDocument } from '../markdown/frontmatter.ts';
-import { displayPath } from '../project/display-path.ts';
-import type { Project } from '../project/project.ts';
-import { taughtIn } from '../sessions/agent.ts';
+import { decodeText } from '../../base/encoding.ts';
+import { stat } from '../../base/files.ts';
+import { oneLine, timestamp } from '../../base/text.ts';
+import { MEMORY, visibleLines } from '../../context/files.ts';
+import { type PendingEntry, readPending } from '../../context/pending.ts';
+import { COMMITTER } from '../../git/git.ts';
+import { type Commit, trailerOf } from '../../git/log.ts';
+import { readBlobs } from '../../git/objects.ts';
+import { parseDocument } from '../../markdown/frontmatter.ts';
+import { displayPath } from '../../project/display-path.ts';
+import type { Project } from '../../project/project.ts';
+import { taughtIn } from '../../sessions/agent.ts';
+import { isTeamPath } from '../folders.ts';
+import { type Lesson, type LessonContent, lessonId, parseLesson, type Scope, type Status } from '../lesson.ts';
+import type { Standing } from '../standing.ts';
+import { loadLessons } from '../store.ts';
 import { readLessonCommits, type SourcedCommit } from './commits.ts';
-import { isTeamPath } from './folders.ts';
-import { type Lesson, type LessonContent, lessonId, parseLesson, type Scope, type Status } from './lesson.ts';
-import type { Standing } from './standing.ts';
-import { loadLessons } from './store.ts';
 
 export type Happening = 'proposed' | 'accepted' | 'rejected' | 'edited' | 'superseded' | 'forgotten';
 
