@@ -55,7 +55,7 @@ export function listOpen(project: Project): OpenSession[] {
 export function isLive(transcripts: Transcripts, { pid, session, space = '' }: OpenSession): boolean {
   const changed = transcripts.revision(session)?.changed;
   if (pid === NO_PROCESS) return Date.now() - (changed ?? 0) < IDLE_WITHOUT_PROCESS_MS;
-  const canSee = space === processSpace();
-  if (pid === undefined || (canSee && !isRunning(pid))) return false;
-  return Date.now() - (changed ?? (canSee ? Date.now() : 0)) < IDLE_MS;
+  const goesByProcess = space === processSpace() || changed === undefined;
+  if (pid === undefined || (goesByProcess && !isRunning(pid))) return false;
+  return Date.now() - (changed ?? Date.now()) < IDLE_MS;
 }

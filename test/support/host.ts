@@ -124,6 +124,8 @@ export class Host extends Sandbox {
   #answerBackgroundCall(body) {
     const fields = fieldsAskedFor(body);
     if (!fields) return undefined;
+    // Older clients go on until the model ends its turn.
+    if ([body.messages.at(-1).content].flat().some(({ type, is_error }) => type === 'tool_result' && !is_error)) return 'Done.';
     const lessons = this.proposals
       .filter(({ quote }) => textOf({ body }).includes(quote))
       .map((proposal) => ({ reason: '', kind: 'rule', keywords: [], supersedes: [], check: null, ...proposal }));
