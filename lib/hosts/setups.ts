@@ -3,6 +3,7 @@ import { claudeSetup } from './claude/setup.ts';
 import { codexSetup } from './codex/setup.ts';
 import { copilotSetup } from './copilot/setup.ts';
 import { geminiSetup } from './gemini/setup.ts';
+import { opencodeSetup } from './opencode/setup.ts';
 import type { AgentSetup, Setup } from './setup.ts';
 
 export type AgentId = Exclude<HostId, 'claude'>;
@@ -13,4 +14,5 @@ export const SETUPS: { claude: Setup } & Record<AgentId, AgentSetup> = {
   codex: codexSetup,
   copilot: copilotSetup,
   gemini: geminiSetup,
+  opencode: opencodeSetup,
 };

@@ -8,11 +8,12 @@ import { claude } from './drivers/claude.ts';
 import { codex } from './drivers/codex.ts';
 import { copilot } from './drivers/copilot.ts';
 import { gemini } from './drivers/gemini.ts';
+import { opencode } from './drivers/opencode.ts';
 import { FEATURES, SCENES } from './scenes.ts';
 
 // Every scene, in every published client. One client alone: npm run test:conformance -- -t codex
 
-const DRIVERS = [claude, codex, copilot, gemini];
+const DRIVERS = [claude, codex, copilot, gemini, opencode];
 
 for (const [index, driver] of DRIVERS.entries()) {
   for (const { name, play } of SCENES.filter(({ only }) => !only || only(driver))) {

@@ -8,8 +8,10 @@ import { sessionText } from '../support/search.ts';
 import { bareClient } from './client.ts';
 import { codex } from './drivers/codex.ts';
 import { copilot } from './drivers/copilot.ts';
+import { gemini } from './drivers/gemini.ts';
+import { opencode } from './drivers/opencode.ts';
 
-// `clawlike mcp` in the published clients, with no hooks. Claude Code's turn is in test/real-host.
+// `clawlike mcp` in the published clients. Claude Code's turn is in test/real-host.
 
 const LAUNCHER = join(PACKAGE, 'bin/clawlike');
 const RULE = 'Never run the deploy script by hand.';
@@ -32,10 +34,23 @@ const CLIENTS = [
     add: async (box) => assert.equal((await box.run('copilot', ['mcp', 'add', 'clawlike', '--', LAUNCHER, 'mcp'])).code, 0),
     call: (name, input) => ({ tool: `clawlike-${name}`, input }),
   },
+  {
+    driver: gemini,
+    async add(box) {
+      gemini.trust(box);
+      assert.equal((await box.run('gemini', ['mcp', 'add', '--scope', 'user', 'clawlike', LAUNCHER, 'mcp'])).code, 0);
+    },
+    call: (name, input) => ({ tool: `mcp_clawlike_${name}`, input }),
+  },
+  {
+    driver: opencode,
+    add: (box) => opencode.configure(box, 'main', { mcp: { clawlike: { type: 'local', command: [LAUNCHER, 'mcp'] } } }),
+    call: (name, input) => ({ tool: `clawlike_${name}`, input }),
+  },
 ];
 
 for (const { driver, add, call } of CLIENTS) {
-  test(`${driver.id} searches and teaches through MCP, and the lesson is committed as its own`, async (t) => {
+  test(`${driver.id} searches and teaches through MCP with no hooks, and the lesson is committed as its own`, async (t) => {
     const box = await (await bareClient(t, driver)).init();
     box.write('.clawlike/sessions/retries.md', sessionText(['How often do we retry?', 'Three times, with jitter.']));
     await add(box);
@@ -43,7 +58,7 @@ for (const { driver, add, call } of CLIENTS) {
     await box.print(
       'Go on',
       call('search', { query: 'jitter' }),
-      call('remember', { text: RULE, commands: ['deploy'] }),
+      call('remember', { text: RULE, guards: [{ run: ['deploy'] }] }),
       'Done.',
     );
 
@@ -51,5 +66,20 @@ for (const { driver, add, call } of CLIENTS) {
     assertHolds(box.git(['log', '-1', '--format=%s']), RULE);
     const [{ source }] = await box.json(['lessons']);
     assert.deepEqual([source.by, source.host], ['agent', driver.id]);
+  });
+
+  test(`${driver.id} has the names of MCP tools that lessons use, and starts no Node for one that nothing guards`, async (t) => {
+    const box = await (await bareClient(t, driver)).wire({ trusted: driver !== codex });
+    await add(box);
+    await box.teach('Only people reject lessons.', '--tool', 'mcp__clawlike__reject', '--action', 'deny');
+    await box.teach('Searching is slow today.', '--tool', 'mcp__clawlike__search');
+
+    const harmless = driver.shell('harmless');
+    const calls = [call('reject', { id: 'only' }), call('search', { query: 'jitter' })];
+    await box.print('Go on', calls, harmless, call('recall', { text: 'anything' }), harmless, 'Done.');
+
+    assertHolds(box.received, 'Stopped by project memory. Only people reject lessons.', 'Searching is slow today.');
+    assert.equal((await box.json(['lessons'])).length, 2);
+    assertHolds(box.ran.join(), 'harmless,harmless');
   });
 }

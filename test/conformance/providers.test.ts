@@ -7,6 +7,8 @@ import { assertHolds, assertLacks, snapshot } from '../support/assertions.ts';
 import { bareClient, textOf } from './client.ts';
 import { codex } from './drivers/codex.ts';
 import { copilot } from './drivers/copilot.ts';
+import { gemini } from './drivers/gemini.ts';
+import { opencode } from './drivers/opencode.ts';
 
 // Each published client as clawlike's model, for a user who has chosen no provider.
 
@@ -35,6 +37,23 @@ const CLIENTS = [
       box.write(join(box.home, '.copilot/mcp-config.json'), JSON.stringify({ mcpServers: { own } }));
     },
   },
+  {
+    driver: gemini,
+    addOwn(box, mark) {
+      const settings = join(box.home, '.gemini/settings.json');
+      const own = { ...hooksThat(`touch ${mark}`), mcpServers: { own: touching(mark) } };
+      box.write(settings, JSON.stringify({ ...JSON.parse(box.read(settings)), ...own }));
+    },
+    smallModel: /flash-lite/,
+  },
+  {
+    driver: opencode,
+    addOwn(box, mark) {
+      const plugin = `export const Own = async ({ $ }) => { await $\`touch ${mark}\`; return {}; };`;
+      box.write(join(box.home, '.config/opencode/plugins/own.js'), plugin);
+      opencode.configure(box, 'main', { mcp: { own: { type: 'local', command: ['touch', mark] } } });
+    },
+  },
 ];
 
 const isDigest = (body) => textOf(body).includes('summary: one paragraph');
@@ -52,11 +71,12 @@ async function withoutProvider(t, driver) {
   return box;
 }
 
-for (const { driver, addOwn } of CLIENTS) {
+for (const { driver, addOwn, smallModel } of CLIENTS) {
   test(`${driver.id} digests its own session with no tools, hooks or MCP servers, and keeps no session of that`, async (t) => {
     const box = await (await withoutProvider(t, driver)).init();
+    if (driver === gemini) gemini.trust(box);
     await box.print(SAID, 'It backs off.');
-    const [mark, turn] = [join(box.dir, 'own-was-run'), box.api.requests.at(-1)];
+    const [mark, turn] = [join(box.dir, 'own-was-run'), box.api.requests.findLast(({ body }) => driver.isTurn(body))];
     await addOwn(box, mark);
     // The model tries a command all the same. Whether the client then asks again is its own affair.
     const answer = JSON.stringify({ summary: SUMMARY });
@@ -74,7 +94,7 @@ for (const { driver, addOwn } of CLIENTS) {
     assertHolds(textOf(calls[0]), 'Look at the retry logic', 'It backs off.');
     assert.notDeepEqual(toolsIn(turn.body), []);
     assert.deepEqual(calls.flatMap(toolsIn), []);
-    assert.equal(calls[0].model, turn.body.model);
+    assert.match(calls[0].model, smallModel ?? new RegExp(`^${turn.body.model}$`));
     assert.deepEqual([existsSync(mark), existsSync(join(box.dir, 'claude-was-called'))], [false, false]);
 
     const [session, ...others] = await box.sessions();

@@ -33,7 +33,7 @@ export class Terminal {
   /** An Enter that arrives together with the text counts as part of a paste, so it waits for the echo. */
   async type(text, pauseMs = 0) {
     this.#tmux('send-keys', '-l', text);
-    await this.until(`the echo of "${text}"`, () => this.#promptLine.includes(text));
+    await this.until(`the echo of "${text}"`, () => this.#input.includes(text));
     await sleep(pauseMs);
     this.#tmux('send-keys', 'Enter');
   }
@@ -63,8 +63,12 @@ export class Terminal {
     this.#tmux('kill-server');
   }
 
-  get #promptLine() {
-    return this.screen.split('\n').findLast((line) => line.startsWith(this.#prompt)) ?? '';
+  /** The last line that opens with the prompt's sign, and those straight above it, for a box that has it on every line. */
+  get #input() {
+    const lines = this.screen.split('\n');
+    const isInput = (line) => line.trimStart().startsWith(this.#prompt.trimStart());
+    const last = lines.findLastIndex(isInput);
+    return lines.slice(lines.findLastIndex((line, index) => index < last && !isInput(line)) + 1, last + 1).join('\n');
   }
 
   get #hasExited() {

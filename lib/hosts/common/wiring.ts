@@ -15,9 +15,6 @@ import type { WiredFile } from '../setup.ts';
 /** What hooks/other-host.sh takes. */
 export type WiredEvent = EventType | 'compaction' | 'doctor';
 
-/** A turn's end may wait for the classifier. */
-export const timeoutSecs = (event: WiredEvent): number => (event === 'turn-end' ? 180 : event === 'tool-use' ? 60 : 30);
-
 const markOf = (host: HostId): string => `clawlike hook ${host} `;
 
 /**

@@ -4,7 +4,8 @@ import { isInside, realPath } from '../../base/files.ts';
 import { stringOf } from '../../base/json.ts';
 import { readJsonFile } from '../../base/json-file.ts';
 import { type Finding, fault, found } from '../../upkeep/doctor/finding.ts';
-import { hookEntries, hookScript, timeoutSecs, type WiredEvent } from '../common/wiring.ts';
+import { timeoutSecs } from '../common/timeouts.ts';
+import { hookEntries, hookScript, type WiredEvent } from '../common/wiring.ts';
 import type { AgentSetup } from '../setup.ts';
 import { copilotHome } from './tools.ts';
 

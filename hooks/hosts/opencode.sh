@@ -1,0 +1,29 @@
+# shellcheck shell=bash disable=SC2034
+# OpenCode's side of other-host.sh. lib/hosts/opencode/tools.ts names tools in the same way.
+
+# The plugin always gives the folder in which the client started.
+session_folder=''
+wiring=.opencode/plugins/clawlike.js
+
+# A busy database is written through its log.
+payload_field transcript_path && [ -f "${value:=}-wal" ] && say_field transcript_path "$value-wal"
+
+classify_tool() {
+  kind=other tool=$1
+  case $1 in
+    bash) kind=shell tool=Bash ;;
+    write) kind=edit tool=Write ;;
+    edit) kind=edit tool=Edit ;;
+    apply_patch) kind=edit tool='Edit Write' ;;
+    read) kind=read tool=Read ;;
+    grep) kind=read tool=Grep ;;
+    glob) kind=read tool=Glob ;;
+    task) tool=Agent ;;
+    skill) tool=Skill ;;
+    webfetch) tool=WebFetch ;;
+    websearch) tool=WebSearch ;;
+  esac
+}
+
+# The plugin tells only of failures.
+has_failed() { true; }

@@ -1,0 +1,50 @@
+import { findProgram } from '../../base/child.ts';
+import { messageOf } from '../../base/errors.ts';
+import { type Finding, fault, found } from '../../upkeep/doctor/finding.ts';
+import { hookScript, ownFile } from '../common/wiring.ts';
+import type { AgentSetup } from '../setup.ts';
+import { databasePath, query } from './database.ts';
+import { PARTS } from './queries.ts';
+
+const MARK = '// Written by "clawlike init --agent opencode".';
+
+/** The client skips a .mjs file, and one that exports anything but functions. */
+const LOADER = `${MARK} It loads the plugin of the clawlike that is installed. Without one it does nothing.
+import { execFileSync } from 'node:child_process';
+import { pathToFileURL } from 'node:url';
+
+const FIND = '${hookScript('opencode', 'doctor')}';
+
+export const Clawlike = async (input) => {
+  try {
+    const copy = execFileSync('/bin/sh', ['-c', FIND], { encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'] }).trimEnd();
+    if (!copy.startsWith('/')) return {};
+    const { plugin } = await import(pathToFileURL(\`\${copy}/lib/hosts/opencode/plugin.ts\`).href);
+    return plugin(input, copy);
+  } catch {
+    return {};
+  }
+};
+`;
+
+function checkDatabase(): Finding[] {
+  try {
+    query(databasePath(), PARTS, '', 0);
+    return [];
+  } catch (error) {
+    return [fault(`${messageOf(error)}.`, 'Update OpenCode and clawlike. Until then its sessions are not saved.')];
+  }
+}
+
+export const opencodeSetup: AgentSetup = {
+  title: 'OpenCode',
+  detect: () => findProgram('opencode') !== undefined,
+  files: (top) => [ownFile(top, '.opencode/plugins/clawlike.js', LOADER, MARK)],
+  checkClient: () => [
+    ...found(
+      /^(?:1|true)$/i.test(process.env.OPENCODE_PURE ?? '') &&
+        fault('OPENCODE_PURE is set.', 'Unset it, or no plugin is loaded.'),
+    ),
+    ...checkDatabase(),
+  ],
+};
