@@ -19,6 +19,7 @@ const GROUPS: Record<string, Record<string, Load>> = {
   },
   'Teach:': {
     remember: () => import('./teach/remember.ts'),
+    enforce: () => import('./teach/enforce.ts'),
     accept: () => import('./teach/accept.ts'),
     reject: () => import('./teach/reject.ts'),
     edit: () => import('./teach/edit.ts'),

@@ -4,7 +4,7 @@ import { editedBytes, readBytes } from '../base/text-file.ts';
 import { loadContext, MEMORY } from '../context/files.ts';
 import { addBullet, readPending, removePending } from '../context/pending.ts';
 import { gitAuthor } from '../git/git.ts';
-import type { Backtest } from '../guards/history/backtest.ts';
+import type { Backtest, PastCalls } from '../guards/history/backtest.ts';
 import { validateGuard } from '../guards/validate-guard.ts';
 import { isPendingOnly, loadAllLessons } from '../lessons/find.ts';
 import { lessonPath, lessonsLock } from '../lessons/folders.ts';
@@ -26,6 +26,8 @@ export interface Request {
   force?: boolean;
   /** Refuse to weaken a guard that stops calls. */
   keepGuards?: boolean;
+  /** For a backtest, where the caller has read them already. */
+  history?: PastCalls;
 }
 
 export interface Decision extends Recorded {
@@ -72,7 +74,7 @@ export function applyDecision(request: Request, makePlan: (lessons: Lesson[]) =>
     if (request.keepGuards) assertGuardsKept(before, after, superseded);
     const unchanged =
       incidental.length + superseded.length === 0 && before?.path === after.path && renderLesson(before) === renderLesson(after);
-    const backtest = inline ? undefined : validateGuard(project, before, after, request.force ?? false);
+    const backtest = inline ? undefined : validateGuard(project, before, after, request);
     const decision: Decision = {
       verb,
       lesson: after,

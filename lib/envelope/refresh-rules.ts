@@ -53,8 +53,9 @@ export async function refreshRules(
 
 async function hardRules(project: Project, muted: Map<string, Mute>): Promise<string[]> {
   const files = [...loadInherited(project), ...loadContext(project).files].filter(({ name }) => basename(name) === RULES);
-  const isHard = ({ status, kind, target, action }: Lesson): boolean =>
+  const isHard = ({ status, kind, target, action, enforces }: Lesson): boolean =>
     status === 'active' &&
+    !enforces &&
     (action !== 'warn' || (target !== undefined && (kind === 'rule' || findTarget([RULES], target) !== undefined)));
   // A guard enforces itself, so a rule that has none needs the room more.
   const rules = loadLessons(project)

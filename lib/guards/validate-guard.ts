@@ -7,10 +7,15 @@ import { SHELL_TOOL } from '../sessions/tool-use.ts';
 import { describeBacktest } from './describe.ts';
 import { entriesOf, matchingTool } from './entries.ts';
 import { describeFailures, examplesOf, failingExamples, tryExample } from './examples.ts';
-import { type Backtest, backtest, loadPastCalls, RECENT_SESSIONS } from './history/backtest.ts';
+import { type Backtest, backtest, loadPastCalls, type PastCalls, RECENT_SESSIONS } from './history/backtest.ts';
 
 /** Backtests a guard that is about to take effect, and refuses one that cannot work or would stop ordinary work. */
-export function validateGuard(project: Project, before: Lesson | undefined, after: Lesson, force: boolean): Backtest | undefined {
+export function validateGuard(
+  project: Project,
+  before: Lesson | undefined,
+  after: Lesson,
+  { force, history }: { force?: boolean; history?: PastCalls },
+): Backtest | undefined {
   const effect = (lesson: Lesson | undefined): string =>
     JSON.stringify(
       lesson && [lesson.status, lesson.action, TRIGGER_LISTS.map((name) => lesson[name]), lesson.guards, lesson.examples],
@@ -22,7 +27,7 @@ export function validateGuard(project: Project, before: Lesson | undefined, afte
     if (after.action === 'warn' || after.action === before?.action) return undefined;
     throw usageError(`--action ${after.action} needs something to guard. Add --guard, or a flag such as --run or --write.`);
   }
-  const result = backtest(after, loadPastCalls(project, RECENT_SESSIONS));
+  const result = backtest(after, history ?? loadPastCalls(project, RECENT_SESSIONS));
   if (result.tooBroad && entriesOf(after).some(({ action }) => action !== 'warn') && !force) {
     const evidence = result.fired > 0 ? describeBacktest(result) : 'it matches most everyday calls';
     throw failure(

@@ -41,7 +41,7 @@ export type LessonContent = Record<(typeof LISTS)[number], string[]> & {
   action: Action;
   guards: Guard[];
   examples?: Examples;
-  /** The file that holds its text as a rule. The agent has it from there, so the lesson only adds the guards. */
+  /** The line of the file that it cites first, which holds its rule. The agent has that from there, so the lesson only adds guards. */
   enforces?: string;
   target?: string;
   reason?: string;
@@ -95,8 +95,9 @@ const KNOWN_FIELDS = new Set<string>([
 ]);
 
 const TEXT_FIELDS: TypedFields = {
-  ...Object.fromEntries([...LISTS, 'kind', 'status', 'action', 'target', 'enforces'].map((name) => [name, 'patterns'])),
+  ...Object.fromEntries([...LISTS, 'kind', 'status', 'action', 'target'].map((name) => [name, 'patterns'])),
   reason: 'prose',
+  enforces: 'prose',
   guards: 'tree',
 };
 

@@ -1,7 +1,10 @@
 import { relative, resolve } from 'node:path';
 import { messageOf } from '../base/errors.ts';
 import { isInside, signature, stat } from '../base/files.ts';
+import { readTextFile } from '../base/text-file.ts';
+import { MEGABYTE } from '../base/units.ts';
 import { type FileChange, findChanges, type Question } from '../git/file-history.ts';
+import { finderIn } from '../markdown/find-lines.ts';
 import { readCache, writeCache } from '../project/cache.ts';
 import { logError } from '../project/log.ts';
 import type { Project } from '../project/project.ts';
@@ -30,7 +33,7 @@ export function citedFiles(project: Project, { cites, base = '.' }: Lesson): str
   return paths.filter((path) => isInside(project.repository?.top ?? project.root, path));
 }
 
-/** The lessons that cite a file which has been deleted, renamed or largely rewritten since they were last touched. */
+/** The lessons whose line has gone, or that cite a file which has been deleted, renamed or largely rewritten since they were last touched. */
 export async function findStale(
   project: Project,
   lessons: Lesson[],
@@ -40,16 +43,23 @@ export async function findStale(
   if (citing.length === 0) return {};
   const end = performance.now() + timeMs;
   const verdicts = readCache<Verdicts>(project, 'stale') ?? {};
-  const citations = citing.flatMap((lesson) => citedFiles(project, lesson).map((file) => citationOf(lesson, file)));
+  const citations = citing.flatMap((lesson) =>
+    citedFiles(project, lesson)
+      .slice(0, lesson.enforces ? 1 : undefined)
+      .map((file) => citationOf(lesson, file)),
+  );
   const unknown = citations.filter(({ key, stamp }) => verdicts[key]?.stamp !== stamp);
   const step = Number.isFinite(timeMs) ? FILES_AT_A_TIME : unknown.length;
   let asked = 0;
   for (; asked < unknown.length && performance.now() < end; asked += step) {
     const batch = unknown.slice(asked, asked + step);
-    const questions = batch.map((citation) => questionOf(project, citation));
-    const changes = project.repository ? await findChanges(project.repository, questions) : [];
-    for (const [index, citation] of batch.entries())
+    const ofFiles = batch.filter(({ lesson }) => !lesson.enforces);
+    const questions = ofFiles.map((citation) => questionOf(project, citation));
+    const changes = project.repository && questions.length > 0 ? await findChanges(project.repository, questions) : [];
+    for (const [index, citation] of ofFiles.entries())
       verdicts[citation.key] = { stamp: citation.stamp, change: describeChange(citation, changes[index]) };
+    for (const { lesson, key, stamp } of batch.filter(({ lesson }) => lesson.enforces))
+      verdicts[key] = { stamp, change: enforcedLine(project, lesson) ? '' : 'does not have the line that it enforces' };
   }
   if (asked > 0) writeCache(project, 'stale', verdicts);
 
@@ -61,7 +71,17 @@ export async function findStale(
   return stale;
 }
 
-/** The same for lessons that a hook is about to show. They are shown even if git fails. */
+/** Where the line that a lesson enforces is now. */
+export function enforcedLine(project: Project, lesson: Lesson): number | undefined {
+  const [file] = citedFiles(project, lesson);
+  try {
+    return file ? finderIn(readTextFile(file, MEGABYTE, project.boundary)).lineOf(lesson.enforces ?? '') : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** `findStale` for lessons that a hook is about to show. They are shown even if git fails. */
 export function findStaleInHook(project: Project, found: { lesson: Lesson }[]): Promise<Staleness> {
   const lessons = found.map(({ lesson }) => lesson);
   return findStale(project, lessons, HOOK_TIME_MS).catch((error) => {

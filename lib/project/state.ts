@@ -42,6 +42,7 @@ export const STATE = {
       holds: 'each folder that has a memory: its mode, what was announced, and its context for older branches',
       words: true,
     },
+    enforce: { owner: 'transfer', holds: 'what a model made of each rule, and which guards were passed over', words: true },
     due: { owner: 'lessons', holds: "which of the journal's commits a worktree's branch has yet to get", words: true },
     proposed: { owner: 'lessons', holds: 'the ids of candidates that have a pending line', words: true },
     carried: {

@@ -100,6 +100,29 @@ export const DecisionJson = z.extend(LessonJson, {
 
 export const DecisionsJson = z.array(DecisionJson);
 
+const place = { id: text, place: text, text };
+
+export const EnforceJson = z.object({
+  dryRun: flag,
+  sessions: amount,
+  guards: z.array(
+    z.object({
+      ...place,
+      action: z.enum(ACTIONS),
+      guards: z.array(guard),
+      sentence: text,
+      backtest: z.object(backtest),
+      accepted: flag,
+    }),
+  ),
+  outdated: z.array(z.object({ ...place, retired: flag })),
+  words: z.array(z.object({ place: text, text, why: orNull(text) })),
+  enforced: amount,
+  passedOver: amount,
+  files: z.array(z.object({ path: text, rules: amount, fault: orNull(text), note: orNull(text) })),
+  model: z.object({ asked: amount, unasked: amount, why: orNull(text) }),
+});
+
 export const PublishJson = z.object({
   lessons: z.array(
     z.object({

@@ -119,7 +119,7 @@ async function planExport(
 /** What the team gets is this memory's team lessons, whatever one person has overridden. */
 function activeLessons(project: Project, teamOnly: boolean): Lesson[] {
   const files = listLessonFiles(project).filter(({ path }) => !teamOnly || isInside(project.lessons, path));
-  return inExportOrder(loadLessons(project, files).filter(({ status }) => status === 'active'));
+  return inExportOrder(loadLessons(project, files).filter(({ status, enforces }) => status === 'active' && !enforces));
 }
 
 function planChange(path: string, lines: string[], isTopic: boolean, evenEmpty: boolean): ExportChange[] {

@@ -42,6 +42,8 @@ export interface Source {
   /** Whether it is loaded in every session, rather than for some files or on demand. */
   always: boolean;
   paths: string[];
+  /** The folder that a nested file is about, or ''. */
+  folder: string;
   /** The field by which its own tool never applies it. */
   switchedOff?: string;
   /** For a rule that is one message with triggers of its own: those, or why they cannot be carried over. */
@@ -103,7 +105,8 @@ export function readSource(file: SourceFile): Source {
   const name = (format === 'openclaw' && openclawName(file)) || usualName(file.path);
   const { always, globs, switchedOff } = activationOf(toolOf(file, fields), fields);
   const onDemand = format === 'memory' ? name !== 'MEMORY.md' : !always;
-  const paths = withinFolder(globs, scopeOf(file, format));
+  const folder = scopeOf(file, format);
+  const paths = withinFolder(globs, folder);
   return {
     format,
     name,
@@ -115,6 +118,7 @@ export function readSource(file: SourceFile): Source {
     description: oneLine(listField(fields.description).join(', ')) || undefined,
     always: paths.length === 0 && !onDemand,
     paths,
+    folder,
     switchedOff,
     triggers: format === 'hookify' ? readHookify(fields) : undefined,
     kind: memoryKind(fields),
@@ -168,7 +172,7 @@ function scopeOf({ subfolder, path }: SourceFile, format: Format): string {
   return RULE_NAMES.test(basename(path)) ? subfolder : '';
 }
 
-function withinFolder(globs: string[], folder: string): string[] {
+export function withinFolder(globs: string[], folder: string): string[] {
   if (folder === '') return globs;
   const literal = folder.replace(/[[\]*?\\]|^[!#]/g, '\\$&');
   if (globs.length === 0) return [`${literal}/**`];

@@ -1,0 +1,86 @@
+import { type Compiled, compileRule } from '../../guards/compile/compile.ts';
+import { compileDrafts, draftChecks, RULES_IN_A_CALL } from '../../learning/write-guards.ts';
+import { modelName } from '../../model/ask.ts';
+import { callsToday } from '../../model/budget.ts';
+import type { Project } from '../../project/project.ts';
+import type { Settings } from '../../project/settings-schema.ts';
+import { keyOf, loadRecord, updateRecord } from './record.ts';
+import type { Rule } from './rules.ts';
+
+export interface Progress {
+  /** Of the rules that go to the model. */
+  done: number;
+  rules: number;
+  /** A batch whose guards fail their examples takes a second call. */
+  batches: number;
+}
+
+export interface CompileOptions {
+  /** Ask the model about every rule, and not only about those that it has not seen. */
+  all?: boolean;
+  onProgress?(progress: Progress): void;
+}
+
+export interface CompiledRules {
+  guardsOf(rule: Rule): Compiled;
+  /** The rules that a model read in this run. */
+  asked: number;
+  /** Those that it was to read and did not, and why. The grammar has read them, and the next run asks again. */
+  unasked?: { rules: number; why: string };
+}
+
+const AT_A_TIME = 3;
+/** The classifier needs the rest of the day's calls. */
+const SHARE_OF_BUDGET = 0.5;
+const MAX_WORDS_LENGTH = 1_500;
+
+export async function compileRules(
+  project: Project,
+  settings: Settings,
+  rules: Rule[],
+  options: CompileOptions,
+): Promise<CompiledRules> {
+  const { answers } = loadRecord(project);
+  const hasModel = modelName(settings) !== undefined;
+  const isDue = ({ words, describes }: Rule): boolean =>
+    hasModel && !describes && words.length <= MAX_WORDS_LENGTH && (options.all || !answers[keyOf(words)]);
+  const texts = [...new Set(rules.filter(isDue).map(({ words }) => words))];
+  const affordable = Math.ceil((Math.max(0, settings.dailyCalls - callsToday()) * SHARE_OF_BUDGET) / 2);
+  const batches = Array.from({ length: Math.min(affordable, Math.ceil(texts.length / RULES_IN_A_CALL)) }, (_, index) =>
+    texts.slice(index * RULES_IN_A_CALL, (index + 1) * RULES_IN_A_CALL),
+  );
+  const progress = { done: 0, rules: batches.flat().length, batches: batches.length };
+  let failure: string | undefined;
+
+  const ask = async (batch: string[]): Promise<void> => {
+    const drafts = await draftChecks(project, settings, batch);
+    if (!drafts.ok) {
+      failure ??= drafts.message;
+      return;
+    }
+    const compiled = await compileDrafts(project, settings, drafts.value);
+    const answered = Object.fromEntries(batch.map((text, index) => [keyOf(text), compiled[index] as Compiled]));
+    Object.assign(answers, answered);
+    // Kept at once, so that a run which is cut short has not spent its calls for nothing.
+    await updateRecord(project, (record) => Object.assign(record.answers, answered));
+    progress.done += batch.length;
+    options.onProgress?.(progress);
+  };
+  const work = async (): Promise<void> => {
+    while (batches.length > 0 && !failure) await ask(batches.shift() as string[]);
+  };
+  if (batches.length > 0) options.onProgress?.(progress);
+  await Promise.all(Array.from({ length: AT_A_TIME }, work));
+
+  const left = texts.length - progress.done;
+  return {
+    guardsOf: ({ words }) =>
+      [answers[keyOf(words)]].find((answer) => answer?.guards.length) ?? withFaults(compileRule(words), answers[keyOf(words)]),
+    asked: progress.done,
+    unasked:
+      left > 0 ? { rules: left, why: failure ?? "one run takes at most half of what is left of today's model calls" } : undefined,
+  };
+}
+
+const withFaults = (byGrammar: Compiled, byModel: Compiled | undefined): Compiled =>
+  byGrammar.guards.length === 0 && byModel?.faults.length ? byModel : byGrammar;
