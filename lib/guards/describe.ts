@@ -43,7 +43,7 @@ function describeGuard(guard: Guard, action: Action): string {
   ].filter(Boolean);
   const parts = [
     event,
-    guard.write ? '' : part(guard.adds, 'with the text '),
+    guard.write ? '' : part(guard.adds, 'whose text has '),
     part(guard.message, 'with a message other than '),
     part(guard.name, 'that is not named like '),
     guard.branch && `on ${selection(guard.branch, 'any branch')}`,

@@ -79,7 +79,11 @@ export function examplesOf(entry: Entry): Examples {
   const remedied = first && steps.length > 0 ? [(entry.finish ? [first, ...steps] : [...steps, first]).join(' && ')] : [];
   const excused = plain(entry.unless).flatMap((exception) =>
     entry.run
-      ? [exception.startsWith('-') ? `${first} ${exception}` : `${exception} ${first}`, exception]
+      ? exception.startsWith('-')
+        ? `${first} ${exception}`
+        : exception.split(' ')[0] === first?.split(' ')[0]
+          ? exception
+          : `${exception} ${first}`
       : entry.write && /[/*.]/.test(exception)
         ? write(exception)
         : [],
@@ -87,7 +91,7 @@ export function examplesOf(entry: Entry): Examples {
   const isKnown = text !== undefined && first !== undefined;
   return {
     stop: isKnown ? stop.map(inFolder) : [],
-    pass: isKnown ? [...remedied, ...excused.filter((line) => !line.startsWith('-'))].map(inFolder) : [],
+    pass: isKnown ? [...remedied, ...excused].map(inFolder) : [],
   };
 }
 

@@ -1,4 +1,4 @@
-// Where some words stand in a file. Markup, case and the places where lines are wrapped make no difference.
+// Where some words stand in a file. Markup and the places where lines are wrapped make no difference.
 
 export interface Passage {
   /** Of its first line, from 1. */
@@ -16,11 +16,7 @@ export interface Finder {
 
 const MARKER = /^[\s>]*(?:(?:[-*+•]|\d+[.)])\s+(?:\[[ xX]\]\s+)?)?/;
 
-const wordsOf = (text: string): string[] =>
-  text
-    .normalize('NFC')
-    .toLowerCase()
-    .match(/[\p{L}\p{N}]+/gu) ?? [];
+const wordsOf = (text: string): string[] => text.normalize('NFC').match(/[\p{L}\p{N}]+/gu) ?? [];
 
 export function finderIn(file: string): Finder {
   const lines = file.split(/\r\n?|\n/).map((line) => line.replace(MARKER, '').trim());

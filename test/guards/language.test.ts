@@ -229,7 +229,7 @@ test('every guard is one plain sentence', () => {
     '{finish: true, changed: a.rb, with: b.yml}': 'send a turn back when `a.rb` has changed, until `b.yml` has changed too',
     '{read: .env, action: warn}': 'warn on reading `.env`',
     '{run: git, name: kim/*}': 'deny a new branch that is not named like `kim/*`',
-    '{tool: mcp__db, adds: "/(?P<a_dropped_table>)drop +table/i"}': 'deny the tool `mcp__db` with the text a dropped table',
+    '{tool: mcp__db, adds: "/(?P<a_dropped_table>)drop +table/i"}': 'deny the tool `mcp__db` whose text has a dropped table',
   };
   for (const [guard, sentence] of Object.entries(sentences))
     assert.equal(describeTriggers(parseLesson(guardLesson(guard))), sentence);

@@ -3,6 +3,8 @@ import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { bash, hostWithMemory, occurrences, textOf } from '../support/host.ts';
+import { PACKAGE } from '../support/sandbox.ts';
+import { Terminal } from '../support/terminal.ts';
 
 const ALLOW_BASH = ['--allowedTools', 'Bash'];
 
@@ -106,4 +108,60 @@ test('the fix for a known error reaches the model with the failure', async (t) =
     host.turns.map((turn) => occurrences(textOf(turn), lesson)),
     [0, 1],
   );
+});
+
+test('a commit is stopped until the tests have passed, and then goes through', async (t) => {
+  const host = await hostWithLesson(t, 'Run `./run-tests` before every commit.', '--guard');
+  host.write('run-tests', '#!/bin/sh\ntest -f fixed\n', { mode: 0o755 });
+  const commit = bash('git add -A && git commit -qm Fix');
+  host.api.script.push(commit, bash('./run-tests'), commit, bash('touch fixed'), bash('./run-tests'), commit);
+
+  await host.print('Fix it and commit', ALLOW_BASH);
+
+  assert.match(host.toolResults[0], /Run `\.\/run-tests` first/);
+  assert.match(host.toolResults[2], /failed when it last ran/);
+  assert.equal(host.git(['log', '-1', '--format=%s', '--name-only', '--', 'fixed']).replace(/\s+/g, ' ').trim(), 'Fix fixed');
+});
+
+test('a write by sed -i and a command through Monitor are stopped', async (t) => {
+  const host = await hostWithLesson(t, 'Never edit `gen/client.ts` by hand. Never run `deploy --now`.', '--guard');
+  const deployed = addProgram(host, 'deploy');
+  host.write('gen/client.ts', 'old\n');
+  const monitor = {
+    tool: 'Monitor',
+    input: { command: 'deploy --now', description: 'Watch', timeout_ms: 5_000, persistent: false },
+  };
+  host.api.script.push(bash('sed -i s/old/new/ gen/client.ts'), monitor);
+
+  await host.print('Ship it', ['--allowedTools', 'Bash', 'Monitor']);
+
+  assert.deepEqual([host.read('gen/client.ts'), deployed()], ['old\n', false]);
+  for (const result of host.toolResults) assert.match(result, /Stopped by project memory/);
+  assert.equal(host.toolResults.length, 2);
+});
+
+test('a turn is sent back once for a file that should have changed too', async (t) => {
+  const host = await hostWithLesson(t, 'When you change `routes.rb`, update `openapi.yml` too.', '--guard');
+  host.api.script.push(bash('echo get >> routes.rb'), 'The route is there.', 'The spec needs no change.');
+
+  const terminal = await host.interactive(ALLOW_BASH);
+  await terminal.type('Add a route');
+  await terminal.answered('The spec needs no change.');
+
+  assert.equal(occurrences(host.received, '`openapi.yml` must change too'), 1);
+  assert.equal(host.api.script.length, 0);
+});
+
+test('enforce asks on a terminal, and does not offer again what was not picked', async (t) => {
+  const host = await hostWithMemory(t);
+  host.write('CLAUDE.md', '- Never use yarn.\n- Never run `git stash`.\n');
+  const terminal = new Terminal(host, ['bash', '-c', `${PACKAGE}/bin/clawlike enforce --no-model; sleep 60`], 'Which of these?');
+  t.after(() => terminal.close());
+  await terminal.shows('Which of these?');
+  await terminal.type('7');
+  await terminal.shows('numbers from 1 to 2');
+  await terminal.type('2');
+  await terminal.shows('now enforces 1 rule');
+  assert.deepEqual(await host.lessons('text'), ['Never run `git stash`.']);
+  assert.equal((await host.json(['enforce', '--no-model'])).passedOver, 1);
 });

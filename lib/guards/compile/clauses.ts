@@ -14,6 +14,9 @@ export const has = (tokens: Token[], ...tags: Tag[]): boolean => tokens.some((to
 export const isMark = (token: Token | undefined, marks: string): boolean =>
   token !== undefined && !token.things && token.text.length === 1 && marks.includes(token.text);
 
+export const unknownWords = (tokens: Token[]): number =>
+  tokens.filter(({ tag, things, text }) => !tag && !things && /\w/.test(text)).length;
+
 export const thingsOf = (tokens: (Token | undefined)[], ...kinds: Kind[]): Thing[] =>
   tokens.flatMap((token) => token?.things ?? []).filter(({ kind }) => kinds.includes(kind));
 export const valuesOf = (tokens: (Token | undefined)[], ...kinds: Kind[]): string[] =>

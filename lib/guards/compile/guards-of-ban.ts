@@ -1,7 +1,7 @@
 import type { Guard } from '../../lessons/guard.ts';
 import { actsOf, commandsOf, isThing, thingsOf, valuesOf, withoutFinish } from './clauses.ts';
 import { NOT_DOCS } from './idioms.ts';
-import { escapeRegex, importPattern, textPattern, usePatterns } from './things.ts';
+import { escapeRegex, importPattern, KEYWORD, textPattern, usePatterns } from './things.ts';
 import type { Token } from './tokens.ts';
 
 /** What a sentence forbids, and where. */
@@ -101,7 +101,10 @@ function ofText({ object, verbs, files, spared, branches, within }: Ban): Guard[
     things.some(
       ({ values, files: own }) =>
         !own &&
-        values.some((value) => (value.length < 3 && !/^[a-z]{2}$/.test(value)) || /\b(?:foo|bar|xyz)\b|<\w+ \w+>/.test(value)),
+        values.some(
+          (value) =>
+            KEYWORD.test(value) || (value.length < 3 && !/^[a-z]{2}$/.test(value)) || /\b(?:foo|bar|xyz)\b|<\w+ \w+>/.test(value),
+        ),
     )
   )
     return [];

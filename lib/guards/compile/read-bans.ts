@@ -163,6 +163,11 @@ function rival(clause: Token[], sentence: Sentence): Found | undefined {
   const isGeneral = valuesOf([found?.object], 'command').some(
     (command) => PLAIN.includes(command) || /^(?:find|curl|python3?|node|git)$/.test(command),
   );
+  // A script of the project's own takes over some of what `grep` does, and `rg` all of it.
+  const hasEqual = valuesOf(said, 'command', 'name').some((command) => /^[a-z]+(?: |$)/.test(command) && !/[/.]/.test(command));
+  const beyond = isMark(tail[end], ')')
+    ? tail.slice(end + 1).filter((_, index, all) => has(all.slice(0, index + 1), ...CONDITIONS))
+    : [];
   const place = said
     .slice(0, sentence.indexOf(marker))
     .flatMap((token, index, all) =>
@@ -170,8 +175,8 @@ function rival(clause: Token[], sentence: Sentence): Found | undefined {
         ? [token, all[index + 1] as Token]
         : [],
     );
-  return found && !isThing(found.object, 'path', 'kind-of-file', 'act') && !(hasPurpose && isGeneral)
-    ? { ...found, rest: [...found.rest, ...place] }
+  return found && !isThing(found.object, 'path', 'kind-of-file', 'act') && !(isGeneral && (hasPurpose || !hasEqual))
+    ? { ...found, rest: [...found.rest, ...place, ...beyond] }
     : undefined;
 }
 

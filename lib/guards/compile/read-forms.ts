@@ -12,6 +12,7 @@ import {
   isThing,
   type Reader,
   thingsOf,
+  unknownWords,
   valuesOf,
   withoutFinish,
 } from './clauses.ts';
@@ -107,7 +108,7 @@ export const readManner: Reader = (all) => {
       (is(token, 'for', 'in') && !sentence[index + 1]?.things && !is(sentence[index + 1], 'each')) ||
       isThing(token, 'path', 'branch'),
   );
-  if (isLimited) return [];
+  if (isLimited || unknownWords(sentence.filter(({ inBrackets }) => !inBrackets)) > 3 || is(sentence[0], 'with')) return [];
 
   const options = valuesOf(sentence, 'option');
   const subjects = commands.length > 0 ? commands : withoutFinish(actsOf(sentence));

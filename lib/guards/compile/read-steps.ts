@@ -11,6 +11,7 @@ import {
   isMark,
   isThing,
   type Reader,
+  unknownWords,
   valuesOf,
   withoutFinish,
 } from './clauses.ts';
@@ -111,6 +112,14 @@ function changeIn(sentence: Sentence): (Parted & { files: string[] }) | undefine
   return undefined;
 }
 
+/** With more before its last command, a sentence is about something else. */
+const MOST_UNKNOWN = 8;
+
+/** As in "`gofmt` differences", or "the `Signed-Off` trailer". */
+const isNoun = (tokens: Token[], at: number): boolean =>
+  /^[A-Z]/.test(valuesOf([tokens[at]], 'name')[0] ?? '') ||
+  (!tokens[at - 1]?.tag && unknownWords(tokens.slice(at + 1, at + 2)) > 0 && tokens[at + 1]?.text !== 'pass');
+
 /** The commands that are asked for. Those in brackets only count where they spell out plain words: "run the linter (`make lint`)". */
 function checksIn(tokens: Token[]): string[] {
   const reason = tokens.findIndex((token) => is(token, 'because'));
@@ -120,7 +129,7 @@ function checksIn(tokens: Token[]): string[] {
       token,
       commands: commandsOf(token, is(asked[index - 1], 'run', 'use', 'with') || is(asked[index + 1], 'must', 'passes')),
     }))
-    .filter(({ commands }) => commands.length > 0);
+    .filter(({ token, commands }) => commands.length > 0 && !isNoun(asked, asked.indexOf(token)));
   const spellsOut = ({ token }: { token: Token }): boolean => {
     const index = asked.indexOf(token);
     return (
@@ -142,7 +151,10 @@ function checksIn(tokens: Token[]): string[] {
     ) ||
     is(asked[last + 1], 'describes') ||
     has(asked.slice(last + 1, last + 3), 'or') ||
-    named.some(({ token }) => token.isChoice);
+    named.some(({ token }) => token.isChoice) ||
+    // "Lint errors → run `x`" is a condition.
+    plain.some(({ text }, index) => /^(?:→|->|=>)$/.test(text) && unknownWords(plain.slice(0, index)) > 0) ||
+    unknownWords(plain) > MOST_UNKNOWN;
   return isDoubtful ? [] : named.filter(spellsOut).flatMap(({ commands }) => commands);
 }
 
@@ -212,6 +224,8 @@ export const readDocument: Reader = (sentence) => {
   const { found } = parted;
   const run = [...withoutFinish(actsOf(found)), ...found.flatMap((token) => commandsOf(token, false))];
   const isAnyChange = found.every(({ tag }) => tag);
+  // "Before changing code there" is about some place that was named earlier.
+  if (has(found, 'it') && valuesOf(found, 'path').length === 0) return [];
   const write = filesOf(found).length > 0 ? filesOf(found) : isAnyChange ? ['**'] : [];
   const isUnderstood = valuesOf(found, 'path').length > 0 || found.every((token) => token.tag || token.things);
   if (run.length > 0 && isUnderstood) return [{ run, unread, action: actionOf(sentence) }];

@@ -21,8 +21,8 @@ const EXTENSIONS =
   snap pem key po pot plist pbxproj dart lua ipynb svg png example properties`.split(/\s+/);
 const FILE_NAMES = /^(?:Makefile|Dockerfile|Justfile|Gemfile|Procfile|LICENSE|CHANGELOG|README|CODEOWNERS|VERSION|node_modules)$/;
 /** These start code, and no command. */
-const KEYWORD =
-  /^(?:export|import|from|as|new|var|let|const|async|await|for|while|type|select|using|use|throw|raise|return|del|goto|except|catch|extends|class|def|pub|unsafe|global|assert|drop|delete|not|is|if)$/i;
+export const KEYWORD =
+  /^(?:export|import|from|as|new|var|let|const|async|await|for|while|type|select|using|use|throw|raise|return|del|goto|except|catch|extends|class|def|pub|unsafe|global|assert|drop|delete|not|is|if|else|match|switch|try|loop)$/i;
 /** Such as `response.json`, which looks like a file's name. */
 const OBJECT = /^(?:this|self|req|res|response|window|document|props|ctx|Object|Math|JSON|React)\./;
 

@@ -55,8 +55,20 @@ export function readSentences(markdown: string): Sentence[] {
   const isBare = (token: Token, next: Token | undefined): boolean =>
     token.tag === 'when' && /time$/.test(token.text) && (!next || /^[,:]$/.test(next.text));
   return sentences
-    .map((sentence) => sentence.filter((token, index) => !isBare(token, sentence[index + 1])))
-    .filter(({ length }) => length > 0);
+    .map((sentence) => withoutAside(sentence.filter((token, index) => !isBare(token, sentence[index + 1]))))
+    .filter(([first]) => first && first.tag !== 'example');
+}
+
+/** Between a heading and its list there often stands a reason: "Forbidden: These can lose work: `a`". */
+function withoutAside(sentence: Sentence): Sentence {
+  const [start = 0, end = 0] = sentence.flatMap(({ text, things }, index) => (text === ':' && !things ? index : []));
+  const aside = sentence.slice(start, end);
+  const says = (tags: RegExp): boolean => aside.some(({ tag = '' }) => tags.test(tag));
+  const isReason =
+    (says(/^describes$/) || aside.some(({ text }) => text === 'can')) &&
+    !says(/^(?:fine|use|run|rather|except|unless|only|never|no|for|in)$/) &&
+    aside.every(({ things }) => !things);
+  return isReason ? [...sentence.slice(0, start), ...sentence.slice(end)] : sentence;
 }
 
 interface Lexeme {
@@ -82,7 +94,8 @@ function lexemesOf(markdown: string): Lexeme[] {
     .reduce((all, part, index) => all + (index % 3 === 0 ? prose(part) : index % 3 === 1 ? part : ''), '');
   return Array.from(text.matchAll(LEXEME), ([whole, , code, quoted]) => ({
     text: code ?? quoted ?? whole,
-    isCode: (code ?? quoted) !== undefined,
+    // Quotation marks also stand round plain words.
+    isCode: code !== undefined || (quoted !== undefined && (!/^[a-z]+$/.test(quoted) || isProgram(quoted))),
   }));
 }
 

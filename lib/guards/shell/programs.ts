@@ -56,6 +56,7 @@ export const PROGRAMS: Record<string, Program> = {
         spellings: '-n=--no-verify -a=--all -s=--signoff -S=--gpg-sign -m=--message -F=--file -p=--patch',
       },
       push: { valued: '-o --push-option --repo', spellings: '-u=--set-upstream -d=--delete' },
+      diff: { spellings: '--cached=--staged' },
       add: { spellings: '-A=--all -p=--patch -i=--interactive -u=--update' },
       rebase: { valued: '-x -s -X --onto --exec', spellings: '-i=--interactive' },
       merge: { valued: '-m -s -X --message', spellings: '-m=--message' },

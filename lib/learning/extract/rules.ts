@@ -38,6 +38,9 @@ const POINTS_AWAY =
 const CLAUSE_BREAK =
   /;\s+| [-–—]+ |, (?:but|and) (?=from now on|going forward|in (?:the )?future|next time|please (?:always|never))/i;
 
+const LASTING =
+  /^(?!I\b).*\b(?:never|always|whenever|(?:every|each|any) (?:time|commit|push|change)|banned|forbidden|not allowed|off[- ]limits|read-only|must not)\b/i;
+
 /** The rules that a message states outright. */
 export function extractRules(message: string): LessonContent[] {
   return ownSentences(message).flatMap((sentence) => {
@@ -65,9 +68,15 @@ function readStatement(words: string): { text: string; kind: Kind } | undefined 
   const statement = REWORDINGS.reduce((text, [pattern, plain]) => text.replace(pattern, plain), opened);
   const remembered = REMEMBER.exec(statement)?.[1];
   const text = remembered ?? statement;
-  const kind = kindOfStatement(text) ?? (remembered && /^(?:remember|for future)/i.test(statement) ? 'fact' : undefined);
+  const kind =
+    kindOfStatement(text) ??
+    (isCheckableRule(text) ? 'rule' : undefined) ??
+    (remembered && /^(?:remember|for future)/i.test(statement) ? 'fact' : undefined);
   return kind && !/[?？]/.test(text.replace(/`[^`]*`/g, '')) && !POINTS_AWAY.test(text) ? { text, kind } : undefined;
 }
+
+/** What the grammar can make a guard of is an order, and these words say that it lasts. */
+const isCheckableRule = (text: string): boolean => LASTING.test(text) && guardsFor(text).guards.length > 0;
 
 export function asSentence(text: string): string {
   const bare = text.replace(/,? (?:please|thanks)[.!]?$/i, '').replace(/[\s,;!]+$/, '');

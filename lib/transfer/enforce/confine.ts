@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { stat } from '../../base/files.ts';
 import { type Compiled, proveGuards } from '../../guards/compile/compile.ts';
+import { NOT_DOCS } from '../../guards/compile/idioms.ts';
 import type { Guard } from '../../lessons/guard.ts';
 import { withinFolder } from '../import/source.ts';
 import type { Rule } from './rules.ts';
@@ -10,6 +11,7 @@ export function confine(compiled: Compiled, { line, words }: Rule, top: string):
   if (!line || line.paths.length === 0 || compiled.guards.length === 0) return compiled;
   const { folder, paths } = line;
   const isWholeFolder = folder !== '' && paths.join() === withinFolder([], folder).join();
+  const isByKind = paths.every((glob) => /\.[\w{},]+$/.test(glob));
   // Such a file names paths from its own folder, and now and then from the top.
   const rooted = (globs: string[]): string[] =>
     globs.map((glob) => {
@@ -22,7 +24,9 @@ export function confine(compiled: Compiled, { line, words }: Rule, top: string):
     const isNamed = globs.some(
       (glob) => !glob.startsWith('!') && glob !== '**' && words.includes(glob.replace(/^\/|\*+\/?/g, '')),
     );
-    return isWholeFolder || isNamed ? rooted(globs) : [...paths, ...globs.filter((glob) => glob.startsWith('!'))];
+    return isWholeFolder || isNamed
+      ? rooted(globs)
+      : [...paths, ...globs.filter((glob) => glob.startsWith('!') && !(isByKind && NOT_DOCS.includes(glob)))];
   };
 
   const guards = compiled.guards.map((guard): Guard => {

@@ -1,0 +1,61 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { compileRule } from '../../lib/guards/compile/compile.ts';
+import { describeTriggers } from '../../lib/guards/describe.ts';
+import { newLesson } from '../../lib/lessons/lesson.ts';
+
+const sentenceOf = (text) => describeTriggers(newLesson({ text, ...compileRule(text) }));
+
+const CHECKABLE = {
+  'NEVER run: `make nuke`, `npm test`': 'deny `make nuke` or `npm test`',
+  'Never: Force push to main': 'deny `git push --force` or `git push --force-with-lease` on `main`',
+  'Forbidden: `git clean -fd`': 'deny `git clean -fd`',
+  'Forbidden operations: These can lose work: `git reset --hard` - it drops your changes': 'deny `git reset --hard`',
+  'Never run these:\n```sh\nterraform destroy\nkubectl delete ns prod\n```':
+    'deny `terraform destroy` or `kubectl delete ns prod`',
+  'Ask me before you run `terraform apply`.': 'ask before `terraform apply`',
+  'Prefer `rg` over `grep`.': 'warn on `grep`',
+  'Use `just build` instead of `cargo build`.': 'deny `cargo build`',
+  'Don’t push with `--force`; `--force-with-lease` is fine.': 'deny `git push --force`',
+  'Always pass `--locked` to `cargo build`.': 'deny `cargo build` unless it has `--locked`',
+  '`vendor/` is read-only.': 'deny writing `vendor/`',
+  'Never read `.env`.': 'deny reading `.env`',
+  'Never commit `.env.local`.': 'deny `git commit` when `.env.local` has changed',
+  'No `console.log` in `src/`, except in tests.': 'deny adding `console.log` to `src/` except for tests',
+  'Code in `core/` must not import `ui/`.': 'deny adding an import of ui to `core/`',
+  'Run `make lint` and `make test` before you push.': 'deny `git push` until `make lint` and `make test` have passed',
+  'Do not open a PR until `npm test` passes.': 'deny `gh pr create` until `npm test` has passed',
+  'After editing `*.proto`, run `buf generate`.': 'send a turn back when `*.proto` has changed, until `buf generate` has passed',
+  'If you change `en.json`, update `fr.json` too.':
+    'send a turn back when `en.json` has changed, until `fr.json` has changed too',
+  'Read `docs/db.md` before you change anything in `db/`.': 'deny writing `db/` until `docs/db.md` has been read',
+  'New `*.sql` files go in `db/migrations/`.': 'deny creating `*.sql` except for `db/migrations/`',
+  'Prefix branch names with `kim/`.': 'deny a new branch that is not named like `kim/*`',
+  'Use conventional commits.': 'deny `git commit` with a message other than a conventional commit',
+  'Keep commit subjects under 72 characters.': 'deny `git commit` with a message other than a subject of up to 72 characters',
+};
+
+test('each kind of plain rule gives its guard', () => {
+  for (const [text, sentence] of Object.entries(CHECKABLE)) assert.equal(sentenceOf(text), sentence, text);
+});
+
+test('a description, a limit that is not understood, an example and advice stay words', () => {
+  for (const text of [
+    'CI runs `make lint` before every commit.',
+    'With `--git`, the script stages only those files, commits them, and pushes them.',
+    'Never run `make seed` while the importer is running.',
+    'Use the root (not `os.Getwd()`) when working with paths from git.',
+    'Use `scripts/find.py` instead of plain grep.',
+    'Put the short clause first. For example, prefer `if a { b }` over `if !a { c }`.',
+    'Comments say "why" not "what". Use them to explain "why" not "what".',
+    'Prefer the `?` operator over manual `match` statements.',
+    'Some folders have a guide. Read it before changing code there: `cli/GUIDE.md`.',
+    'Before every commit: Common failures: Test failures → run `make test` and fix',
+    'Do not forget that `npm test` is slow.',
+    'You can run `make fmt` before committing.',
+    'Run `make lint` or `make check` before committing.',
+    'Never run `git`.',
+    'Keep functions short.',
+  ])
+    assert.equal(sentenceOf(text), '', text);
+});
