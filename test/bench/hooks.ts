@@ -16,17 +16,30 @@ const MEGABYTE = 1024 * 1024;
 const word = (n) =>
   `${['zor', 'quil', 'vex', 'brom', 'kel'][n % 5]}${n.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit])}ix`;
 
-/** A tenth are always loaded, and of the rest a third each guard a command, guard a path, or are only recalled. */
+/** A tenth are always loaded. Of the rest, a third are only recalled, and the others are guards of eight kinds. */
 function writeLessons(box, amount) {
   for (let n = 0; n < amount; n++) {
+    const [program, name] = [['git', 'npm', 'make', 'docker'][(n >> 2) % 4], word(n)];
+    const entry = (guard) => `guards:\n  - {${guard}, action: deny}`;
     const guard = [
-      `commands: ["${['git', 'npm', 'make', 'docker'][n % 4]} ${word(n)}"]\naction: deny`,
-      `paths: ["src/${word(n)}/**"]`,
+      entry(`run: ${program} ${name}`),
+      `paths: ["src/${name}/**"]`,
       '',
-    ][n % 3];
-    const fields = ['format: 1', `keywords: [${word(n)}, ${word(n % 97)}]`, n % 10 === 9 ? 'target: AGENTS.md' : guard].filter(
-      Boolean,
-    );
+      `commands: ["${program} ${name}"]\naction: deny`,
+      entry(`write: "**/*.ts", adds: "${name}("`),
+      '',
+      entry(`run: make ${name}, changed: "*.go", needs: make check-${name}`),
+      entry(`read: "secrets/${name}/"`),
+      '',
+      entry(`run: ${program} ${name}, branch: main`),
+      entry(`finish: true, changed: "api/${name}.rb", with: "api/${name}.yml"`),
+      '',
+    ][n % 12];
+    const fields = [
+      `format: ${guard.startsWith('guards') && n % 10 !== 9 ? 2 : 1}`,
+      `keywords: [${word(n)}, ${word(n % 97)}]`,
+      n % 10 === 9 ? 'target: AGENTS.md' : guard,
+    ].filter(Boolean);
     box.write(
       `.clawlike/lessons/lesson-${n}.md`,
       `---\n${fields.join('\n')}\n---\nRun the ${word(n)} check before changing the ${word(n % 97)} service.\n`,
@@ -94,14 +107,14 @@ async function untilIdle(box) {
   }
 }
 
-/** Each round is paired with a `node -e 0`. The last one also records the memory of every Node process. */
+/** Each round is paired with a `node -e 0`, or for a label that ends in "bash" with a `bash -c :`. The last one also records the memory of every Node process. */
 async function measure(box, label, limit, run, expected, prepare = () => {}) {
   if (!ONLY.test(label)) return;
   const [ratios, times] = [[], []];
   for (let round = -4; round < ROUNDS; round++) {
     await untilIdle(box);
     prepare();
-    const floor = timeCommands(box, ['node -e 0'], '', {}).ms;
+    const floor = timeCommands(box, [label.endsWith('bash') ? 'bash -c :' : 'node -e 0'], '', {}).ms;
     const { ms, output } = run({});
     if (!expected.test(output)) throw new Error(`${label} printed ${JSON.stringify(output.slice(0, 300))}`);
     if (round < 0) continue;
@@ -157,6 +170,17 @@ async function afterGit(box, hooks) {
   await measure(box, 'a later tool call, no match', 0.25, ...hooks['tool call']);
 }
 
+async function checkDiff(box) {
+  const lines = Array.from({ length: 40 }, (_, line) => `export const value${line} = compute(${line});\n`).join('');
+  box.git(['switch', '-qc', 'large']);
+  for (let n = 0; n < 1000; n++) box.write(`src/part${n % 30}/file${n}.ts`, `${lines}${n % 100 === 0 ? `${word(4)}(1);\n` : ''}`);
+  box.git(['add', '-A']);
+  box.git(['commit', '-qm', 'Add files']);
+  const check = (env) => timeCommands(box, [`"${box.package}/bin/clawlike" check --diff main...HEAD`], '', env);
+  await measure(box, 'check --diff of 1,000 files', 15, check, /file900\.ts:41/);
+  box.git(['switch', '-q', 'main']);
+}
+
 async function benchmark(amount) {
   const box = new Sandbox();
   const hook = hookRunner(box);
@@ -197,7 +221,23 @@ async function benchmark(amount) {
       env,
     );
   await measure(box, 'tool call, no match, an edit', tenfold ? 0.5 : 0.25, edit, /^$/);
-  await measure(box, 'tool call, match', tenfold ? 2.5 : 1.7, bash(`cd web && git ${word(12)}`), /"deny"/);
+  await measure(box, 'tool call, no match, against bash', usual && 1.5, bash('git status --short && npm test'), /^$/);
+  await measure(box, 'tool call, no match, an edit, against bash', usual && 1.5, edit, /^$/);
+  await measure(box, 'tool call, denied', tenfold ? 2.5 : 1.8, bash(`cd web && docker ${word(12)}`), /"deny"/);
+  for (const megabytes of usual ? [0.1, 50] : []) {
+    const label = `tool call, denied by history, ${megabytes} MB transcript`;
+    if (!ONLY.test(label)) continue;
+    const long = growTranscript(
+      box
+        .transcript()
+        .user('Go')
+        .tool('Write', { file_path: join(box.repo, 'a.go'), content: '' }),
+      megabytes,
+    );
+    const call = (env) => hook('PreToolUse', long, { tool_name: 'Bash', tool_input: { command: `make ${word(6)}` } }, env);
+    await measure(box, label, 3, call, /"deny"/, () => long.tool('Bash', { command: 'ls' }));
+  }
+  if (usual && ONLY.test('check --diff')) await checkDiff(box);
 
   if (usual)
     await afterGit(box, {

@@ -1,8 +1,12 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { compileRule } from '../../lib/guards/compile/compile.ts';
 import { describeTriggers } from '../../lib/guards/describe.ts';
-import { newLesson } from '../../lib/lessons/lesson.ts';
+import { newLesson, parseLesson } from '../../lib/lessons/lesson.ts';
+import { guardLesson } from '../support/guards.ts';
+import { PACKAGE } from '../support/sandbox.ts';
 
 const sentenceOf = (text) => describeTriggers(newLesson({ text, ...compileRule(text) }));
 
@@ -58,4 +62,10 @@ test('a description, a limit that is not understood, an example and advice stay 
     'Keep functions short.',
   ])
     assert.equal(sentenceOf(text), '', text);
+});
+
+test("each of the cookbook's rules gives the guard that stands beside it", () => {
+  const rows = [...readFileSync(join(PACKAGE, 'docs/cookbook.md'), 'utf8').matchAll(/^\| (.*) \| `(\{.*\})` \|$/gm)];
+  assert.ok(rows.length >= 20);
+  for (const [, rule, guard] of rows) assert.equal(sentenceOf(rule), describeTriggers(parseLesson(guardLesson(guard))), rule);
 });

@@ -155,13 +155,13 @@ test('a turn is sent back once for a file that should have changed too', async (
 test('enforce asks on a terminal, and does not offer again what was not picked', async (t) => {
   const host = await hostWithMemory(t);
   host.write('CLAUDE.md', '- Never use yarn.\n- Never run `git stash`.\n');
-  const terminal = new Terminal(host, ['bash', '-c', `${PACKAGE}/bin/clawlike enforce --no-model; sleep 60`], 'Which of these?');
-  t.after(() => terminal.close());
+  const terminal = new Terminal(host, [`${PACKAGE}/bin/clawlike`, 'enforce', '--no-model'], 'Which of these?');
   await terminal.shows('Which of these?');
   await terminal.type('7');
   await terminal.shows('numbers from 1 to 2');
   await terminal.type('2');
   await terminal.shows('now enforces 1 rule');
+  await terminal.close();
   assert.deepEqual(await host.lessons('text'), ['Never run `git stash`.']);
   assert.equal((await host.json(['enforce', '--no-model'])).passedOver, 1);
 });

@@ -87,8 +87,8 @@ export const readMessage: Reader = (all) => {
     return [];
   const sourceOf = (form: string): string =>
     escapeRegex(form.replace(/(?<=\d\]?:?) .*/, ''))
-      .replace(/\b(?:ABC|XYZ|PROJ|JIRA|TICKET)(?=-)/, '[A-Z][A-Z0-9]+')
       .replace(/(?<=[-#])(?:\d+|<\w+>|[NX]{2,})/g, '\\d+')
+      .replace(/\b(?:ABC|XYZ|PROJ|JIRA|TICKET)(?=-)/, '[A-Z][A-Z0-9]+')
       .replace(/<[^<>]*>|(?:\\\.){3}/g, '.+')
       .replace(/^([a-z]+):$/, '$1(?:\\(.+\\))?!?:');
   return guard([`/${starts ? '^' : ''}(?:${forms.map(sourceOf).join('|')})/`]);
