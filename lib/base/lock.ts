@@ -4,7 +4,7 @@ import { codeOf, failure } from './errors.ts';
 import { remove, stat } from './files.ts';
 import { isRunning, processSpace } from './processes.ts';
 import { fingerprint } from './text.ts';
-import { sleep } from './wait.ts';
+import { sleep, uptime } from './wait.ts';
 
 // A lock is a folder that holds one file, named for its owner. Renaming onto a folder succeeds only if it is missing
 // or empty, and deleting a dead owner's file cannot hit a live one's, so taking over after `kill -9` has no race.
@@ -45,7 +45,7 @@ export function tryLock(path: string): Release | undefined {
 }
 
 export async function withLock<T>(path: string, work: () => T | Promise<T>, waitMs: number = 20_000): Promise<T> {
-  const end = performance.now() + waitMs;
+  const end = uptime() + waitMs;
   for (let release = tryLock(path); ; release = tryLock(path)) {
     if (release) {
       try {
@@ -54,7 +54,7 @@ export async function withLock<T>(path: string, work: () => T | Promise<T>, wait
         release();
       }
     }
-    if (performance.now() > end) throw failure(`Another clawlike process still holds ${path}. Try again in a moment.`, 'busy');
+    if (uptime() > end) throw failure(`Another clawlike process still holds ${path}. Try again in a moment.`, 'busy');
     await sleep(10 + Math.random() * 20);
   }
 }

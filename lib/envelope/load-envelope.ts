@@ -1,5 +1,6 @@
 import { signature } from '../base/files.ts';
 import { unique } from '../base/text.ts';
+import { uptime } from '../base/wait.ts';
 import { listContextPaths, loadContext, loadInherited } from '../context/files.ts';
 import { withPending } from '../lessons/find.ts';
 import { citedFiles, findStale, HOOK_TIME_MS } from '../lessons/stale.ts';
@@ -91,9 +92,9 @@ async function render(
   const cited = targeted
     .flatMap((lesson) => citedFiles(project, lesson))
     .map((path): [string, string] => [path, signature(path)]);
-  const started = performance.now();
+  const started = uptime();
   const stale = await findStale(project, targeted, timeMs);
-  const complete = performance.now() - started < timeMs;
+  const complete = uptime() - started < timeMs;
   const input = { ...shape, context: { ...context, files: [...loadInherited(project), ...context.files] }, stale };
   const whole = renderEnvelope({ ...input, lessons });
   const heard = lessons.filter(({ id }) => !muted.some(({ lesson }) => lesson === id));

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { shellWord } from '../base/text.ts';
+import { uptime } from '../base/wait.ts';
 import type { Changes, FileDiff } from '../git/diff.ts';
 import type { Action } from '../lessons/guard.ts';
 import type { Lesson } from '../lessons/lesson.ts';
@@ -34,11 +35,12 @@ const BUDGET_MS = 5_000;
 export function checkChanges(lessons: Lesson[], { files, commits }: Changes, top: string, branch: string | undefined): Finding[] {
   const own = files.filter(({ path }) => !/(?:^|\/)\.clawlike\//.test(path));
   const added = new Set(own.flatMap(({ path, status }) => (status === 'added' ? join(top, path) : [])));
+  const paths = own.map(({ path }) => join(top, path));
   const situation: Situation = {
     ...NOTHING_KNOWN,
     disk: { ...NO_DISK, kindOf: (path) => (added.has(path) ? 'none' : 'file') },
     branch: () => branch,
-    taken: () => own.map(({ path }) => join(top, path)),
+    taken: () => paths,
   };
   const edits = own
     .map((file) => ({ file, call: editOf(file, top) }))
@@ -50,7 +52,7 @@ export function checkChanges(lessons: Lesson[], { files, commits }: Changes, top
   return lessons.flatMap((lesson) => {
     const roots = [join(top, lesson.base ?? '.')];
     const tryOn = (entry: Entry, call: Call): Firing | undefined => {
-      const found = withinBudget(performance.now() + BUDGET_MS, () => firingOf(entry, { situation, roots, call }));
+      const found = withinBudget(uptime() + BUDGET_MS, () => firingOf(entry, { situation, roots, call }));
       return found === 'undecided' ? { action: 'ask', trigger: '', details: ['It is too large to check.'], entry } : found;
     };
     const finding = ({ action, details }: Firing): Finding => ({
@@ -88,7 +90,7 @@ export function checkChanges(lessons: Lesson[], { files, commits }: Changes, top
         const found = tryOn(entry.finish ? { ...entry, finish: undefined, run: ['git commit'], in: undefined } : entry, call);
         const at: Occasion = { situation, roots, call, step: call.shell.steps[0] };
         const [cause] = found ? changedFiles(entry.changed ?? ['**'], at) : [];
-        const file = own.find(({ path }) => join(top, path) === cause);
+        const file = own[paths.indexOf(cause ?? '')];
         return found && file ? [{ ...finding(found), path: file.path, line: file.added[0]?.line ?? 1 }] : [];
       });
     const all = [...ofFiles, ...ofCommits, ...ofAll];

@@ -3,7 +3,7 @@ import { clip, inWords, oneLine } from '../base/text.ts';
 import { matchesRegex, matchesText, matchesWildcard, regexOf } from '../lessons/patterns.ts';
 import { type Call, folderOf, writesOf } from './call.ts';
 import type { Entry } from './entries.ts';
-import { absolutePath, globOfFile, matchingGlob, namesOf } from './globs.ts';
+import { absolutePath, globOfFile, globPieces, matchingGlob, namesOf } from './globs.ts';
 import { addDeeds, changedSince, deedsOf, mergeProgress, nextTime, type Progress, timeOf } from './progress.ts';
 import { branchesActedOn, branchNamedBy, branchOutAfter, gitArguments, messageOf } from './shell/git-steps.ts';
 import type { Step } from './shell/read-shell.ts';
@@ -114,14 +114,25 @@ function progressAt({ situation, call, step }: Occasion, needs: string[] = []): 
   return addDeeds(mergeProgress(progress), deedsOf(call, { ...situation, needs }, step), nextTime(progress), 'ok');
 }
 
+/** Many guards ask about the same changed files. */
+const ownNames = new WeakMap<Situation, Map<string, string[]>>();
+
 /** The project's own files among `paths` that the globs select. */
-function select(globs: string[], paths: string[], { roots }: Occasion): string[] {
+function select(globs: string[], paths: string[], { roots, situation }: Occasion): string[] {
   const rules = withStart(globs);
-  return paths.filter((path) =>
-    namesOf(path, roots).some(
-      (name) => !isAbsolute(name) && !/(?:^|\/)\.(?:git|clawlike)\//.test(name) && matchingGlob(rules, name),
-    ),
-  );
+  const wanted = rules.filter((glob) => !glob.startsWith('!')).map(globPieces);
+  const known = ownNames.get(situation) ?? new Map<string, string[]>();
+  ownNames.set(situation, known);
+  const where = roots.join('\0');
+  return paths.filter((path) => {
+    const names =
+      known.get(where + path) ??
+      namesOf(path, roots).filter((name) => !isAbsolute(name) && !/(?:^|\/)\.(?:git|clawlike)\//.test(name));
+    known.set(where + path, names);
+    return names.some(
+      (name) => wanted.some((pieces) => pieces.every((piece) => name.includes(piece))) && matchingGlob(rules, name),
+    );
+  });
 }
 
 /** What a commit or a push takes, what this turn has changed at its end, and otherwise what the session has changed. */

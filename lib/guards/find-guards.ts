@@ -1,4 +1,5 @@
 import { unique } from '../base/text.ts';
+import { uptime } from '../base/wait.ts';
 import { type LessonIndex, lessonsWithin } from '../lessons/index-file.ts';
 import { ACTIONS, type Lesson, SCOPES } from '../lessons/lesson.ts';
 import { regexSteps } from '../lessons/trigger-problems.ts';
@@ -50,7 +51,7 @@ function matchesAmong(lessons: Lesson[], events: (Call | TurnEnd)[], situation: 
     (a, b) => a.cost - b.cost,
   );
   const matches: GuardMatch[] = [];
-  const end = performance.now() + BUDGET_MS;
+  const end = uptime() + BUDGET_MS;
   let soon = end;
   for (const { lesson, cost } of byCost) {
     const until = cost > 0 ? soon : end;
@@ -58,7 +59,7 @@ function matchesAmong(lessons: Lesson[], events: (Call | TurnEnd)[], situation: 
       events.flatMap((event) => firing(lesson, event, situation, until) ?? []).map((one) => ({ ...one, lesson })),
     );
     if (found) matches.push(found);
-    if (found?.action === 'deny') soon = Math.min(soon, performance.now() + AFTER_DENIAL_MS);
+    if (found?.action === 'deny') soon = Math.min(soon, uptime() + AFTER_DENIAL_MS);
   }
   return strictestFirst(matches);
 }
@@ -66,9 +67,9 @@ function matchesAmong(lessons: Lesson[], events: (Call | TurnEnd)[], situation: 
 /** The lessons that know a failure. */
 export function findKnownErrors(index: LessonIndex, tool: string, error: string): GuardMatch[] {
   const text = error.length > 2 * ERROR_ENDS ? `${error.slice(0, ERROR_ENDS)}\n${error.slice(-ERROR_ENDS)}` : error;
-  const until = performance.now() + BUDGET_MS;
+  const until = uptime() + BUDGET_MS;
   const matches = lessonsWithin(index, 'errors', plainError(text)).flatMap((lesson) => {
-    const trigger = performance.now() < until ? matchingError(lesson, tool, text) : undefined;
+    const trigger = uptime() < until ? matchingError(lesson, tool, text) : undefined;
     return trigger === undefined ? [] : { lesson, trigger, action: lesson.action, details: [] };
   });
   return strictestFirst(matches);

@@ -93,3 +93,10 @@ function alternativesOf(glob: string): string[] {
   const { expand }: typeof Braces = require('brace-expansion');
   return expand(glob, { max: MAX_ALTERNATIVES }).filter((alternative) => !globProblem(alternative));
 }
+
+/** The pieces of text that every path which a glob selects must hold. */
+export function globPieces(glob: string): string[] {
+  // What is in brackets or braces, or follows an escape, is not plainly itself.
+  const plain = glob.replace(/^\.\//, '').replace(/[[{\\].*/s, '');
+  return plain.normalize().match(/[\w.-]+/g) ?? [];
+}

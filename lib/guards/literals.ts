@@ -3,7 +3,7 @@ import type { LessonContent } from '../lessons/lesson.ts';
 import { regexOf } from '../lessons/patterns.ts';
 import { isEditTool, isShellTool, SHELL_TOOL } from '../sessions/tool-use.ts';
 import { type Entry, entriesOf, matchingTool, toolPatterns } from './entries.ts';
-import { behindLink } from './globs.ts';
+import { behindLink, globPieces } from './globs.ts';
 import { operandWords, readArguments, spellingsIn, verbCount, verbOf } from './shell/arguments.ts';
 import { NAMING_VERBS } from './shell/git-steps.ts';
 import { isShortFlags, patternWords } from './shell/loose-pattern.ts';
@@ -120,9 +120,4 @@ function programsThatRespell(options: string[]): Ways {
       ? [[name]]
       : Object.entries(verbs).flatMap(([verb, own]) => (respells(own.spellings) ? [[name, verb]] : [])),
   );
-}
-
-function globPieces(glob: string): string[] {
-  // What is in brackets or braces, or follows an escape, is not plainly itself.
-  return piecesOf(glob.replace(/^\.\//, '').replace(/[[{\\].*/s, ''));
 }

@@ -102,16 +102,34 @@ const TEXT_FIELDS: TypedFields = {
 };
 
 export function newLesson(content: Partial<LessonContent> & { text: string }): LessonContent {
-  const lists = Object.fromEntries(LISTS.map((name) => [name, []])) as Record<(typeof LISTS)[number], never[]>;
   return withChanges<LessonContent>(
-    { ...lists, text: '', kind: 'rule', status: 'active', action: 'warn', guards: [], source: {}, format: 1, unknown: {} },
+    {
+      keywords: [],
+      commands: [],
+      unless: [],
+      paths: [],
+      tools: [],
+      content: [],
+      errors: [],
+      cites: [],
+      supersedes: [],
+      text: '',
+      kind: 'rule',
+      status: 'active',
+      action: 'warn',
+      guards: [],
+      source: {},
+      format: 1,
+      unknown: {},
+    },
     content,
   );
 }
 
 /** Like a spread, except that `undefined` changes nothing, and that a new `action` is also that of every guard. */
 export function withChanges<T extends LessonContent>(lesson: T, changes: Partial<LessonContent>): T {
-  const changed: T = { ...lesson, ...Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)) };
+  const changed: T = { ...lesson };
+  for (const [key, value] of Object.entries(changes)) if (value !== undefined) (changed as Fields)[key] = value;
   if (changed.guards.length === 0) return changed;
   const forAll = changes.guards ? undefined : changes.action;
   const guards = changed.guards.map((guard) => ({ ...guard, action: forAll ?? guard.action ?? changed.action }));
@@ -140,13 +158,13 @@ export function parseLesson(markdown: string): LessonContent & { problems: strin
   const text = body.trim();
   if (text === '') problems.push('it has no text under its front matter, and is not used');
   if (text.length > MAX_LESSON_LENGTH) problems.push(`only its first ${MAX_LESSON_LENGTH} characters reach the model; split it`);
+  const action = choice('action', ACTIONS, 'warn', 'warn');
   const source = isRecord(fields.source) ? fields.source : {};
   const lesson = newLesson({
-    ...Object.fromEntries(LISTS.map((name) => [name, readList(name, fields[name])])),
     text,
     kind: choice('kind', KINDS, 'rule', 'rule'),
     status: text === '' ? 'disabled' : choice('status', STATUSES, 'active', 'disabled'),
-    action: choice('action', ACTIONS, 'warn', 'warn'),
+    action,
     guards,
     examples,
     enforces: textField(fields.enforces),
@@ -169,7 +187,8 @@ export function parseLesson(markdown: string): LessonContent & { problems: strin
       ),
     ),
   });
-  return { ...lesson, problems };
+  for (const name of LISTS) if (fields[name] !== undefined) lesson[name] = readList(name, fields[name]);
+  return Object.assign(lesson, { problems, action: hasTriggerLists(lesson) ? action : lesson.action });
 }
 
 /** A field that takes one word. What follows a `#` there is a remark, and several words are kept so as to be refused. */

@@ -3,6 +3,7 @@ import { messageOf } from '../base/errors.ts';
 import { isInside, signature, stat } from '../base/files.ts';
 import { readTextFile } from '../base/text-file.ts';
 import { MEGABYTE } from '../base/units.ts';
+import { uptime } from '../base/wait.ts';
 import { type FileChange, findChanges, type Question } from '../git/file-history.ts';
 import { finderIn } from '../markdown/find-lines.ts';
 import { readCache, writeCache } from '../project/cache.ts';
@@ -41,7 +42,7 @@ export async function findStale(
 ): Promise<Staleness> {
   const citing = lessons.filter(({ cites, status }) => cites.length > 0 && status === 'active');
   if (citing.length === 0) return {};
-  const end = performance.now() + timeMs;
+  const end = uptime() + timeMs;
   const verdicts = readCache<Verdicts>(project, 'stale') ?? {};
   const citations = citing.flatMap((lesson) =>
     citedFiles(project, lesson)
@@ -51,7 +52,7 @@ export async function findStale(
   const unknown = citations.filter(({ key, stamp }) => verdicts[key]?.stamp !== stamp);
   const step = Number.isFinite(timeMs) ? FILES_AT_A_TIME : unknown.length;
   let asked = 0;
-  for (; asked < unknown.length && performance.now() < end; asked += step) {
+  for (; asked < unknown.length && uptime() < end; asked += step) {
     const batch = unknown.slice(asked, asked + step);
     const ofFiles = batch.filter(({ lesson }) => !lesson.enforces);
     const questions = ofFiles.map((citation) => questionOf(project, citation));

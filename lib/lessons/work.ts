@@ -1,3 +1,5 @@
+import { uptime } from '../base/wait.ts';
+
 // A host lets a call through when its hook times out, so matching has a budget that ends well before that.
 
 /** A regular expression's size times the length of the text. This much takes a few seconds at worst. */
@@ -9,10 +11,10 @@ let deadline = Number.POSITIVE_INFINITY;
 
 /** Ends the work of `withinBudget` if its time is up, or if the next step is too large to start. */
 export function spend(steps: number): void {
-  if (steps > MAX_STEPS || performance.now() > deadline) throw new TooMuchWork();
+  if (steps > MAX_STEPS || uptime() > deadline) throw new TooMuchWork();
 }
 
-/** The result of `work`, or `undecided` if it would not be done by `until`, a time of `performance.now()`. */
+/** The result of `work`, or `undecided` if it would not be done by `until`, a time of `uptime()`. */
 export function withinBudget<T>(until: number, work: () => T): T | 'undecided' {
   const outer = deadline;
   deadline = Math.min(outer, until);

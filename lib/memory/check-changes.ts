@@ -11,6 +11,9 @@ import { loadOverlay, whoWins } from '../lessons/journal/overlay.ts';
 import { isGuard, type Lesson, lessonLine } from '../lessons/lesson.ts';
 import { redact } from '../redact/redact.ts';
 
+/** A lesson that has none of these keys need not be parsed. */
+const MAY_MATTER = /^\W*(?:guards|commands|paths|content|tools|supersedes)\b/im;
+
 export interface CheckedChanges {
   findings: (Finding & { text: string })[];
   guards: Lesson[];
@@ -28,6 +31,7 @@ export function checkRepository(cwd: string, range: string | undefined): Checked
   const changes = range === undefined ? stagedChanges(top, process.env.GIT_INDEX_FILE) : changesIn(top, range);
   const texts = changes.base ? lessonTextsAt(top, changes.base) : new Map<string, string>();
   if (range === undefined) addDecisions(texts, cwd, repository);
+  for (const [path, text] of texts) if (!MAY_MATTER.test(text)) texts.delete(path);
   const guards = activeLessonsIn(texts).filter(isGuard);
   const branch =
     range === undefined && guards.some((lesson) => lesson.guards.some((guard) => guard.branch))

@@ -5,6 +5,7 @@ import { listFolder, remove, stat } from '../base/files.ts';
 import { cacheHome } from '../base/homes.ts';
 import { parseObject, recordsOf } from '../base/json.ts';
 import { HOUR } from '../base/units.ts';
+import { uptime } from '../base/wait.ts';
 import { fail, failureForStatus, type ModelFailure, type ModelReply, type ModelRequest, type Provider } from './provider.ts';
 
 // What is common to calling Codex, Copilot CLI, Gemini CLI and OpenCode as a model.
@@ -48,10 +49,10 @@ export function clientProvider(
       // Ignoring it would send the conversation to an address that the user meant to avoid.
       if (baseUrl) return fail('setup', `${name} takes its address from its own settings; unset "baseUrl"`);
 
-      const [folder, end] = [makeFolder(), performance.now() + timeoutMs];
+      const [folder, end] = [makeFolder(), uptime() + timeoutMs];
       let timedOut = false;
       const run: Client['run'] = async (args, { env, input, cwd = folder } = {}) => {
-        const left = Math.max(1, end - performance.now());
+        const left = Math.max(1, end - uptime());
         const result = await runChild(program, args, { cwd, env: { ...environment(), ...env }, input, timeoutMs: left });
         timedOut ||= result.timedOut;
         return result;

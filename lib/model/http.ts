@@ -2,7 +2,7 @@ import type * as Undici from 'undici';
 import { codeOf } from '../base/errors.ts';
 import { isRecord, parseObject } from '../base/json.ts';
 import { MEGABYTE } from '../base/units.ts';
-import { sleep } from '../base/wait.ts';
+import { sleep, uptime } from '../base/wait.ts';
 import { readKey } from '../project/settings.ts';
 import { fail, failureForStatus, type ModelFailure } from './provider.ts';
 
@@ -30,12 +30,12 @@ export function findAddress(baseUrl: string, variables: string[], fallback: stri
 
 /** Posts JSON, through the proxy that the environment names. Redirects are not followed: they would carry the key along. */
 export async function postJson(post: Post): Promise<HttpReply> {
-  const end = performance.now() + post.timeoutMs;
+  const end = uptime() + post.timeoutMs;
   const reply = await postOnce(post);
   const waitSecs = reply.ok ? undefined : reply.retryAfterSecs;
-  if (waitSecs === undefined || waitSecs > SHORT_WAIT_SECS || performance.now() + (waitSecs + 1) * 1000 > end) return reply;
+  if (waitSecs === undefined || waitSecs > SHORT_WAIT_SECS || uptime() + (waitSecs + 1) * 1000 > end) return reply;
   await sleep(waitSecs * 1000 + 20);
-  const again = await postOnce({ ...post, timeoutMs: Math.max(1, Math.ceil(end - performance.now())) });
+  const again = await postOnce({ ...post, timeoutMs: Math.max(1, Math.ceil(end - uptime())) });
   // A short wait has not helped once, so it must not stand in for the back-off.
   return again.ok || (again.retryAfterSecs ?? 0) > SHORT_WAIT_SECS ? again : { ...again, retryAfterSecs: undefined };
 }

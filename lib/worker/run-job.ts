@@ -1,5 +1,5 @@
 import { messageOf } from '../base/errors.ts';
-import { waitUntil } from '../base/wait.ts';
+import { uptime, waitUntil } from '../base/wait.ts';
 import { learnFromTurns } from '../learning/learn-turn.ts';
 import { markLearned } from '../learning/ledger.ts';
 import { summarise } from '../learning/summarise.ts';
@@ -34,13 +34,13 @@ export async function saveFlushedTurn(
   { session }: Job,
   reply?: LastReply,
 ): Promise<void> {
-  const end = performance.now() + (reply ? FLUSH_WAIT_MS : 0);
+  const end = uptime() + (reply ? FLUSH_WAIT_MS : 0);
   const position = (): number | undefined => transcripts.revision(session)?.position;
   for (let grown = true; grown; ) {
     const before = position();
     const saved = await saveTurn(project, transcripts, session, reply);
     if (saved && !saved.awaitsReply) break;
-    grown = performance.now() < end && (await waitUntil(() => position() !== before, end - performance.now()));
+    grown = uptime() < end && (await waitUntil(() => position() !== before, end - uptime()));
   }
   await commitSession(project, settings, session.id);
 }
