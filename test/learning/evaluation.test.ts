@@ -13,7 +13,7 @@ const lessons = cases.filter(({ lesson }) => lesson).length;
 // tsx keeps what it has compiled in the temporary folder.
 const env = { TMPDIR: scratchFolder() };
 const evaluate = (sandbox: Sandbox) =>
-  sandbox.run('node', ['--import', 'tsx', 'test/eval/run.ts'], { cwd: sandbox.package, env });
+  sandbox.run('node', ['--import', 'tsx', 'test/eval/run.ts', 'corrections'], { cwd: sandbox.package, env });
 
 test("the evaluation scores the configured model's candidates, outside the user's cache and budget", async (t) => {
   const sandbox = repository(t);

@@ -1,0 +1,58 @@
+import { curate } from '../../lib/curation/curator.ts';
+import { classify, pickWindow } from '../../lib/learning/classifier.ts';
+import { findQuote } from '../../lib/learning/evidence.ts';
+import { extractLessons } from '../../lib/learning/extract/extract.ts';
+import { loadKnowledge } from '../../lib/learning/submit.ts';
+import type { LessonContent } from '../../lib/lessons/lesson.ts';
+import { emptySession, type Turn } from '../../lib/sessions/session-file.ts';
+import { escapeProse } from '../../lib/sessions/turn-body.ts';
+import { CASES, type Case } from './cases.ts';
+import { project, settings, share, subject, valueOf } from './setting.ts';
+
+interface Result extends Case {
+  group: string;
+  candidates: string[];
+}
+
+const cases = Object.entries(CASES).flatMap(([group, list]) => list.map((one) => ({ ...one, group })));
+// The user's global lessons would make some cases known already.
+const memory = { files: loadKnowledge(project).files, lessons: [] };
+
+async function propose({ agent, user }: Case): Promise<LessonContent[]> {
+  const turn = (role: Turn['role'], text: string): Turn => ({ role, at: '', body: escapeProse(text) });
+  const turns = [...(agent ? [turn('assistant', agent)] : []), turn('user', user)];
+  if (settings.provider === 'none') return extractLessons(project, { ...emptySession('case'), turns }, 0);
+  const answer = await classify(project, settings, pickWindow(turns, 0, turns.length), memory);
+  return valueOf(answer).filter(({ source }) => findQuote(turns, source.quote ?? '', 'user'));
+}
+
+const isFound = ({ lesson, candidates }: Result): boolean => candidates.some((text) => lesson?.test(text));
+const isRight = (result: Result): boolean => (result.lesson ? isFound(result) : result.candidates.length === 0);
+
+function report(results: Result[]): string[] {
+  const found = results.filter(isFound).length;
+  return [
+    ...results
+      .filter((result) => !isRight(result))
+      .map(({ user, candidates }) =>
+        candidates.length > 0 ? `wrong   ${JSON.stringify(user)}: ${candidates.join(' | ')}` : `missed  ${JSON.stringify(user)}`,
+      ),
+    '',
+    ...Object.keys(CASES).map((name) => {
+      const group = results.filter((result) => result.group === name);
+      return `${name}: ${share(group.filter(isRight).length, group.length)} right`;
+    }),
+    '',
+    `precision: ${share(found, results.filter(({ candidates }) => candidates.length > 0).length)}`,
+    `recall: ${share(found, results.filter(({ lesson }) => lesson).length)}`,
+  ];
+}
+
+export async function scoreCorrections(): Promise<string[]> {
+  const results: Result[] = [];
+  for (const one of cases) {
+    const verdicts = curate(await propose(one), memory);
+    results.push({ ...one, candidates: verdicts.flatMap(({ outcome, lesson }) => (outcome === 'candidate' ? lesson.text : [])) });
+  }
+  return [`Lessons from ${cases.length} model-labelled turns: ${subject('built-in extraction')}.`, ...report(results)];
+}
