@@ -7,7 +7,7 @@ import type { LessonContent } from '../../lib/lessons/lesson.ts';
 import { emptySession, type Turn } from '../../lib/sessions/session-file.ts';
 import { escapeProse } from '../../lib/sessions/turn-body.ts';
 import { CASES, type Case } from './cases.ts';
-import { project, settings, share, subject, valueOf } from './setting.ts';
+import { answered, project, settings, share, subject } from './setting.ts';
 
 interface Result extends Case {
   group: string;
@@ -23,7 +23,7 @@ async function propose({ agent, user }: Case): Promise<LessonContent[]> {
   const turns = [...(agent ? [turn('assistant', agent)] : []), turn('user', user)];
   if (settings.provider === 'none') return extractLessons(project, { ...emptySession('case'), turns }, 0);
   const answer = await classify(project, settings, pickWindow(turns, 0, turns.length), memory);
-  return valueOf(answer).filter(({ source }) => findQuote(turns, source.quote ?? '', 'user'));
+  return answered(answer).filter(({ source }) => findQuote(turns, source.quote ?? '', 'user'));
 }
 
 const isFound = ({ lesson, candidates }: Result): boolean => candidates.some((text) => lesson?.test(text));

@@ -6,14 +6,14 @@ import { compileDrafts, draftChecks, RULES_IN_A_CALL, tryDraft } from '../../lib
 import { newLesson, renderLesson } from '../../lib/lessons/lesson.ts';
 import { readRules, replayRule } from '../support/guards.ts';
 import { memory, PACKAGE } from '../support/sandbox.ts';
-import { project, settings, share, subject, valueOf } from './setting.ts';
+import { answered, project, settings, share, subject } from './setting.ts';
 
 /** As `enforce` does it. `own` counts the guards that the model got right at its first try, with no help from the grammar. */
 async function compileAll(texts) {
   if (settings.provider === 'none') return { compiled: texts.map(compileRule) };
   const [compiled, drafts] = [[], []];
   for (let start = 0; start < texts.length; start += RULES_IN_A_CALL) {
-    const batch = valueOf(await draftChecks(project, settings, texts.slice(start, start + RULES_IN_A_CALL)));
+    const batch = answered(await draftChecks(project, settings, texts.slice(start, start + RULES_IN_A_CALL)));
     drafts.push(...batch);
     compiled.push(...(await compileDrafts(project, settings, batch)));
   }

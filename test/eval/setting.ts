@@ -15,7 +15,7 @@ export const settings = { ...loadSettings(undefined), dailyCalls: 1_000 };
 
 export const subject = (builtIn) => (modelName(settings) ? `${modelName(settings)} (provider ${settings.provider})` : builtIn);
 
-export function valueOf(answer) {
+export function answered(answer) {
   if (!answer.ok) throw new Error(`Nothing was scored, as ${answer.message}.`);
   return answer.value;
 }
