@@ -1,4 +1,5 @@
 import { failure } from '../base/errors.ts';
+import { pastTotal } from '../base/group.ts';
 import { findRepository } from '../base/repository.ts';
 import { unique } from '../base/text.ts';
 import { git, peekGit, tryGit } from './git.ts';
@@ -46,6 +47,22 @@ export interface GitObject {
 /** In a partial clone git stops at the first object that it would have to fetch, so put those that matter most first. */
 export function peekObjects(cwd: string, names: string[]): (GitObject | undefined)[] {
   return names.length === 0 ? [] : parseBatch(peekGit(cwd, ['cat-file', '--batch'], batchOf(cwd, names)).stdout, names);
+}
+
+/** The content of those blobs that are no larger than `most`, the smallest first up to `total`. A remote chooses their size. */
+export function peekBlobs(cwd: string, names: string[], most: number, total: number): Map<string, Buffer> {
+  if (names.length === 0) return new Map();
+  const sizes = peekGit(cwd, ['cat-file', '--batch-check=%(objecttype) %(objectsize)'], batchOf(cwd, names))
+    .stdout.toString('utf8')
+    .split('\n');
+  const small = names
+    .map((name, index) => ({ name, size: Number(/^blob (\d+)$/.exec(sizes[index] ?? '')?.[1]) }))
+    .filter(({ size }) => size <= most);
+  const skipped = new Set(pastTotal(small, ({ size }) => size, total));
+  const wanted = small.flatMap((blob) => (skipped.has(blob) ? [] : blob.name));
+  return new Map(
+    peekObjects(cwd, wanted).flatMap((object, index) => (object ? [[wanted[index] as string, object.content]] : [])),
+  );
 }
 
 function parseBatch(output: Buffer, names: string[]): (GitObject | undefined)[] {

@@ -5,7 +5,7 @@ import { clip, count, fingerprint, oneLine, unique } from '../base/text.ts';
 import { COMMITTER } from '../git/git.ts';
 import type { Commit } from '../git/log.ts';
 import { peekChanges, peekCommits, peekMoves, trailerOf } from '../git/log.ts';
-import { peekObjects } from '../git/objects.ts';
+import { peekBlobs, peekObjects } from '../git/objects.ts';
 import { JOURNAL_REF } from '../git/side-ref.ts';
 import { memoryPath } from '../project/places.ts';
 import type { Project } from '../project/project.ts';
@@ -20,6 +20,7 @@ import { placesOf } from './journal/resolve.ts';
 import type { LessonContent } from './lesson.ts';
 import { isGuard, parseLesson } from './lesson.ts';
 import { heardFile, readHeard } from './news.ts';
+import { MAX_FILE_BYTES, MAX_TOTAL_BYTES } from './totals.ts';
 
 interface NetChange {
   path: string;
@@ -101,8 +102,7 @@ function personBehind(commit: Commit, before: string | undefined): string {
 
 function readArrivals({ top }: Repository, changes: NetChange[]): { arrivals: Arrival[]; unread: NetChange[] } {
   const blobs = unique(changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
-  const objects = peekObjects(top, blobs);
-  const contents = new Map(blobs.map((blob, index) => [blob, objects[index]?.content]));
+  const contents = peekBlobs(top, blobs, MAX_FILE_BYTES, MAX_TOTAL_BYTES);
   const isRead = ({ before, after }: NetChange): boolean => [before, after].every((blob) => !blob || contents.get(blob));
   const arrivals = changes.filter(isRead).flatMap(({ before, after, by }) => {
     const [old, now] = [before, after].map((blob) => (blob ? parseLesson(decodeText(contents.get(blob) as Buffer)) : undefined));

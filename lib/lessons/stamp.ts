@@ -6,8 +6,8 @@ import type { Project } from '../project/project.ts';
 import { lessonFolders } from './folders.ts';
 import { overlaySummary } from './journal/overlay.ts';
 
-/** For each folder of lessons, its entries in any order, and a number for each that changes when it does. */
-export type Scan = Map<string, { entries: Dirent[]; stamps: number[] }>;
+/** For each folder of lessons, its entries in any order, and for each its size and a number that changes when it does. */
+export type Scan = Map<string, { entries: Dirent[]; stamps: number[]; sizes: number[] }>;
 
 /** A prompt waits for this, with thousands of files. */
 export function scanLessons(project: Project): Scan {
@@ -15,7 +15,13 @@ export function scanLessons(project: Project): Scan {
     lessonFolders(project).map((folder) => {
       const isRead = stat(folder)?.isDirectory() && !leadsOutside(folder, project.boundary);
       const entries = isRead ? readdirSync(folder, { withFileTypes: true }) : [];
-      return [folder, { entries, stamps: entries.map(({ name }) => stampOf(stat(`${folder}/${name}`))) }];
+      const sizes: number[] = [];
+      const stamps = entries.map(({ name }) => {
+        const stats = stat(`${folder}/${name}`);
+        sizes.push(stats?.size ?? 0);
+        return stampOf(stats);
+      });
+      return [folder, { entries, stamps, sizes }];
     }),
   );
 }

@@ -2,7 +2,6 @@ import { basename, dirname, join, relative } from 'node:path';
 import { failure, messageOf } from '../base/errors.ts';
 import { assertNoSymlink } from '../base/files.ts';
 import { editTextFile, readBytes, readTextFile } from '../base/text-file.ts';
-import { MEGABYTE } from '../base/units.ts';
 import { readCache, writeCache } from '../project/cache.ts';
 import type { Project } from '../project/project.ts';
 import { foldersOf, isTeamPath } from './folders.ts';
@@ -20,34 +19,53 @@ import {
 } from './lesson.ts';
 import { liesInProject, settlePrecedence } from './precedence.ts';
 import { type Scan, scanLessons } from './stamp.ts';
-import { triggerProblems } from './trigger-problems.ts';
+import { isBinary, MAX_FILE_BYTES, pastFileLimits, pastPatternLimits } from './totals.ts';
+import { costOf, triggerProblems } from './trigger-problems.ts';
 
 export interface LessonFile {
   id: string;
   scope: Scope;
   path: string;
   signature: string;
+  size: number;
   /** What is in force in the file's place. */
   cover?: Cover;
 }
 
-type Parsed = Record<string, { signature: string; lesson: Lesson }>;
+type Located = Omit<LessonFile, 'signature' | 'size'>;
+
+/** Its patterns are compiled, to find their problems, only once it is known that the totals have room for them. */
+type Parsed = Record<string, { signature: string; lesson: Lesson; patterns: number; steps: number; isCompiled?: true }>;
 
 /** The files of the lessons in force here. Of two with one id, the first counts. */
 export function listLessonFiles(project: Project, scan: Scan = scanLessons(project)): LessonFile[] {
   const covers = loadOverlay(project).covers.filter((cover) => whoWins(cover) === 'cover');
   return SCOPES.flatMap((scope) =>
     foldersOf(project, scope).flatMap((folder) => {
-      const { entries = [], stamps = [] } = scan.get(folder) ?? {};
+      const { entries = [], stamps = [], sizes = [] } = scan.get(folder) ?? {};
       const files = new Map<string, LessonFile>();
       for (const [index, { name }] of entries.entries()) {
         if (/^(?!readme\.md$)[^.].*\.md$/is.test(name))
-          files.set(name, { id: name.slice(0, -3), scope, path: `${folder}/${name}`, signature: String(stamps[index]) });
+          files.set(name, {
+            id: name.slice(0, -3),
+            scope,
+            path: `${folder}/${name}`,
+            signature: String(stamps[index]),
+            size: sizes[index] ?? 0,
+          });
       }
       for (const cover of covers.filter(({ path }) => dirname(path) === folder)) {
         const { path, version, text } = cover;
         if (text === undefined) files.delete(basename(path));
-        else files.set(basename(path), { id: basename(path).slice(0, -3), scope, path, signature: version, cover });
+        else
+          files.set(basename(path), {
+            id: basename(path).slice(0, -3),
+            scope,
+            path,
+            signature: version,
+            size: text.length,
+            cover,
+          });
       }
       return [...files.keys()].sort().map((name) => files.get(name) as LessonFile);
     }),
@@ -65,8 +83,8 @@ export function bytesInForce(project: Project, path: string): Buffer | undefined
   return cover ? (cover.text === undefined ? undefined : Buffer.from(cover.text)) : readBytes(path);
 }
 
-export function readLessonText(project: Project, { scope, path, cover }: Omit<LessonFile, 'signature'>): string {
-  return cover?.text ?? readTextFile(path, MEGABYTE, liesInProject(project, scope) ? project.boundary : undefined);
+export function readLessonText(project: Project, { scope, path, cover }: Located): string {
+  return cover?.text ?? readTextFile(path, MAX_FILE_BYTES, liesInProject(project, scope) ? project.boundary : undefined);
 }
 
 /** Reads it anew, because the cached form has passed through JSON, which would turn a date into a string. */
@@ -81,35 +99,65 @@ export function rereadLesson(project: Project, { id, scope, path }: Pick<Lesson,
 export function loadLessons(project: Project, files: LessonFile[] = listLessonFiles(project), unsaved: number = 0): Lesson[] {
   const cached = readCache<Parsed>(project, 'lessons') ?? {};
   const parsed: Parsed = {};
-  let changes = Math.abs(files.length - Object.keys(cached).length);
-  for (const file of files) {
+  const counted = files.filter(({ scope }) => liesInProject(project, scope));
+  const unread = pastFileLimits(counted);
+  let changes = Math.abs(files.length - unread.size - Object.keys(cached).length);
+  for (const file of files.filter(({ path }) => !unread.has(path))) {
     const known = cached[file.path];
-    const current = known?.signature === file.signature && known.lesson.scope === file.scope;
-    parsed[file.path] = current ? known : { signature: file.signature, lesson: readLesson(project, file) };
-    if (!current) changes++;
+    if (known?.signature === file.signature && known.lesson.scope === file.scope) parsed[file.path] = known;
+    else {
+      const lesson = parseFile(project, file);
+      parsed[file.path] = { signature: file.signature, lesson, ...costOf(lesson) };
+      changes++;
+    }
+  }
+  const tooCostly = pastPatternLimits(
+    counted.map(({ path }) => ({ path, patterns: parsed[path]?.patterns ?? 0, steps: parsed[path]?.steps ?? 0 })),
+  );
+  for (const [path, entry] of Object.entries(parsed)) {
+    if (!entry.isCompiled && !tooCostly.has(path))
+      parsed[path] = { ...entry, lesson: withTriggerProblems(entry.lesson), isCompiled: true };
   }
   if (changes > unsaved) writeCache(project, 'lessons', parsed);
   const { turnedDown } = loadOverlay(project);
-  const lessons = Object.values(parsed).map(
-    ({ lesson }): Lesson =>
-      lesson.status === 'candidate' && turnedDown.includes(lesson.id) ? { ...lesson, status: 'rejected' } : lesson,
-  );
+  const lessons = files.map((file): Lesson => {
+    const lesson = parsed[file.path]?.lesson;
+    if (!lesson) return unused(file, unread.get(file.path) ?? []);
+    if (tooCostly.has(file.path)) return { ...unused(file, tooCostly.get(file.path) ?? []), text: lesson.text };
+    return lesson.status === 'candidate' && turnedDown.includes(lesson.id) ? { ...lesson, status: 'rejected' } : lesson;
+  });
   return settlePrecedence(
     project,
     lessons.filter((lesson) => lesson.status !== 'candidate' || isForHere(project, lesson)),
   );
 }
 
-export function readLesson(project: Project, { id, scope, path, cover }: Omit<LessonFile, 'signature'>): Lesson {
+export const readLesson = (project: Project, file: Located): Lesson => withTriggerProblems(parseFile(project, file));
+
+const withTriggerProblems = (lesson: Lesson): Lesson => ({
+  ...lesson,
+  problems: [...lesson.problems, ...triggerProblems(lesson)],
+});
+
+const unused = ({ id, scope, path }: Located, problems: string[]): Lesson => ({
+  ...newLesson({ text: '', status: 'disabled' }),
+  id,
+  scope,
+  path,
+  problems,
+});
+
+function parseFile(project: Project, { id, scope, path, cover }: Located): Lesson {
   try {
-    const lesson = parseLesson(readLessonText(project, { id, scope, path, cover }));
+    const text = readLessonText(project, { id, scope, path, cover });
+    if (isBinary(text)) throw failure('it is not text');
+    const lesson = parseLesson(text);
     const base = scope === 'team' && relative(project.root, join(path, '../../..'));
-    const problems = [...lesson.problems, ...triggerProblems(lesson)];
     // A repository does not choose that its lesson becomes a global one when it is accepted.
     const was = scope === 'team' && lesson.was === 'global' ? scope : lesson.was;
-    return { ...lesson, id, scope, path, problems, was, ...(cover && { blob: cover.version }), ...(base && { base }) };
+    return { ...lesson, id, scope, path, was, ...(cover && { blob: cover.version }), ...(base && { base }) };
   } catch (error) {
-    return { ...newLesson({ text: '', status: 'disabled' }), id, scope, path, problems: [`it is not used: ${messageOf(error)}`] };
+    return unused({ id, scope, path }, [`it is not used: ${messageOf(error)}`]);
   }
 }
 

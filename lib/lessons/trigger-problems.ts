@@ -14,6 +14,10 @@ const patternsOf = (lesson: LessonContent): string[] => [
 /** What it costs to try a lesson on one character of text. */
 export const regexSteps = (lesson: LessonContent): number => patternsOf(lesson).reduce((sum, one) => sum + regexSize(one), 0);
 
+/** What compiling and trying it costs. One that is past its own limits costs nothing. */
+export const costOf = (lesson: LessonContent): { patterns: number; steps: number } =>
+  sizeProblem(lesson) ? { patterns: 0, steps: 0 } : { patterns: patternsOf(lesson).length, steps: regexSteps(lesson) };
+
 /** A lesson past these limits has none of its patterns compiled or tried. */
 export function sizeProblem(lesson: LessonContent): string | undefined {
   if (patternsOf(lesson).length > MAX_PATTERNS) return `it has over ${MAX_PATTERNS} patterns, so none is used; split it`;

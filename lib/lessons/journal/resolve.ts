@@ -3,11 +3,11 @@ import { decodeText } from '../../base/encoding.ts';
 import { stat } from '../../base/files.ts';
 import type { Repository } from '../../base/repository.ts';
 import { fingerprint, unique } from '../../base/text.ts';
-import { MEGABYTE } from '../../base/units.ts';
-import { peekObjects } from '../../git/objects.ts';
+import { peekBlobs } from '../../git/objects.ts';
 import { teamTip } from '../../git/tips.ts';
 import { memoryPath } from '../../project/places.ts';
 import type { Project } from '../../project/project.ts';
+import { isBinary, MAX_FILE_BYTES, MAX_TOTAL_BYTES } from '../totals.ts';
 import { isLessonPath } from './follow.ts';
 import type { Entry, Version } from './format.ts';
 import { isInReview, NONE, removalOf } from './format.ts';
@@ -60,13 +60,13 @@ export function resolveOverlay(project: Project): Resolved {
   const covers = disputedPaths(project, survey).flatMap((path) => coverOf(survey, path) ?? []);
   covers.sort((a, b) => Number(b.from === 'journal') - Number(a.from === 'journal'));
   const blobs = unique(covers.map(({ version }) => version).filter((version) => version !== NONE));
-  const objects = peekObjects(repository.top, blobs);
-  const contents = new Map([...blobs.map((blob, index) => [blob, objects[index]?.content] as const), ...unwritten]);
+  const contents = new Map([...peekBlobs(repository.top, blobs, MAX_FILE_BYTES, MAX_TOTAL_BYTES), ...unwritten]);
   const readable = covers.flatMap((cover): Cover[] => {
     const [path, content] = [join(repository.top, cover.path), contents.get(cover.version)];
     if (cover.version === NONE) return [{ ...cover, path }];
-    // A partial clone may lack the blob. Then the checkout's file holds until a pull.
-    return content && content.length <= MEGABYTE ? [{ ...cover, path, text: decodeText(content) }] : [];
+    // A partial clone may lack the blob, or it may be past the limits. Then the checkout's file holds until a pull.
+    const text = content && decodeText(content);
+    return text === undefined || isBinary(text) ? [] : [{ ...cover, path, text }];
   });
 
   const tips = unique([teamTip(main), main?.local, head].filter((tip) => tip !== undefined));
