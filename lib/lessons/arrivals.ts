@@ -135,7 +135,7 @@ function describeArrivals(arrivals: Arrival[], unread: NetChange[]): string[] {
   }
   if (unread.length > 0)
     lines.push(
-      `${count(unread.length, 'lesson was', 'lessons were')} changed by ${people(unread)}, which holds in this partial clone once you pull.`,
+      `${count(unread.length, 'lesson was', 'lessons were')} changed by ${people(unread)}, and cannot be read before you pull: the clone is partial, or the files are too large.`,
     );
   return lines
     .map((line) => oneLine(line).replace(/([.!?]")\.$/, '$1'))

@@ -16,7 +16,7 @@ import { bundleTests } from './bundle.ts';
 const PACKAGE = resolve(__dirname, '../..');
 const SUITES = { 'test/stress/': 'stress', 'test/real-host/': 'host', 'test/conformance/': 'conformance' };
 /** All that the tests get of the caller's environment. */
-const PASSED_ON = /^(?:PATH|TMPDIR|TERM|NO_COLOR|FORCE_COLOR|TEST_TOOLS|(?:PROPERTY|STRESS)_\w+)$/;
+const PASSED_ON = /^(?:PATH|TMPDIR|TERM|NO_COLOR|FORCE_COLOR|TEST_(?:TOOLS|GIT)|(?:PROPERTY|STRESS)_\w+)$/;
 
 function findTests(suite, parts) {
   const suiteOf = (path) => Object.entries(SUITES).find(([folder]) => path.startsWith(folder))?.[1] ?? 'quick';
@@ -55,6 +55,7 @@ function environmentFor(suite, folder) {
   return {
     ...(suite === 'quick' && memoryDisk()),
     ...Object.fromEntries(passed),
+    ...(process.env.TEST_GIT && { PATH: `${process.env.TEST_GIT}:${process.env.PATH}` }),
     HOME: home,
     LANG: 'C.UTF-8',
     TEST_NODE: process.execPath,

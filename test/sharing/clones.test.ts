@@ -80,7 +80,7 @@ for (const filter of ['blob:none', 'tree:0']) {
     const told = await noticesAtStart(box, cwd);
     assert.deepEqual(await inForce(box, cwd), [TAGS, PNPM]);
     box.git(['merge', '-q', 'origin/main'], cwd);
-    if (filter === 'blob:none') assertHolds(told, '1 lesson was changed by Dev', 'once you pull');
+    if (filter === 'blob:none') assertHolds(told, '1 lesson was changed by Dev', 'before you pull');
     assert.deepEqual(await inForce(box, cwd), [TAGS, UTC, PNPM]);
   });
 }

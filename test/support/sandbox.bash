@@ -21,7 +21,7 @@ make_sandbox() {
   printf '[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n' >"$HOME/.gitconfig"
   # Later entries win, so a test adds its own with set_env.
   ENVIRONMENT=(
-    "PATH=$SANDBOX/bin:${TEST_TOOLS:+$TEST_TOOLS:}/usr/bin:/bin" "HOME=$HOME" "TMPDIR=$SANDBOX/tmp" LANG=C.UTF-8 GIT_CONFIG_NOSYSTEM=1
+    "PATH=$SANDBOX/bin:${TEST_GIT:+$TEST_GIT:}${TEST_TOOLS:+$TEST_TOOLS:}/usr/bin:/bin" "HOME=$HOME" "TMPDIR=$SANDBOX/tmp" LANG=C.UTF-8 GIT_CONFIG_NOSYSTEM=1
     ANTHROPIC_API_KEY=dummy-key-for-the-local-mock-only ANTHROPIC_BASE_URL=http://127.0.0.1:1 CLAWLIKE_PROVIDER=none
   )
   watch_for_faults

@@ -24,7 +24,7 @@ export { contextOf } from './conversation.ts';
 
 export const PACKAGE = resolve(__dirname, '../..');
 
-const { TEST_TOOLS } = process.env;
+const { TEST_GIT, TEST_TOOLS } = process.env;
 let templates = process.env.TEST_TEMPLATES;
 /** The scripts use the descriptors below this one. */
 const LIFELINE = 9;
@@ -44,7 +44,7 @@ export class Sandbox {
   package = PACKAGE;
   repo: string;
   env: Record<string, string | undefined> = {
-    PATH: [this.bin, TEST_TOOLS, '/usr/bin', '/bin'].filter(Boolean).join(':'),
+    PATH: [this.bin, TEST_GIT, TEST_TOOLS, '/usr/bin', '/bin'].filter(Boolean).join(':'),
     HOME: this.home,
     TMPDIR: join(this.dir, 'tmp'),
     CLAUDE_CONFIG_DIR: join(this.home, '.claude'),
