@@ -4,6 +4,7 @@
 # hosts/NAME.sh then sets $session_folder and $wiring (its committed hooks file, from the top of the worktree), and defines:
 #   classify_tool NAME   sets $kind to shell, edit, read or other, and $tool to the name or names that lessons have for it
 #   has_failed           false if the call that has just ended is known to have succeeded
+# It sets $notes_failures if Node is to hear of every failure.
 # It may call `say_field` to give the other scripts a field of Claude Code's that its payload lacks.
 
 # say_field NAME VALUE: payload_field finds the first of a name, and a JSON parser the last, so Node still sees the host's own.
@@ -26,6 +27,8 @@ recognise_host() {
   head=${head%%'"tool_input"'*}
   if [[ -n ${COPILOT_PROJECT_DIR:-} && $head == *'"timestamp":'* ]]; then
     host=copilot
+  elif [[ -n ${CURSOR_VERSION:-} && $payload == *'"cursor_version":'* && $payload == *'"conversation_id":'* ]]; then
+    host=cursor
   elif payload_field transcript_path && [[ ${value:-} == */rollout-*.jsonl ]]; then
     host=codex
   fi
@@ -65,7 +68,7 @@ serve_other_host() {
     tool-use) may_be_guarded && program=pre-tool-use || exit 0 ;;
     tool-failure)
       program=post-tool-use-failure
-      has_deferred || { may_match errors && has_failed; } || exit 0
+      has_deferred || { { [ -n "${notes_failures:-}" ] || may_match errors; } && has_failed; } || exit 0
       ;;
     compaction)
       # The next call then goes to Node, which gives the envelope again.
@@ -78,6 +81,7 @@ serve_other_host() {
   run "$program" 1 "$host"
 }
 
+notes_failures=''
 if [[ $0 == */agent.sh ]]; then
   host=${wired_host:-} event=${wired_event:-}
 else

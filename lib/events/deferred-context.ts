@@ -11,7 +11,8 @@ export function deferContext(project: Project, { type, session }: Pick<HostEvent
     if (reply.stop?.action !== 'deny') writeCache(project, name, all());
     return { ...reply, context: undefined };
   }
-  if (type !== 'tool-failure') return reply;
+  // A call that the user has refused has no result.
+  if (type !== 'tool-failure' && type !== 'prompt') return reply;
   const context = all();
   remove(cachePath(project, name));
   return { ...reply, context };

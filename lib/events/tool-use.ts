@@ -36,7 +36,7 @@ export const onToolUse: Handler<'tool-use'> = async (event, context) => {
     project,
     acts.map(({ call }) => call),
     situationOf,
-  );
+  ).map((match) => (context.abilities.hidesProgress ? withoutProgress(match) : match));
   const matches = (await attempt(() => applyMutes(found, weakening, event, context))) ?? found;
   const withAction = (action: Action): Judged[] => matches.filter((match) => match.action === action);
   const say = async (action: Action, shown: Judged[], render: Render): Promise<string | undefined> =>
@@ -69,6 +69,10 @@ export const onToolUse: Handler<'tool-use'> = async (event, context) => {
   const rules = agent ? undefined : await attempt(() => refreshRules(project, settings, transcripts, event));
   return { context: joinTexts(warning, rules && injected('refresh', [], rules)) };
 };
+
+/** The agent may have done what the guard asks for, and could then never get past it. */
+const withoutProgress = (match: Judged): Judged =>
+  match.entry?.needs || match.entry?.unread ? { ...match, action: 'warn' } : match;
 
 function weakeningBy(
   acts: Act[],

@@ -23,7 +23,12 @@ export async function answerHook<Type extends EventType>(
 ): Promise<{ stdout: string; exitCode: number }> {
   const host = hostOf(input.host ?? DEFAULT_HOST);
   const event = host.decode(type, input.payload, process.env);
-  return event ? host.encode(event, await handleEvent(event, handler, input)) : { stdout: '', exitCode: 0 };
+  if (!event) return { stdout: '', exitCode: 0 };
+  const supplemented: Handler<Type> = async (_event, context) => {
+    await context.attempt(() => host.supplement?.(event, input.payload));
+    return handler(event, context);
+  };
+  return host.encode(event, await handleEvent(event, host.supplement ? supplemented : handler, input));
 }
 
 /** The same as a program that a script in hooks/ has started, with the slot and the host as its arguments. */

@@ -73,6 +73,8 @@ export interface Abilities {
   waitsForAnswer?: boolean;
   /** It takes no context before a call, only with the result. */
   defersContext?: boolean;
+  /** Its transcript cannot be relied on, during a turn, for what has been run and read. */
+  hidesProgress?: boolean;
   continuesTurns: boolean;
   /** When a candidate is put to the agent. At `turn-end` that takes another turn. */
   raisesAt: 'turn-end' | 'prompt' | 'never';
@@ -98,6 +100,8 @@ export interface Host {
   caller(env: Environment): Caller;
   /** Nothing if the payload is not this host's for that event, or there is nothing in it to act on. */
   decode<Type extends EventType>(type: Type, payload: unknown, env: Environment): HostEvent<Type> | undefined;
+  /** Keeps what the host's transcript will lack of an event. */
+  supplement?(event: { type: EventType; session: SessionRef }, payload: unknown): void;
   /** The reply has been fitted to the abilities. */
   encode(event: { type: EventType; session?: SessionRef }, reply: Reply): { stdout: string; exitCode: number };
   transcripts(): Transcripts;

@@ -1,6 +1,7 @@
 import type { HostId } from '../sessions/session-ref.ts';
 import { codexHost } from './codex/adapter.ts';
 import { copilotHost } from './copilot/adapter.ts';
+import { cursorHost } from './cursor/adapter.ts';
 import { geminiHost } from './gemini/adapter.ts';
 import type { Host } from './host.ts';
 import { opencodeHost } from './opencode/adapter.ts';
@@ -10,4 +11,5 @@ export const OTHER_HOSTS: Record<Exclude<HostId, 'claude'>, Host> = {
   copilot: copilotHost,
   gemini: geminiHost,
   opencode: opencodeHost,
+  cursor: cursorHost,
 };

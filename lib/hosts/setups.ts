@@ -2,6 +2,7 @@ import { HOST_IDS, type HostId } from '../sessions/session-ref.ts';
 import { claudeSetup } from './claude/setup.ts';
 import { codexSetup } from './codex/setup.ts';
 import { copilotSetup } from './copilot/setup.ts';
+import { cursorSetup } from './cursor/setup.ts';
 import { geminiSetup } from './gemini/setup.ts';
 import { opencodeSetup } from './opencode/setup.ts';
 import type { AgentSetup, Setup } from './setup.ts';
@@ -15,4 +16,5 @@ export const SETUPS: { claude: Setup } & Record<AgentId, AgentSetup> = {
   copilot: copilotSetup,
   gemini: geminiSetup,
   opencode: opencodeSetup,
+  cursor: cursorSetup,
 };

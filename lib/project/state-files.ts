@@ -1,5 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { listFolder, realPath, remove } from '../base/files.ts';
+import { cacheHome } from '../base/homes.ts';
 import type { Project } from './project.ts';
 import type { StateKind } from './state.ts';
 import { STATE } from './state.ts';
@@ -17,10 +18,14 @@ export function locateState(project: Project): LocatedKind[] {
   return [...within('store').filter(isReal), ...within('cache')];
 }
 
+/** It has entries for the sessions of every project. */
+const inUserCache = (): LocatedKind[] =>
+  Object.entries<StateKind>(STATE['user cache']).map(([name, kind]) => ({ ...kind, path: join(cacheHome(), name) }));
+
 /** Deletes what `goes` on this occasion: the sessions' own entries, and whatever was derived from all sessions. */
 export function dropState(project: Project, occasion: NonNullable<StateKind['goes']>, sessions: string[]): void {
   dropKinds(
-    locateState(project).filter(({ goes }) => goes === occasion),
+    [...locateState(project), ...inUserCache()].filter(({ goes }) => goes === occasion),
     sessions,
   );
 }
@@ -28,7 +33,9 @@ export function dropState(project: Project, occasion: NonNullable<StateKind['goe
 /** Deletes what the cache has kept of these sessions' words. */
 export function dropCachedWords(project: Project, sessions: string[]): void {
   dropKinds(
-    locateState(project).filter(({ goes, words, path }) => goes && words && path.startsWith(project.cache)),
+    [...locateState(project).filter(({ path }) => path.startsWith(project.cache)), ...inUserCache()].filter(
+      ({ goes, words }) => goes && words,
+    ),
     sessions,
   );
 }

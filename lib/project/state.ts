@@ -136,6 +136,7 @@ export const STATE = {
     backoff: { owner: 'model', holds: 'pauses after a failed call' },
     empty: { owner: 'model', holds: 'the folder in which Claude Code is called' },
     clients: { owner: 'model', holds: 'a folder for each call of another client, while it lasts', words: true },
+    cursor: { ...ofSession('hosts', "the times and redacted errors that Cursor's transcripts lack"), words: true },
     'claude.json': { owner: 'model', holds: 'where Claude Code ran from, if it is not on PATH' },
     dist: { owner: 'bash', holds: 'the bundles of a read-only package' },
     code: { owner: 'start', holds: "V8's code for vendored bundles" },

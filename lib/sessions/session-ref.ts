@@ -1,6 +1,6 @@
 import { fingerprint } from '../base/text.ts';
 
-export const HOST_IDS = ['claude', 'codex', 'copilot', 'gemini', 'opencode'] as const;
+export const HOST_IDS = ['claude', 'codex', 'copilot', 'gemini', 'opencode', 'cursor'] as const;
 export type HostId = (typeof HOST_IDS)[number];
 
 /** A session of some host. */

@@ -42,6 +42,7 @@ test('a session leaves only declared state, and after its purge only what is dec
   const folders = {
     store: join(box.repo, '.git/clawlike'),
     cache: join(box.home, '.cache/clawlike-code/projects', box.repo, '@'),
+    'user cache': join(box.home, '.cache/clawlike-code'),
   };
   const isDeclared = (place, file) => Object.keys(STATE[place]).some((name) => file === name || file.startsWith(`${name}.`));
   for (const [place, folder] of Object.entries(folders))

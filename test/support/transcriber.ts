@@ -18,7 +18,10 @@ export class Transcriber {
   cursor: string | undefined;
   awaitsReply = false;
 
-  constructor(content: string | Buffer = '') {
+  constructor(
+    content: string | Buffer = '',
+    readonly host = 'claude',
+  ) {
     this.rewrite(content);
   }
 
@@ -45,7 +48,7 @@ export class Transcriber {
   read(reply?) {
     const source = {
       transcripts,
-      session: { host: 'claude', id: 's', transcript: this.path },
+      session: { host: this.host, id: 's', transcript: this.path },
       folders: ['/home/dev/app'],
       reply,
     };

@@ -18,7 +18,7 @@ export const copilot = {
     Object.assign(box.env, {
       COPILOT_OFFLINE: 'true',
       COPILOT_AUTO_UPDATE: 'false',
-      // This model edits with patches. The others' tools are in test/hosts/copilot.test.ts.
+      // This model edits with patches. The others' tools are in test/hosts/recordings.test.ts.
       COPILOT_MODEL: 'gpt-5.4',
       COPILOT_PROVIDER_WIRE_API: 'responses',
       COPILOT_PROVIDER_BASE_URL: box.api.url,
