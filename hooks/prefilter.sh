@@ -3,8 +3,10 @@
 # lib/guards/literals.ts picks the literals, and lib/recall/load-index.ts writes the lists.
 
 # may_concern KIND TOOL: KIND is shell, edit, read or other, and TOOL the name or names that lessons have for it.
+# The functions below read its $start, the folder in which the call starts, and its $words.
 may_concern() {
-  local list=other text=${payload:?} words
+  local list=other text=${payload:?} start=$PWD words
+  [[ ${text:0:4096} == *"\"cwd\":\"$PWD\""* ]] || { payload_field cwd && start=${value:-}; }
   [[ ${text:0:2048} == *'"tool_name"'*'"tool_input"'* ]] && text=${text#*'"tool_name"'}
   if [ "$1" = shell ]; then
     list=bash
@@ -20,6 +22,7 @@ may_concern() {
 
 # Sets $plain to a short text without its quotes, which can split a word, as in n""pm. `${1//…}` takes quadratic time in bash 3.2.
 unquote() {
+  # shellcheck disable=SC2141 # the backslash is meant
   local IFS=$'\\"\'$'
   set -f
   # shellcheck disable=SC2086 # splitting is the point
@@ -29,9 +32,28 @@ unquote() {
   set +f
 }
 
+# Sets $spaced to a short piece of JSON with a space for each \n and \t, which would otherwise join the words on its two sides.
+unescape() {
+  # shellcheck disable=SC2141 # the backslash is meant
+  local IFS=$'\\' piece follows=nothing
+  spaced=''
+  set -f
+  for piece in $1; do
+    case $follows:$piece in
+      escape:) follows=backslash && continue ;;
+      escape:[nrt]*) piece=" ${piece#?}" ;;
+      # The shell's own: in \tee it quotes, and for printf it breaks the line.
+      backslash:[nt]*) piece+=" ${piece#?}" ;;
+    esac
+    spaced+=$piece follows=escape
+  done
+  set +f
+}
+
 split_words() {
-  local plain IFS=$' \t\n;|()&<>,:=`{}'
-  unquote "$1"
+  local plain spaced IFS=$' \t\n;|()&<>,:=`{}'
+  unescape "$1"
+  unquote "$spaced"
   set -f
   # shellcheck disable=SC2206 # splitting is the point
   words=($plain)
@@ -61,16 +83,17 @@ is_ruled_out() {
 
 # may_match LIST [KIND TEXT]
 may_match() {
-  local reach='' tools='' text=${3:-} plain
+  local reach='' tools='' text=${3:-} start=${start:-$PWD} plain braces='[{][^"{} ]*,[^"{} ]*[}]'
   is_ruled_out "$1" && return 1
   [ "$tools" = edits ] && [ "$2" != edit ] && return 1
   [ "$reach" = literals ] || return 0
 
-  # Spellings that hide a word: a JSON escape of a letter, $'…', a line continued in mid-word, and a wildcard for a file.
+  # Spellings that hide a word: a JSON escape of a letter, $'…', a line continued in mid-word, and a wildcard or braces for a file.
   [[ $text == *'\u00'[2-7]* ]] && return 0
   [[ $2 == shell && ($text == *"\$'"* || $text == *[!\ ]'\\\n'*) ]] && return 0
   [[ $1 == writes && ${text:0:2048} == *'*'* ]] && return 0
-  text+=" ${PWD#"${top:-$root}"}"
+  [[ $2 == shell && ${text:0:2048} =~ $braces ]] && return 0
+  text+=" ${start#"${top:-$root}"}"
   if [ ${#text} -lt 2048 ]; then
     unquote "$text"
     LC_ALL=C grep -qiFf "$cache/prefilter-$1" <<<"$plain"
@@ -82,12 +105,10 @@ may_match() {
 
 # Whether a command has a redirection into a file, or a program that lib/guards/shell/files.ts knows to write.
 may_write() {
-  local word redirection='>+ *(&[^0-9-]|[^&>/ ]|/[^d]|/d[^e]|/dev/shm)' writers=' rm unlink cp ln rsync mv touch truncate tee sed gsed perl awk dd curl wget '
+  local word redirection='>+ *(&[^0-9-]|[^&>/ ]|/[^d]|/d[^e]|/de[^v]|/dev[^/]|/dev/shm)' writers=' rm unlink cp ln rsync mv touch truncate tee sed gsed perl awk dd curl wget '
   [[ ${#1} -ge 2048 || $1 == *'\u00'[2-7]* || $1 == *"\$'"* || $1 == *[!\ ]'\\\n'* || ($1 == *'>'* && $1 =~ $redirection) ]] && return
   for word in "${words[@]}"; do
-    # What is left of a JSON \n or \t may stand before it.
-    word=${word##*/}
-    [[ $writers == *" $word "* || $writers == *" ${word#[nt]} "* ]] && return
+    [[ $writers == *" ${word##*/} "* ]] && return
   done
   return 1
 }
@@ -95,10 +116,10 @@ may_write() {
 # Whether the call may act in another memory, or on a guarded file through a symlink. See lib/events/judge-calls.ts.
 leads_elsewhere() {
   local path reach='' tools='' places=("${words[@]:0:100}")
-  [[ ${payload:0:4096} == *"\"cwd\":\"$PWD\""* ]] || { payload_field cwd && places+=("$value"); }
+  [ "$start" = "$PWD" ] || places+=("$start")
   for path in "${places[@]}"; do
     # shellcheck disable=SC2088 # it is the text that is looked for
-    case $path in /*) ;; '~/'*) path=${HOME:-}${path#?} ;; ?*) path=$PWD/$path ;; esac
+    case $path in /*) ;; '~/'*) path=${HOME:-}${path#?} ;; ?*) path=$start/$path ;; esac
     while [[ -n $path && $root/ != "$path"/* ]]; do
       [[ -d $path/.clawlike && ! $path -ef $root ]] && return
       [[ -L $path && $path == "$root"/* ]] && ! { is_ruled_out writes && is_ruled_out other; } && return

@@ -46,7 +46,7 @@ export function judgeCalls(project: Project, calls: Call[], situationOf: (projec
 /** Merely reading another repository does not let its lessons speak to the agent. hooks/prefilter.sh looks for the same folders. */
 function otherProjects(project: Project, calls: Call[]): Project[] {
   const places = calls.flatMap((call) => [
-    ...[...writesOf(call, DISK), ...readsOf(call).filter(({ path }) => isInside(project.workFolder, path))].map(
+    ...[...writesOf(call, DISK), ...readsOf(call, DISK).filter(({ path }) => isInside(project.workFolder, path))].map(
       ({ path }) => path,
     ),
     ...call.shell.steps.filter(({ words }) => words[0] !== 'cd').map((step) => folderOf(step, call)),

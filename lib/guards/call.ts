@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { matchesWildcard } from '../lessons/patterns.ts';
 import type { ToolUse } from '../sessions/tool-use.ts';
-import { absolutePath } from './globs.ts';
+import { absolutePath, alternativesOf } from './globs.ts';
 import { readArguments } from './shell/arguments.ts';
 import { type NamedWrite, readBy, writtenBy } from './shell/files.ts';
 import { foldersAt } from './shell/folder.ts';
@@ -38,7 +38,8 @@ const isPath = (word: string): boolean => /^[^-\s\0][^\n\0]{0,1000}$/.test(word)
 
 function pathsAt(word: string, { place }: Step, { cwd }: Call): string[] {
   const spelled = word.replace(/^\$\{?PWD\}?(?=\/)/, '.').replace(/^\$\{?HOME\}?(?=\/)/, '~');
-  return isPath(word) ? foldersAt(place).map((folder) => absolutePath(spelled, absolutePath(folder, cwd))) : [];
+  const names = isPath(word) ? alternativesOf(spelled) : [];
+  return foldersAt(place).flatMap((folder) => names.map((name) => absolutePath(name, absolutePath(folder, cwd))));
 }
 
 const ownPaths = ({ paths, cwd }: Call): string[] => paths.filter(isPath).map((path) => absolutePath(path, cwd));
@@ -81,10 +82,12 @@ function expand(path: string, disk: Disk): string[] {
 }
 
 /** The files whose text a call shows. Listing names is no read. */
-export function readsOf(call: Call): Touch[] {
+export function readsOf(call: Call, disk: Disk): Touch[] {
   if (call.kind === 'read') return call.name === 'Glob' ? [] : ownPaths(call).map((path) => ({ path }));
   return call.shell.steps.flatMap((step) =>
-    readBy(step).flatMap((word) => pathsAt(word, step, call).map((path) => ({ path, step }))),
+    readBy(step)
+      .flatMap((word) => pathsAt(word, step, call).flatMap((path) => expand(path, disk)))
+      .map((path) => ({ path, step })),
   );
 }
 

@@ -36,7 +36,7 @@ function mayFireOn(index: LessonIndex, call: Call, { disk }: Situation): Lesson[
   if (call.kind !== 'shell')
     return lessonsWithin(index, 'other', [call.name, call.content, ...names(namedPaths(call))].join('\n').toLowerCase());
   const words = call.shell.steps.map((step) => [...step.variables, ...step.words].join(' '));
-  const text = [call.content, ...words, ...names(readsOf(call).map(({ path }) => path))].join('\n');
+  const text = [call.content, ...words, ...names(readsOf(call, disk).map(({ path }) => path))].join('\n');
   const writes = writesOf(call, disk);
   const written = [...names(writes.map(({ path }) => path)), ...unique(writes.map((write) => write.text))].join('\n');
   return [

@@ -88,7 +88,7 @@ export function matchingGlob(globs: string[], path: string): string | undefined 
 }
 
 /** gitignore has no `*.{pem,key}`, but people and models write it. */
-function alternativesOf(glob: string): string[] {
+export function alternativesOf(glob: string): string[] {
   if (!/\{[^{}]*,[^{}]*\}/.test(glob)) return [glob];
   const { expand }: typeof Braces = require('brace-expansion');
   return expand(glob, { max: MAX_ALTERNATIVES }).filter((alternative) => !globProblem(alternative));

@@ -35,7 +35,8 @@ export const allWays = (lesson: LessonContent): Ways => EVENT_CLASSES.flatMap((e
 const WAYS: Record<EventClass, (entry: Entry, globs: Ways) => Ways> = {
   bash(entry, globs) {
     if (entry.run) return entry.run.flatMap((pattern) => (entry.loose ? [loosePieces(pattern)] : runWays(pattern, entry)));
-    if (entry.read) return globs.flatMap(anyPiece);
+    // A wildcard may stand for any part of the name.
+    if (entry.read) return [...globs.flatMap(anyPiece), ['*']];
     if (
       !entry.tool ||
       ![SHELL_TOOL, ...toolPatterns(entry.tool).filter(isShellTool)].some((name) => matchingTool(entry.tool ?? [], name))

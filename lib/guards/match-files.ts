@@ -10,7 +10,7 @@ type AtCall = Occasion & { call: Call };
 export function* fileOccasions(entry: Entry, at: AtCall): Generator<[string, Occasion]> {
   const { call, roots, situation } = at;
   const globs = entry.write ?? entry.read ?? [];
-  for (const touch of entry.write ? writesOf(call, situation.disk) : readsOf(call)) {
+  for (const touch of (entry.write ? writesOf : readsOf)(call, situation.disk)) {
     const { path, step, removes } = touch;
     const holding = (): string | undefined => globs.find((glob) => namesOf(path, roots).some((name) => holdsGlob(name, glob)));
     const glob = globOfFile(globs, path, roots) ?? (removes ? holding() : undefined);
@@ -49,8 +49,8 @@ function addedBy({ adds }: Entry, { path, text = '', before, whole }: Touch, { s
   return !adds || (adds.find((pattern) => addsText(pattern, text, old)) ?? false);
 }
 
-/** An exception that is a path excuses that path, and not the others in the same call. Any other is text that is written. */
-function isExcused({ unless = [] }: Entry, at: AtCall, guarded: string[], paths: string[], text: string): boolean {
+/** An exception that is a path excuses that path, and not the others in the same call. In the released fields, any other is text that is written. */
+function isExcused({ unless = [], loose, tool }: Entry, at: AtCall, guarded: string[], paths: string[], text: string): boolean {
   const { call, roots } = at;
   const isPath = (exception: string): boolean =>
     (/\.\w+$/.test(exception) && matchingGlob(guarded, exception) !== undefined) ||
@@ -59,6 +59,7 @@ function isExcused({ unless = [] }: Entry, at: AtCall, guarded: string[], paths:
     const names = paths.flatMap((path) => namesOf(path, roots));
     if (regexOf(exception) && [...names, text].some((one) => matchesRegex(exception, one))) return true;
     if (paths.some((path) => globOfFile([exception], path, roots))) return true;
+    if (!loose && !tool) return false;
     return (
       !/[*/]/.test(exception) && matchesText(exception, text) && !(guarded.some((glob) => glob !== '**') && isPath(exception))
     );

@@ -68,7 +68,7 @@ export function deedsOf(call: Call, { needs, isHere, disk }: Watch, before?: Ste
     step ? (!before || step.moment < before.moment) && !checks.some((check) => check.step.moment === step.moment) : !before;
   const ofFiles = [
     ...writesOf(call, disk).map((touch) => ['changed', touch] as const),
-    ...readsOf(call).map((touch) => ['read', touch] as const),
+    ...readsOf(call, disk).map((touch) => ['read', touch] as const),
   ]
     .filter(([, { step }]) => isCounted(step))
     .map(([kind, { path, step }]): Deed => ({ kind, subject: path, moment: step?.moment ?? 0, onlyIf: step ? undefined : 'ok' }));

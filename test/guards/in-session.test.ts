@@ -191,6 +191,25 @@ test('the guards that apply are those of the memory acted in', async (t) => {
     assert.equal(await agent.run(line), undefined, line);
 });
 
+test('bash sees a write, a read and a nested memory on any line of a command, however the file is spelled', async (t) => {
+  const [box, agent] = await guarded(t, ['{write: gen/client.ts}', '{read: secret.pem}']);
+  for (const path of ['gen/client.ts', 'secret.pem', 'web/.clawlike/context/AGENTS.md']) box.write(path, 'text\n');
+  box.write('web/.clawlike/lessons/nested.md', guardLesson('{run: npm}'));
+  await throughScripts(box, agent);
+  for (const command of [
+    'cd gen\nrm client.ts',
+    'ls\nsed -i s/a/b/ gen/client.ts',
+    'if true; then\n\ttouch gen/client.ts\nfi',
+    'ls | \\tee gen/client.ts',
+    "printf 'ls\\nrm gen/client.ts' | sh",
+    'rm g{e,a}n/cli{e,a}nt.ts',
+    'cat sec*',
+    'cat secret.{pub,pem}',
+    'cd web\nnpm install',
+  ])
+    assert.match((await agent.run(command)) ?? 'passed', /Keep to the rule/, command);
+});
+
 test('a lesson of costly patterns is refused by a stated limit, and the other guards answer', async (t) => {
   const [box, agent] = await guarded(t, '{run: npm}');
   const patterns = Array.from({ length: 1_700 }, (_, n) => `"/${n}|(?:[a-z ]?){1000}/"`);

@@ -94,8 +94,8 @@ const CASES = {
     ['git commit --signoff', 'git commit -sm x'],
   ],
   '{run: pytest, unless: uv run}': [
-    ['pytest -q', 'python -m pytest'],
-    ['uv run pytest -q', 'uv run --with x python -m pytest'],
+    ['pytest -q', 'python -m pytest', 'python -u -X dev -m pytest', 'coverage run -m pytest', 'xvfb-run -a pytest'],
+    ['uv run pytest -q', 'uv run --with x python -m pytest', 'python run.py -m pytest'],
   ],
   '{run: npm, in: web/}': [
     ['cd web && npm i', 'cd web/src; npm i', 'npm --prefix web i', '(cd api && ls); cd web && sudo npm i'],
@@ -169,6 +169,7 @@ const CASES = {
       'mv gen/client.ts old.ts',
       'git rm gen/client.ts',
       'rm -rf gen',
+      'rm gen/{server,client}.ts',
       '{ echo a; } >> "$PWD/gen/client.ts"',
     ],
     [
@@ -184,6 +185,7 @@ const CASES = {
   '{write: "src/**", adds: console.log(, unless: "*.test.ts"}': [
     [
       'echo "console.log(1)" >> src/a.ts',
+      '{ echo a; echo "console.log(1)"; } > src/a.ts',
       "sed -i 's/log(/console.log(/' src/a.ts",
       "printf '%s\\n' 'console.log(1)' | tee src/a.ts",
     ],
@@ -193,6 +195,10 @@ const CASES = {
       "sed -i 's/console\\.log(1/console.log(2/' src/a.ts",
       'grep "console.log(" src/a.ts > src/list',
     ],
+  ],
+  '{write: src/, adds: process.env, unless: config.ts}': [
+    ['echo "process.env.A // see config.ts" > src/a.ts'],
+    ['echo process.env.A > src/config.ts'],
   ],
   '{read: .env*, unless: .env.example}': [
     ['cat .env', 'cd web; grep KEY .env.local', 'source .env', 'wc -l < .env'],

@@ -88,7 +88,7 @@ function read(node: Unbash.SyntaxNode, scope: Scope): Step[] {
       return read(node.body, scope);
     case 'Redirected':
       // The shell opens the file of `{ cd web; ls; } > list` before it runs the group.
-      addStep({ words: [], unknown: [], variables: [], redirects: redirectsOf(node) }, scope);
+      addStep({ words: [], unknown: [], variables: [], output: printedBy(node.command), redirects: redirectsOf(node) }, scope);
       for (const redirect of node.redirects) readInside(redirect, apart(scope));
       return read(node.command, scope);
     case 'If':

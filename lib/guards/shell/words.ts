@@ -29,8 +29,12 @@ export function inputOf({ redirects }: Unbash.Command): string | undefined {
   return input?.type === 'HereDoc' ? input.body.text : input?.target?.value;
 }
 
-/** What `echo`, `printf` or `cat <<EOF` prints. */
+/** What `echo`, `printf` or `cat <<EOF` prints, alone or in a group. */
 export function printedBy(node: Unbash.SyntaxNode | undefined): string | undefined {
+  if (node?.type === 'BraceGroup' || node?.type === 'Subshell') {
+    const texts = node.body.commands.map(({ command }) => printedBy(command));
+    return texts.includes(undefined) ? undefined : texts.join('\n');
+  }
   if (node?.type !== 'Command') return undefined;
   const program = node.name?.value;
   if (program === 'cat') return inputOf(node);

@@ -19,6 +19,8 @@ const WRAPPERS: Record<string, string> = {
   ionice: '-c -n',
   nohup: '',
   setsid: '',
+  caffeinate: '-t -w',
+  'xvfb-run': '-n -s --server-args',
   stdbuf: '-i -o -e',
   timeout: '-s -k --signal --kill-after',
   xargs: '-a -d -E -I -J -L -n -P -s --max-args --max-procs --delimiter --arg-file',
@@ -43,6 +45,7 @@ const WRAPPERS: Record<string, string> = {
   'yarn exec': '',
   'yarn dlx': '-p --package',
   'yarn run': '',
+  'yarn workspace': '',
   'bun x': '-p --package',
   'bun run': '--cwd --filter',
   'uv run': '-p --with --python --project --directory --extra --group --package',
@@ -53,7 +56,9 @@ const WRAPPERS: Record<string, string> = {
   'pixi run': '-e --environment',
   'conda run': '-n -p --name --prefix',
   'pipx run': '--spec',
+  'coverage run': '--source --rcfile --include --omit',
   'bundle exec': '',
+  'composer exec': '',
 };
 
 /** `pnpm prisma` and `yarn prisma` run that program, unless the word is a verb of their own. These verbs name programs too. */
@@ -82,7 +87,7 @@ export function unwrap([first = '', ...args]: string[], input: string | undefine
   if (SHELLS.has(program)) return runByShell(args, input);
   if (program === 'eval') return { ...nothing, scripts: [args.join(' ')] };
   if (program === 'find') return { ...nothing, commands: findActions(args) };
-  if (/^python[\d.]*$/.test(program)) return args[0] === '-m' ? { ...nothing, commands: [args.slice(1)] } : nothing;
+  if (/^python[\d.]*$/.test(program)) return { ...nothing, commands: moduleRunBy(args) };
   // `command -v npm` only looks the program up.
   if (program === 'command' && /^-p?[vV]/.test(args[0] ?? '')) return nothing;
 
@@ -102,9 +107,9 @@ export function unwrap([first = '', ...args]: string[], input: string | undefine
   const scriptOption = Object.hasOwn(SCRIPT_OPTIONS, name) ? SCRIPT_OPTIONS[name] : undefined;
   const scripts = options.filter((_, index) => scriptOption?.test(options[index - 1] ?? ''));
   if (program === 'watch') return { ...nothing, scripts: [command.join(' ')] };
-  // Before the command can stand the tools to run it with, a duration or a folder.
+  // Before the command can stand the tools to run it with, a duration, a folder or a workspace.
   if (program === 'mise' && command.length > 0) return { ...nothing, commands: [rest.slice(rest.indexOf('--') + 1)] };
-  const skipped = program === 'timeout' || program === 'direnv' ? 1 : 0;
+  const skipped = ['timeout', 'direnv exec', 'yarn workspace'].includes(name) ? 1 : 0;
   return { commands: [command.slice(skipped)], scripts };
 }
 
@@ -115,6 +120,12 @@ function afterOptions(args: string[], withValue: string[]): string[] {
   let index = 0;
   for (let word = args[0]; word !== undefined && /^-|^\w+=/.test(word); word = args[index]) index += takesValue(word) ? 2 : 1;
   return args.slice(index);
+}
+
+/** As in `python -u -m pytest`. After a script's name, `-m` is that script's. */
+function moduleRunBy(args: string[]): string[][] {
+  const command = afterOptions(args, ['-X', '-W', '-c']);
+  return args.at(-command.length - 1) === '-m' ? [command] : [];
 }
 
 function runByShell(args: string[], input: string | undefined): Wrapped {
