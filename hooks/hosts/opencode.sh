@@ -5,9 +5,6 @@
 session_folder=''
 wiring=.opencode/plugins/clawlike.js
 
-# A busy database is written through its log.
-payload_field transcript_path && [ -f "${value:=}-wal" ] && say_field transcript_path "$value-wal"
-
 classify_tool() {
   kind=other tool=$1
   case $1 in
@@ -23,6 +20,8 @@ classify_tool() {
     webfetch) tool=WebFetch ;;
     websearch) tool=WebSearch ;;
   esac
+  # The prefilter next looks at when the transcript has changed, and a busy database is written through its log.
+  payload_field transcript_path && [ -f "${value:=}-wal" ] && say_field transcript_path "$value-wal"
 }
 
 # The plugin tells only of failures.

@@ -173,6 +173,21 @@ async function subagentWork(t, driver, check) {
   });
 }
 
+async function switchedOff(t, driver, check) {
+  const box = await (await bareClient(t, driver)).wire();
+  box.env.CLAWLIKE_DISABLE = '1';
+  await box.print('Keep this between us', driver.shell('harmless'), 'I will.');
+  const { received } = box;
+  delete box.env.CLAWLIKE_DISABLE;
+  await box.print('Now for the record', 'Noted.');
+  await box.ok(['learn']);
+
+  await check('off', async () => {
+    assert.deepEqual((await box.sessions()).map(typedIn), [['Now for the record']]);
+    assert.ok(!plain(received).includes(ENVELOPE));
+  });
+}
+
 async function withoutClawlike(t, driver, check) {
   const box = await (await bareClient(t, driver)).wire({ trusted: false });
   box.env.CLAWLIKE_LEARN_FROM_SCRIPTS = '1';
@@ -299,6 +314,7 @@ export const SCENES = [
   { name: 'a headless run', play: headlessWork },
   { name: 'guards on writes, reads and earlier commands', play: guardedWork },
   { name: 'a subagent', play: subagentWork },
+  { name: 'with memory switched off', play: switchedOff },
   { name: 'with clawlike missing or broken', play: withoutClawlike },
   { name: 'a correction in the terminal', play: correction },
   {
@@ -332,6 +348,7 @@ export const FEATURES = {
   notices: 'The user is shown notices',
   shared: "What was taught here stops a teammate's other agent",
   learn: '`learn` reads past sessions',
+  off: 'A session under `CLAWLIKE_DISABLE` stays out of the memory',
   headless: "A headless run's output is untouched",
   teammate: 'A teammate without clawlike is not blocked',
   crash: 'A crash of clawlike denies nothing',

@@ -78,3 +78,11 @@ test('doctor names what would keep the hooks of Gemini CLI, OpenCode and Cursor 
   trust({ [join(box.home, 'another')]: 'TRUST_PARENT' });
   assert.ok(!(await report()).includes(problems[0]));
 });
+
+test("doctor says that a vendored copy cannot be OpenCode's plugin", async (t) => {
+  const box = await memory(t, '--vendor');
+  box.write(join(box.bin, 'opencode'), '#!/bin/sh\n', { mode: 0o755 });
+  symlinkSync(join(box.repo, '.claude/clawlike/bin/clawlike'), join(box.bin, 'clawlike'));
+  await box.ok(['init', '--agent', 'opencode']);
+  assertHolds(await box.fails(1, ['doctor', '--no-hook']), 'has no plugin for OpenCode');
+});
