@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { listFolder, readOwn, remove, signature, stat, writeAtomic } from '../base/files.ts';
 import type { Repository } from '../base/repository.ts';
 import { fingerprint, unique } from '../base/text.ts';
+import { MEGABYTE } from '../base/units.ts';
 import { peekGit } from '../git/git.ts';
-import { filesOf, peekObjects } from '../git/objects.ts';
+import { filesOf, peekBlobs, peekObjects } from '../git/objects.ts';
 import { refFiles } from '../git/ref-files.ts';
 import { peekMergeBase, peekTips, teamTip } from '../git/tips.ts';
 import { readCache, writeCache } from '../project/cache.ts';
@@ -12,6 +13,9 @@ import { forgetPlace, isPlace, memoryPath, notePlace, placePath } from '../proje
 import type { Project } from '../project/project.ts';
 import { describeBorrowed } from '../project/project.ts';
 import { repositoryStorePath } from '../project/store.ts';
+
+/** More than is ever loaded, so that a file which is somewhat too large is copied, and then refused by name. */
+const MAX_COPY_BYTES = 64 * MEGABYTE;
 
 /** Those of `folders` that have a memory on another branch, each now with a copy of it. `found` is a memory that is checked out. */
 export function borrowFromBranch(repository: Repository, folders: string[], found: Project | undefined): string[] {
@@ -65,12 +69,10 @@ function copyMemory(repository: Repository, place: string): boolean {
   notePlace(repository, place);
   const copy = placePath(repository, place, 'borrowed');
   const files = [...filesOf(tree)].filter(([name]) => /^[^./\\][^/\\]*\.md$/i.test(name));
-  const [settings, ...blobs] = peekObjects(top, [
-    `${source}:${memoryPath(place, 'config.json')}`,
-    ...files.map(([, blob]) => blob),
-  ]);
-  const wanted = new Map(files.map(([name], at) => [join(copy, 'context', name), blobs[at]?.content]));
-  wanted.set(join(copy, 'config.json'), settings?.type === 'blob' ? settings.content : undefined);
+  const settings = `${source}:${memoryPath(place, 'config.json')}`;
+  const contents = peekBlobs(top, unique([settings, ...files.map(([, blob]) => blob)]), MAX_COPY_BYTES, MAX_COPY_BYTES);
+  const wanted = new Map(files.map(([name, blob]) => [join(copy, 'context', name), contents.get(blob)]));
+  wanted.set(join(copy, 'config.json'), contents.get(settings));
   mkdirSync(join(copy, 'context'), { recursive: true });
   for (const path of unique([
     ...wanted.keys(),

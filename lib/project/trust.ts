@@ -54,13 +54,15 @@ export function noteChosen(project: Project, key: string, value: unknown): void 
 
 /** Makes a store outside git the user's, without the state that came in it. Returns the folder to which that was moved, if any. */
 export function claimStore(project: Project): string | undefined {
-  // Listed before the claim is read, so that nothing is moved which another process has written under its claim.
+  // Hooks start side by side. These are read before the claim, so that they are from before any other process made one.
+  const wasOwn = stat(formerClaim(project)) !== undefined;
   const found = listFolder(project.store)
     .filter((name) => !HARMLESS.some((kept) => name === kept || (kept === 'arrived' && name.startsWith('arrived.'))))
     .map((name) => ({ name, inode: inodeOf(join(project.store, name)) }));
   if (readClaim(project)) return undefined;
-  const name = (require('node:crypto') as typeof import('node:crypto')).randomBytes(16).toString('hex');
-  const [claim, wasOwn] = [claimPath(`${name}.json`), stat(formerClaim(project)) !== undefined];
+  const { randomBytes }: typeof import('node:crypto') = require('node:crypto');
+  const name = randomBytes(16).toString('hex');
+  const [claim, owner] = [claimPath(`${name}.json`), join(project.store, 'owner')];
   try {
     writeState(claim, { settings: wasOwn ? formerSettings(project) : {} } satisfies Claim);
   } catch (error) {
@@ -72,8 +74,8 @@ export function claimStore(project: Project): string | undefined {
   const aside = join(project.store, `arrived.${name.slice(0, 8)}`);
   try {
     for (const entry of wasOwn ? [] : found) moveAside(join(project.store, entry.name), entry.inode, join(aside, entry.name));
-    remove(join(project.store, 'owner'));
-    writeAtomic(join(project.store, 'owner'), name);
+    if (stat(owner)?.isDirectory()) remove(owner);
+    writeAtomic(owner, name, { mode: 0o600 });
   } catch (error) {
     remove(claim);
     if (!isWriteRefused(error)) throw error;
@@ -92,7 +94,6 @@ function moveAside(path: string, inode: number | undefined, to: string): void {
   try {
     renameSync(path, to);
   } catch (error) {
-    // Hooks start side by side.
     if (codeOf(error) !== 'ENOENT') throw error;
   }
 }

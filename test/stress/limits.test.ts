@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { truncateSync } from 'node:fs';
+import { readdirSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { assertHolds, assertLacks } from '../support/assertions.ts';
@@ -189,11 +189,12 @@ capped('a lesson, a tool call and a query are cut to their lengths', async (box)
   assertHolds(await box.ok(['search', `tides ${times(10_000, (index) => `w${index}`).join(' ')}`]), chat.session.slice(0, 8));
 });
 
-test('a fetch that brings a lesson of 300 MB and 40 of 1 MB costs the others nothing', async (t) => {
+test('a fetch that brings files of 300 MB and 40 lessons of 1 MB costs the other lessons nothing', async (t) => {
   const { box, mate, theirs } = await team(t);
   await noticesAtStart(box);
   writeSparse(box, `../Mate/${LESSONS}/huge.md`, 300);
   times(40, (index) => writeSparse(box, `../Mate/${LESSONS}/large-${index}.md`, 1, `${index}`));
+  writeSparse(box, '../Mate/.clawlike/context/HUGE.md', 300);
   box.write(join(mate, LESSONS, 'zz-yarn.md'), guardFile('yarn', 'No yarn.'));
   theirs('add', '-A');
   theirs('commit', '-qm', 'Teach');
@@ -202,5 +203,24 @@ test('a fetch that brings a lesson of 300 MB and 40 of 1 MB costs the others not
   const assertWithinCaps = cap(t, box);
   assert.ok(await isDenied(box, 'yarn'));
   assertHolds(await noticesAtStart(box), 'No yarn.');
+  box.git(['switch', '-q', '-c', 'before-init', 'HEAD~']);
+  assertHolds(await box.transcript().start(), '<persistent-memory');
+  assertWithinCaps();
+});
+
+test("past 20,000 of a teammate's sessions, and past 16 MB in one, the rest are skipped and named", async (t) => {
+  const { box, remote } = await team(t, '--share');
+  box.expectError(/^sharing: .* not read/);
+  const file = (id, text) => `M 100644 inline sessions/${id.slice(0, 2)}/${id}.md\ndata ${text.length}\n${text}\n`;
+  const files = [
+    file('huge', 'x'.repeat(100 * MEGABYTE)),
+    ...times(20_500, (index) => file(`${index}s`, `## User\nTide ${index}\n`)),
+  ];
+  const commit = 'commit refs/heads/clawlike-sessions/mate\ncommitter Mate <mate@example.com> 1700000000 +0000\ndata 0\n';
+  await box.run('git', ['fast-import', '--quiet'], { cwd: remote, input: commit + files.join('') });
+  const assertWithinCaps = cap(t, box, 90);
+  await box.sync();
+  assert.equal(readdirSync(join(box.repo, '.clawlike/sessions/team')).length, 20_000);
+  assertHolds(await box.ok(['status']), '501 sessions of mate not read');
   assertWithinCaps();
 });

@@ -3,11 +3,11 @@ import { cpSync, existsSync, readdirSync, renameSync, rmSync, symlinkSync } from
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { fingerprint } from '../../lib/base/text.ts';
-import { assertHolds, assertLacks } from '../support/assertions.ts';
+import { assertHolds, assertLacks, snapshot } from '../support/assertions.ts';
 import { guardFile } from '../support/faults.ts';
 import { answering } from '../support/learning.ts';
 import { startModelServer } from '../support/model-server.ts';
-import { memory } from '../support/sandbox.ts';
+import { memory, repository } from '../support/sandbox.ts';
 import { inForce, isDenied, noticesAtStart } from '../support/team.ts';
 
 // Outside git the store is `.clawlike/local/`, so an archive can bring one.
@@ -129,4 +129,12 @@ test('no entry of the store leads a write out of the folder', async (t) => {
   await box.sync();
   assert.deepEqual([readdirSync(join(box.home, 'outside')), box.read('../outside/kept')], [['kept'], 'kept']);
   assert.equal((await box.found('Look at the tides')) > 0, true);
+});
+
+test('a dry run of init outside git records nothing', async (t) => {
+  const box = repository(t);
+  rmSync(join(box.repo, '.git'), { recursive: true });
+  const before = snapshot(box.home);
+  await box.ok(['init', '--dry-run']);
+  assert.deepEqual(snapshot(box.home), before);
 });
