@@ -1,5 +1,7 @@
 import { signature, stat } from '../base/files.ts';
+import { pastTotal } from '../base/group.ts';
 import { clip, clipMiddle, count, oneLine, unique } from '../base/text.ts';
+import { MEGABYTE } from '../base/units.ts';
 import { branchOut } from '../git/ref-files.ts';
 import { readCache, writeCache } from '../project/cache.ts';
 import type { Project } from '../project/project.ts';
@@ -25,6 +27,8 @@ const KEPT_OF_BRANCH = 10;
 const KEPT_OF_SCRIPTS = 10;
 /** How many session files a hook reads for itself while the worker has not caught up. */
 const READ_IN_HOOK = 12;
+/** A repository can track sessions of any size. */
+const BYTES_IN_HOOK = 8 * MEGABYTE;
 const SUMMARY_LENGTH = 420;
 const THREADS = 4;
 
@@ -60,9 +64,11 @@ export function recentSessions(project: Project): { entries: RecapEntry[]; isCur
     return { entries: known, isCurrent: true };
   const files = listSessionFiles(project).map((file) => ({ file, changed: stat(file.path)?.ctimeMs ?? 0 }));
   const changed = files.filter((one) => one.changed > (cached?.builtAt ?? 0) - 1_000).sort((a, b) => b.changed - a.changed);
+  const latest = changed.slice(0, READ_IN_HOOK).map(({ file }) => file);
+  const tooLarge = pastTotal(latest, ({ path }) => stat(path)?.size ?? 0, BYTES_IN_HOOK);
   const read = describeFiles(
     project,
-    changed.slice(0, READ_IN_HOOK).map(({ file }) => file),
+    latest.filter((file) => !tooLarge.includes(file)),
   ).filter(({ summary }) => summary !== '');
   return { entries: withNewer(known, read.map(toRecapEntry)), isCurrent: files.length === 0 };
 }

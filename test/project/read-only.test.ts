@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { committedSession, copyPackage, guardFile } from '../support/faults.ts';
@@ -76,3 +77,17 @@ for (const [name, path] of [
     assert.deepEqual((await box.json(['lessons'])).map(({ text }) => text).sort(), ['No yarn.', 'We use pnpm here, never npm.']);
   });
 }
+
+test('outside git, a read-only store that came with the folder is refused, and not used as it is', { skip }, async (t) => {
+  const box = new Sandbox();
+  box.package = copy;
+  const chmod = (mode) => execFileSync('chmod', [mode, join(box.repo, '.clawlike/local')], { cwd: box.dir });
+  t.after(() => {
+    chmod('u+w');
+    return box.close();
+  });
+  rmSync(join(box.repo, '.git'), { recursive: true });
+  for (const path of ['context/AGENTS.md', 'local/jobs/planted.json']) box.write(`.clawlike/${path}`, '{}');
+  chmod('a-w');
+  assert.match(await box.fails(1, ['sync']), /local came with this folder and is read-only\. Make it writable/);
+});

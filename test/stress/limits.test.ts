@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { tryLock } from '../../lib/base/lock.ts';
 import { assertHolds, assertLacks } from '../support/assertions.ts';
 import { guardFile } from '../support/faults.ts';
 import { memory, PACKAGE } from '../support/sandbox.ts';
@@ -188,6 +189,21 @@ capped('a lesson, a tool call and a query are cut to their lengths', async (box)
   assert.ok(chat.saved.length < 2_000, chat.saved.slice(0, 3_000));
   assertHolds(await box.ok(['search', `tides ${times(10_000, (index) => `w${index}`).join(' ')}`]), chat.session.slice(0, 8));
 });
+
+capped(
+  "a session's start leaves large session files to the worker",
+  async (box) => {
+    const session = (summary, turns) => `## Summary\n${summary}\n\n${'## User — 2026-01-01T00:00:00Z\nHello\n\n'.repeat(turns)}`;
+    times(3, (index) => box.write(`.clawlike/sessions/large-${index}.md`, session('Talked on.', 1_500_000)));
+    box.write('.clawlike/sessions/small.md', session('Fixed the redirect.', 1));
+    // The worker's turn is taken, so that the caps are the hook's alone.
+    const release = tryLock(join(box.repo, '.git/clawlike/locks/worker'));
+    const envelope = await box.transcript().start();
+    await box.workersDone().finally(release);
+    assertHolds(envelope, 'Fixed the redirect.');
+  },
+  5,
+);
 
 test('a fetch that brings files of 300 MB and 40 lessons of 1 MB costs the other lessons nothing', async (t) => {
   const { box, mate, theirs } = await team(t);
