@@ -10,6 +10,7 @@ import { SHELL_TOOL, useOfSubject } from '../sessions/tool-use.ts';
 import { type Call, NO_DISK, readCall } from './call.ts';
 import { changedFiles, type Occasion } from './conditions.ts';
 import { type Entry, entriesOf } from './entries.ts';
+import { beforeTests, sparesInlineTests } from './inline-tests.ts';
 import { requiredPieces } from './literals.ts';
 import { type Firing, firingOf } from './match.ts';
 import { NOTHING_KNOWN, type Situation } from './situation.ts';
@@ -73,7 +74,12 @@ export function checkChanges(lessons: Lesson[], { files, commits }: Changes, top
         if (!found) return [];
         if (!entry.adds)
           return [{ ...finding(found), path: file.path, line: file.added[0]?.line ?? 1, ...(!entry.new && { level: 'note' }) }];
-        return linesWith(entry.adds, file).map((line) => ({ ...finding(found), path: file.path, line }));
+        if (!sparesInlineTests(entry, file.path))
+          return linesWith(entry.adds, file).map((line) => ({ ...finding(found), path: file.path, line }));
+        // The changed lines of a file do not show whether its tests start above them.
+        const doubt: Partial<Finding> = file.status === 'added' ? {} : { level: 'warning' };
+        const guarded = { ...file, added: file.added.slice(0, beforeTests(call.content).split('\n').length) };
+        return linesWith(entry.adds, guarded).map((line) => ({ ...finding(found), ...doubt, path: file.path, line }));
       }),
     );
     const ofCommits = entries

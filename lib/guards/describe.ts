@@ -67,9 +67,10 @@ function namesOf(patterns: string[]): string[] {
 function shown(pattern: string): string {
   const label = /^\/\(\?P<(\w+)>\)/.exec(pattern)?.[1];
   if (label) return label.replaceAll('_', ' ');
-  const source = regexOf(pattern)?.source.replace(/^\\b|\\b$/g, '');
+  const isWhole = /^\/\^.*\$\/$/.test(pattern);
+  const source = regexOf(pattern)?.source.replace(isWhole ? /^\^|\$$/g : /^\\b|\\b$/g, '');
   const plain = source !== undefined && /^(?:\\\W|[^\\^$.*+?()[\]{}|])+$/.test(source) ? source.replace(/\\(.)/g, '$1') : pattern;
-  return `\`${clip(oneLine(plain), 80)}\``;
+  return `${isWhole && plain !== pattern ? 'exactly ' : ''}\`${clip(oneLine(plain), 80)}\``;
 }
 
 function describeLists(lesson: LessonContent): string {

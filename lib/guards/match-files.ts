@@ -3,6 +3,7 @@ import { type Call, namedPaths, readsOf, type Touch, writesOf } from './call.ts'
 import type { Occasion } from './conditions.ts';
 import { type Entry, matchingTool } from './entries.ts';
 import { globOfFile, holdsGlob, matchingGlob, namesOf } from './globs.ts';
+import { beforeTests, isAmongTests, sparesInlineTests } from './inline-tests.ts';
 
 type AtCall = Occasion & { call: Call };
 
@@ -44,9 +45,14 @@ function isAsNew(isNew: boolean, { path, removes }: Touch, { situation }: Occasi
 }
 
 /** The pattern of `adds` that the change introduces, or `true` if the entry has none. */
-function addedBy({ adds }: Entry, { path, text = '', before, whole }: Touch, { situation }: Occasion): string | boolean {
-  const old = (): string | undefined => before ?? (whole ? situation.disk.textOf(path) : undefined);
-  return !adds || (adds.find((pattern) => addsText(pattern, text, old)) ?? false);
+function addedBy(entry: Entry, touch: Touch, { situation: { disk } }: Occasion): string | boolean {
+  if (!entry.adds) return true;
+  const { path, text = '', before, whole } = touch;
+  const hasTests = sparesInlineTests(entry, path);
+  if (hasTests && isAmongTests(touch, disk.textOf(path) ?? '')) return false;
+  const guarded = (all: string): string => (hasTests ? beforeTests(all) : all);
+  const old = (): string => guarded(before ?? (whole ? disk.textOf(path) : undefined) ?? '');
+  return entry.adds.find((pattern) => addsText(pattern, guarded(text), old)) ?? false;
 }
 
 /** An exception that is a path excuses that path, and not the others in the same call. In the released fields, any other is text that is written. */

@@ -75,3 +75,15 @@ test("a command's own flags stay its own, and --exit-code tells of a denial", as
   for (const line of ['git diff --cached', 'git diff']) codes.push((await box.clawlike(['check', '--exit-code', line])).code);
   assert.deepEqual(codes, [1, 0]);
 });
+
+test("a Rust file's own tests are spared, and a change that may be among them only warns", async (t) => {
+  const { box, commit } = checkout(t);
+  box.write('.clawlike/lessons/unwrap.md', guardLesson('{write: "*.rs", adds: .unwrap(, unless: tests/}'));
+  box.write('old.rs', '#[cfg(test)]\nmod tests {\n}\n');
+  commit('feat: guard');
+  box.write('old.rs', '#[cfg(test)]\nmod tests {\n  a.unwrap();\n}\n');
+  box.write('new.rs', 'a.unwrap();\n#[cfg(test)]\nmod tests {\n  b.unwrap();\n}\n');
+  box.git(['add', '--all']);
+  const { stdout } = await box.clawlike(['check', '--staged', '--json']);
+  assert.deepEqual(brief(stdout), ['error unwrap new.rs:1', 'warning unwrap old.rs:3']);
+});

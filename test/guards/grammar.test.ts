@@ -37,6 +37,22 @@ const CHECKABLE = {
   'Prefix branch names with `kim/`.': 'deny a new branch that is not named like `kim/*`',
   'Use conventional commits.': 'deny `git commit` with a message other than a conventional commit',
   'Keep commit subjects under 72 characters.': 'deny `git commit` with a message other than a subject of up to 72 characters',
+  'No, use `uv` instead of `pip`.': 'deny `pip`',
+  'why did you force push?? never force push': 'deny `git push --force` or `git push --force-with-lease`',
+  'can you stop using npm?': 'deny `npm`',
+  'Use the Gradle wrapper (`./gradlew`), never `gradle`.': 'deny `gradle`',
+  'Use `poetry add` rather than `pip install` for dependencies.': 'deny `pip install`',
+  'Tests must be run with `cargo nextest run` instead of `cargo test`.': 'deny `cargo test`',
+  'Files in `gen/` are generated and must not be edited.': 'deny writing `gen/`',
+  'Never commit anything in `dist/`.': 'deny `git commit` when `dist/` has changed',
+  'Never run `git add *`.': 'deny exactly `git add *`',
+  'Do not use `@ts-ignore` to silence errors.': 'deny adding `@ts-ignore` to any file but docs',
+  'No `dbg!` in the entire codebase.': 'deny adding `dbg!` to any file but docs',
+  'In `web/`, run `npm test` before committing.': 'deny `git commit` when `web/` has changed, until `npm test` has passed',
+  'Run Black before you commit: `uv run black .`': 'deny `git commit` until `uv run black` has passed',
+  'After changing the schema in `db/schema.sql`, run `prisma migrate dev`.':
+    'send a turn back when `db/schema.sql` has changed, until `prisma migrate dev` has passed',
+  'Git branch names must start with `kim/`.': 'deny a new branch that is not named like `kim/*`',
 };
 
 test('each kind of plain rule gives its guard', () => {
@@ -63,6 +79,67 @@ test('a description, a limit that is not understood, an example and advice stay 
   ])
     assert.equal(sentenceOf(text), '', text);
 });
+
+/** Rules whose guard would stop what they allow. */
+const NARROWER_THAN_A_GUARD = {
+  'an act with an object': ['Never commit generated files.', 'Do not commit comments.', 'Never commit snapshots.'],
+  'a purpose': [
+    'Do not use `useEffect` to fetch data.',
+    'Use `Decimal` for money, not `float`.',
+    'For internal links use `<Link>`, not `<a>`.',
+    'Do not parse HTML with `re.search`.',
+    'Always use `git push --force-with-lease`.',
+  ],
+  'a setting': [
+    'On macOS use `gsed`, not `sed`.',
+    'Never run `rails console` in production.',
+    'Frontend: run `npm test` before committing.',
+    'Run `npm test` before committing (web only).',
+    'For releases, run `make dist` before pushing.',
+    'When CI is red, stop. Do not push.',
+    'Do not run `pytest` on the whole repo.',
+    'Do not run `tsc` on any file you have not changed.',
+  ],
+  'an exception': [
+    'No `console.log`. Scripts are exempt.',
+    'Do not use `any`; if you must, add a comment.',
+    'Use `--force` with `npm install` only as a last resort.',
+    'Use `unwrap()` only in tests or when you are certain.',
+  ],
+  'a part of a file, or some of a kind': [
+    'When you change the public API in `src/`, update `docs/api.md`.',
+    'Read `docs/a.md` before making big changes in `src/`.',
+    'Release branches are named `release/*`.',
+    'Commit messages for docs start with `docs:`.',
+    'Unit tests go in `tests/unit/`.',
+    'Components go in `src/components/`.',
+  ],
+  'a sample or a chain': [
+    'Do not use vague names (`data`).',
+    'No magic numbers (e.g. `86400`).',
+    'Never run `git add . && git commit`.',
+  ],
+  'a step that is done once, or never ends': [
+    'Run `nvm use` before `npm install`.',
+    'Before the first commit, run `pre-commit install`.',
+    'After changes, run `npm run dev`.',
+    'Run `npm install` after changing branches.',
+  ],
+  'another sense of its words': [
+    'Stop `postgres` first.',
+    'Never follow `docs/old.md`.',
+    'Do not put `rm -rf` in the Makefile.',
+    '`scripts/` must not use `sudo`.',
+    'Edit `spec.yaml` and regenerate `api.ts`; do not edit it directly.',
+    '`npm test` is run before every push by the hook.',
+    'The changelog is generated from conventional commits.',
+  ],
+};
+
+for (const [kind, texts] of Object.entries(NARROWER_THAN_A_GUARD))
+  test(`a rule with ${kind} stays words`, () => {
+    for (const text of texts) assert.equal(sentenceOf(text), '', text);
+  });
 
 test("each of the cookbook's rules gives the guard that stands beside it", () => {
   const rows = [...readFileSync(join(PACKAGE, 'docs/cookbook.md'), 'utf8').matchAll(/^\| (.*) \| `(\{.*\})` \|$/gm)];

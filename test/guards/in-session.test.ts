@@ -210,6 +210,15 @@ test('bash sees a write, a read and a nested memory on any line of a command, ho
     assert.match((await agent.run(command)) ?? 'passed', /Keep to the rule/, command);
 });
 
+test('a guard that spares tests spares those at the end of a Rust file', async (t) => {
+  const [, agent] = await guarded(t, '{write: "*.rs", adds: .unwrap(, unless: tests/}');
+  const tests = '#[cfg(test)]\nmod tests {\n    fn b() { two().unwrap(); }\n}\n';
+  assert.equal(await agent.write('src/a.rs', `fn a() { one() }\n${tests}`), undefined);
+  assert.equal(await agent.edit('src/a.rs', 'fn b() {', 'fn b() { three().unwrap();'), undefined);
+  assert.ok(await agent.edit('src/a.rs', 'one()', 'one().unwrap()'));
+  assert.ok(await agent.write('src/a.rs', `fn a() { one().unwrap() }\n${tests}`));
+});
+
 test('a lesson of costly patterns is refused by a stated limit, and the other guards answer', async (t) => {
   const [box, agent] = await guarded(t, '{run: npm}');
   const patterns = Array.from({ length: 1_700 }, (_, n) => `"/${n}|(?:[a-z ]?){1000}/"`);

@@ -2,7 +2,7 @@ import type { Action, Guard } from '../../lessons/guard.ts';
 import { FINISH } from './idioms.ts';
 import { commandPatterns, globOf, type Kind, type Thing } from './things.ts';
 import type { Sentence, Token } from './tokens.ts';
-import type { Tag } from './words.ts';
+import { FILE_NOUNS, type Tag } from './words.ts';
 
 // What the readers of sentences share.
 
@@ -17,6 +17,11 @@ export const isMark = (token: Token | undefined, marks: string): boolean =>
 export const unknownWords = (tokens: Token[]): number =>
   tokens.filter(({ tag, things, text }) => !tag && !things && /\w/.test(text)).length;
 
+export const isKnown = (tokens: Token[]): boolean => tokens.every((token) => token.tag || token.things || isMark(token, '()'));
+
+/** A word that a sentence implies. */
+export const word = (tag: Tag): Token => ({ text: tag, tag, inBrackets: false });
+
 export const thingsOf = (tokens: (Token | undefined)[], ...kinds: Kind[]): Thing[] =>
   tokens.flatMap((token) => token?.things ?? []).filter(({ kind }) => kinds.includes(kind));
 export const valuesOf = (tokens: (Token | undefined)[], ...kinds: Kind[]): string[] =>
@@ -24,6 +29,7 @@ export const valuesOf = (tokens: (Token | undefined)[], ...kinds: Kind[]): strin
 export const isThing = (token: Token | undefined, ...kinds: Kind[]): boolean => thingsOf([token], ...kinds).length > 0;
 
 export const BANS: Tag[] = ['never', 'mustNot', 'no', 'handsOff'];
+export const CONDITIONS: Tag[] = ['when', 'unless', 'except', 'otherwise', 'before', 'after', 'only'];
 
 /** The files that some tokens name. "Test files (`*.test.ts`)" are those in the brackets, and "`*.sql` in `db/`" those that are both. */
 export function filesOf(tokens: Token[]): string[] {
@@ -34,6 +40,24 @@ export function filesOf(tokens: Token[]): string[] {
   const isNested = has(tokens, 'in') && folders.length > 0 && patterns.length > 0 && (paths.length > 1 || kinds.every(isPattern));
   if (isNested) return folders.flatMap((folder) => patterns.map((pattern) => `${folder}**/${pattern}`));
   return paths.length > 0 ? paths.flat() : kinds;
+}
+
+/** "The schema in `db/schema.sql`" is all of that file, but "the public API in `src/`" is a part that no glob can tell. */
+export function namesWholeFiles(tokens: Token[]): boolean {
+  const paths = tokens.filter((token) => isThing(token, 'path'));
+  const isInName = ({ text }: Token): boolean => paths.some((path) => path.text.includes(text.replace(/(?:ie|e)?s$|y$/, '')));
+  const isSaidByPath = (token: Token): boolean => token.inBrackets || FILE_NOUNS.includes(token.text) || isInName(token);
+  if (paths.length === 0) return isKnown(tokens);
+  return (
+    paths.every(({ inBrackets }) => inBrackets) || tokens.every((token) => unknownWords([token]) === 0 || isSaidByPath(token))
+  );
+}
+
+/** "Release branches" and "commit messages for docs" are only some of them. */
+export function isNarrowed(sentence: Sentence, subject: number): boolean {
+  const before = sentence[subject - 1];
+  const isAdjective = before !== undefined && (unknownWords([before]) > 0 || isThing(before, 'kind-of-file'));
+  return isAdjective || (is(sentence[subject + 1], 'for') && !is(sentence[subject + 2], 'each'));
 }
 
 /** The commands that a token names. After "run", a script's path or any word is one too. */

@@ -4,9 +4,9 @@ import { newLesson } from '../../lessons/lesson.ts';
 import { tryExample } from '../examples.ts';
 import { patternWords } from '../shell/loose-pattern.ts';
 import { readShell } from '../shell/read-shell.ts';
-import { BANS, clausesOf, commandsOf, has, is, type Reader, valuesOf } from './clauses.ts';
-import { exactly } from './guards-of-ban.ts';
-import { readBans } from './read-bans.ts';
+import { exactly } from './bans/guards-of-ban.ts';
+import { readBans } from './bans/read-bans.ts';
+import { BANS, clausesOf, commandsOf, has, is, isMark, type Reader, unknownWords, valuesOf } from './clauses.ts';
 import { readBranchName, readManner, readMessage, readPlace } from './read-forms.ts';
 import { readCheck, readCompanions, readDocument } from './read-steps.ts';
 import { readSentences, type Sentence, type Token } from './tokens.ts';
@@ -21,12 +21,22 @@ const MAX_LENGTH = 800;
 
 export function guardsByGrammar(text: string): Guard[] {
   const rule = text.length <= MAX_LENGTH ? readSentences(text) : [];
-  const guards = rule.flatMap((sentence) =>
-    READERS.reduce<Guard[]>((found, read) => (found.length > 0 ? found : read(sentence, rule)), []),
-  );
+  if (has(rule.flat(), 'exempt')) return [];
+  const guards = rule
+    .filter((sentence) => !hasSetting(sentence))
+    .flatMap((sentence) => READERS.reduce<Guard[]>((found, read) => (found.length > 0 ? found : read(sentence, rule)), []));
   const remedies = remediesIn(rule).commands.filter((command) => !isBanned(command, guards));
   const spared = guards.flatMap((guard) => remedies.reduce(sparing, [guard]));
   return unique(spared.map((guard) => JSON.stringify(guard))).map((json): Guard => JSON.parse(json));
+}
+
+/** "Frontend: …", "as a subagent, …", "… (macOS only)". */
+function hasSetting(sentence: Sentence): boolean {
+  const start = sentence.findIndex((token) => is(token, ...BANS, 'run', 'use', 'must'));
+  return sentence.some(
+    (token, index) =>
+      (is(token, 'setting') && index < start) || (token.inBrackets && is(token, 'only') && isMark(sentence[index + 1], ')')),
+  );
 }
 
 /** What a rule says to do instead, as examples that must pass. */
@@ -52,7 +62,10 @@ const isBanned = (command: string, guards: Guard[]): boolean =>
 function remediesIn(rule: Sentence[]): { commands: string[]; texts: string[] } {
   const offered = rule.flatMap(clausesOf).flatMap((clause): Token[] => {
     const end = clause.findIndex((token) => is(token, ...BANS, 'rather', 'askMe', 'before'));
-    const said = end === -1 ? clause : clause.slice(0, end);
+    // "The Gradle wrapper (`./gradlew`)" does not offer `gradle`.
+    const isAdjective = (index: number): boolean =>
+      unknownWords(clause.slice(index + 1, index + 2)) > 0 && isMark(clause[index + 2], '(');
+    const said = clause.slice(0, end === -1 ? undefined : end).filter((token, index) => !(token.things && isAdjective(index)));
     const bracketed = clause.filter(({ inBrackets }) => inBrackets);
     const isOffer =
       has(said, 'use', 'run', 'with', 'fine', 'softly', 'must') ||

@@ -12,7 +12,7 @@ export const FINISH = 'finish';
 export const ACTS: Record<string, string[]> = {
   'commit, commits, committing, committed, git commit, make a commit, making a commit, create a commit, creating a commit, create commits, make commits, check in code, checking in':
     ['git commit'],
-  'push, pushes, pushing, pushed, git push': ['git push'],
+  'push, pushes, pushing, pushed, git push, push changes, push code, push commits': ['git push'],
   'force push, force pushes, force pushing, force-push, force-pushes, force-pushing, forced push, forced pushes, force pushed, force-pushed':
     ['git push --force', 'git push --force-with-lease'],
   'amend, amending, amended, amend commits, amend a commit, amending commits, amend existing commits': ['git commit --amend'],
@@ -59,7 +59,7 @@ export const FILES: Record<string, string[]> = {
   'dockerfiles, dockerfile': ['Dockerfile*'],
   'markdown, markdown file, markdown files': ['*.{md,mdx}'],
   'docs, documentation, prose': DOCS,
-  'test, tests, spec, specs, test file, test files, test code, unit tests': TESTS,
+  'test, tests, spec, specs, test file, test files, test code': TESTS,
   'lockfile, lockfiles, lock file, lock files': ['*.lock', 'package-lock.json', 'pnpm-lock.yaml', 'bun.lockb', 'go.sum'],
   'code, source, source code, new code, committed code, queries, query, sql': NOT_DOCS,
   'production code, non-test code, library code, application code, app code, prod code': [
@@ -112,7 +112,7 @@ export const OPTIONS: Record<string, [command: string, option: string]> = {
   'as draft, as drafts, as a draft, in draft mode, draft pr, draft prs': ['gh pr create', '--draft'],
 };
 
-export const BRANCHES = /^(?:main|master|develop|trunk|production|release\/\S*)$/;
+export const BRANCHES = /^(?:main|master|develop|trunk|release\/\S*)$/;
 
 /** Programs that are named without backticks, beside those of shell/programs.ts. */
 export const TOOLS =
@@ -123,6 +123,20 @@ export const TOOLS =
 
 /** These are everyday words too, and count as programs only after "run", or before a subcommand. */
 export const ALSO_WORDS = 'make go just task find kill bundle black mix mise node rake'.split(' ');
+
+/** Like `grep` and its kin, these serve many ends, so a better tool for one of them does not replace them. */
+export const MANY_USES = 'find curl python python3 node git'.split(' ');
+
+/** These run until they are stopped, and so never pass. */
+export const ENDLESS = [
+  /^(?:npm|pnpm|yarn|bun|make|just|next|vite|mkdocs)(?: run)? (?:dev|start|serve)(?: |$)/,
+  /[ :-]watch(?: |$)/,
+  /\b(?:runserver|rails s(?:erver)?)\b/,
+  /\bcompose up(?!.* (?:-d|--detach|--wait))/,
+];
+
+/** These set something up. That is done once, and not again after every change. */
+export const SETS_UP = /(?:^| )(?:install|source|activate|use|up|login|init|setup|bootstrap)(?: |$)|^npm ci\b/;
 
 export const SUBCOMMANDS =
   `push pull reset rebase commit add stash clean checkout merge restore install uninstall publish test apply destroy delete

@@ -9,7 +9,9 @@ import {
   filesOf,
   has,
   is,
+  isNarrowed,
   isThing,
+  namesWholeFiles,
   type Reader,
   thingsOf,
   unknownWords,
@@ -35,9 +37,13 @@ const written = (tokens: Token[]): string[] =>
 export const readBranchName: Reader = (all) => {
   const sentence = mainPart(all);
   const example = sentence.findIndex((token) => is(token, 'example') && token.text !== 'like');
-  const forms = written(example === -1 ? sentence : sentence.slice(0, example));
+  const forms = written(example === -1 ? sentence : sentence.slice(0, example)).filter((form) => form !== 'git');
   if (
     !has(sentence, 'branch') ||
+    isNarrowed(
+      sentence,
+      sentence.findIndex((token) => is(token, 'branch')),
+    ) ||
     !has(sentence, 'starts', 'named', 'must', 'use') ||
     has(sentence, ...BANS, 'rather') ||
     isConditional(sentence)
@@ -62,10 +68,14 @@ export const readMessage: Reader = (all) => {
   const limit = Number(sentence.find(({ text }) => /^\d{2,3}$/.test(text))?.text);
   const isAboutMessages = has(sentence, 'message', 'title') || actsOf(sentence).includes('git commit');
   if (isConditional(sentence) && !(is(sentence[0], 'when') && isThing(sentence[1], 'act'))) return [];
+  const subject = sentence.findIndex((token) => is(token, 'message', 'title') || isThing(token, 'act'));
+  if (subject !== -1 && isNarrowed(sentence, subject)) return [];
   if (limit && isAboutMessages && has(sentence, 'characters') && !sentence.some(({ text }) => /^(?:body|wrap|least)$/.test(text)))
     return guard([labelled(`a subject of up to ${limit} characters`, `^.{1,${limit}}(?:\\n|$)`)]);
   if (has(sentence, ...BANS, 'rather', 'banned')) return [];
-  if (valuesOf(sentence, 'form').length > 0) return guard(valuesOf(sentence, 'form'));
+  // "The changelog is made from conventional commits" describes.
+  const isAsked = isAboutMessages || has(sentence, 'must', 'use', 'update', 'named', 'add') || unknownWords(sentence) === 0;
+  if (valuesOf(sentence, 'form').length > 0) return isAsked ? guard(valuesOf(sentence, 'form')) : [];
 
   const forms = written(sentence);
   const starts = has(sentence, 'starts', 'named');
@@ -100,8 +110,9 @@ export const readManner: Reader = (all) => {
   const commands = sentence.flatMap((token, index) => commandsOf(token, is(sentence[index - 1], 'run')));
   const isFirm = has(sentence, 'must', 'only', 'each');
   if (has(sentence, ...BANS, 'rather', 'askMe', 'first', 'example') || isConditional(sentence)) return [];
+  // "Always use `--force-with-lease`" is for whoever forces, and asks nobody to.
   const guard = (run: string[], unless: string[]): Guard[] =>
-    run.length > 0 ? [{ run, unless, action: actionOf(sentence) }] : [];
+    run.length > 0 && !unless.some((option) => option.startsWith('--force')) ? [{ run, unless, action: actionOf(sentence) }] : [];
   // "For a quick run, use `-x`" is about some runs. "Use `--x` for `make`" is about all.
   const isLimited = sentence.some(
     (token, index) =>
@@ -159,7 +170,8 @@ export const readPlace: Reader = (all) => {
   const isFirm =
     head.some(({ text }) => /^(?:belongs?|go|goes)$/.test(text)) ||
     (has(head, 'belongs', 'keep') && has(sentence, 'must', 'only', 'each', 'create', 'rather', 'never', 'elsewhere'));
-  const isKnown = valuesOf(head, 'path').length > 0 || head.every((token) => token.tag || token.things);
+  // A page or a layout has a component's extension, and a place of its own.
+  const isKnown = namesWholeFiles(head) && !head.some(({ text }) => /components?$/.test(text));
   if (
     at === -1 ||
     !(isOrder || isFirm) ||

@@ -10,12 +10,13 @@ import {
   is,
   isMark,
   isThing,
+  namesWholeFiles,
   type Reader,
   unknownWords,
   valuesOf,
   withoutFinish,
 } from './clauses.ts';
-import { FINISH, NOT_DOCS } from './idioms.ts';
+import { ENDLESS, FINISH, NOT_DOCS, SETS_UP } from './idioms.ts';
 import type { Sentence, Token } from './tokens.ts';
 
 // Rules that ask for one thing to go with another: a check before a commit, a generator after an edit, a document before a change, two
@@ -100,13 +101,10 @@ function changeIn(sentence: Sentence): (Parted & { files: string[] }) | undefine
     const parted = stretch(sentence, index);
     const said = parted.found.filter(({ inBrackets }, _index, all) => !inBrackets || !has(all, 'rather'));
     const files = filesOf(said);
-    const isUnderstood = said.every((one) => one.tag || one.things || isMark(one, '()'));
-    const changes = has(said, 'edit', 'add', 'create', 'remove', 'update') && !has(said, ...BANS, 'rather', 'except', 'unless');
-    if (
-      changes &&
-      (valuesOf(said, 'path').length > 0 || isUnderstood) &&
-      !said.some((one) => isThing(one, 'command', 'text', 'name'))
-    )
+    const changes =
+      has(said, 'edit', 'add', 'create', 'remove', 'update') &&
+      !has(said, ...BANS, 'rather', 'except', 'unless', 'branch', 'setting');
+    if (changes && namesWholeFiles(said) && !said.some((one) => isThing(one, 'command', 'text', 'name')))
       return { ...parted, files: files.length > 0 ? files : NOT_DOCS };
   }
   return undefined;
@@ -150,12 +148,31 @@ function checksIn(tokens: Token[]): string[] {
       'otherwise',
     ) ||
     is(asked[last + 1], 'describes') ||
+    // "`x` is run by the hook" describes.
+    (asked.some((token, index) => is(token, 'be') && is(asked[index + 1], 'run')) && !has(asked, 'must')) ||
     has(asked.slice(last + 1, last + 3), 'or') ||
     named.some(({ token }) => token.isChoice) ||
     // "Lint errors → run `x`" is a condition.
     plain.some(({ text }, index) => /^(?:→|->|=>)$/.test(text) && unknownWords(plain.slice(0, index)) > 0) ||
     unknownWords(plain) > MOST_UNKNOWN;
   return isDoubtful ? [] : named.filter(spellsOut).flatMap(({ commands }) => commands);
+}
+
+/** `black` has passed once `uv run black` has. */
+const withoutImplied = (commands: string[]): string[] =>
+  commands.filter((command) => !commands.some((other) => other !== command && other.split(' ').includes(command)));
+
+const isEndless = (command: string): boolean => ENDLESS.some((pattern) => pattern.test(command));
+const setsUp = (command: string): boolean => SETS_UP.test(command);
+
+/** The files of an opening "In `web/`,". Nothing if that names something else, as "For releases," does. */
+function scopeIn(tokens: Token[]): string[] | undefined {
+  if (!is(tokens[0], 'in', 'for', 'after')) return [];
+  const { found } = stretch(tokens, 0);
+  if (found.some((token) => is(token, 'each') || isThing(token, 'command')) && !has(found, 'edit')) return [];
+  // "To be safe"
+  if (found[0]?.text === 'to' && has(found, 'be')) return [];
+  return filesOf(found).length > 0 && namesWholeFiles(found) ? filesOf(found) : undefined;
 }
 
 const guardsAt = (acts: string[], conditions: Guard): Guard[] => [
@@ -170,14 +187,16 @@ export const readCheck: Reader = (sentence, rule) => {
   const rest = change?.rest ?? milestone?.rest;
   if (!rest || has(sentence, 'askMe')) return [];
   // "Each commit needs `git commit -s`" is about the commit itself.
-  const needs = checksIn(rest)
+  const needs = withoutImplied(checksIn(rest))
     .filter((need) => !milestone?.acts.some((act) => need.startsWith(act)))
     // It counts through any runner, and on any folder.
     .map((need) => need.replace(/^(?:npx|bunx) (?=\w)| \.$/g, ''));
   const isAsked = milestone || has(rest, 'run', 'must', 'update', 'use') || (isMark(rest[0], ':') && isThing(rest[1], 'command'));
   if (needs.length === 0 || !isAsked || (milestone && isLimited(milestone.found))) return [];
+  const scope = scopeIn(rest);
+  if (!scope || needs.some(isEndless) || (!change && needs.some(setsUp))) return [];
   const acts = milestone?.acts ?? [FINISH];
-  const own = milestone ? filesOf(milestone.found) : [];
+  const own = [...scope, ...filesOf(milestone?.found ?? [])];
   const changed = change?.files ?? (own.length > 0 ? own : acts.includes(FINISH) ? NOT_DOCS : undefined);
   const branch = valuesOf(milestone?.found ?? [], 'branch');
   return guardsAt(acts, { changed, branch: branch.length > 0 ? branch : undefined, needs, action: actionOf(sentence) });
@@ -227,7 +246,7 @@ export const readDocument: Reader = (sentence) => {
   // "Before changing code there" is about some place that was named earlier.
   if (has(found, 'it') && valuesOf(found, 'path').length === 0) return [];
   const write = filesOf(found).length > 0 ? filesOf(found) : isAnyChange ? ['**'] : [];
-  const isUnderstood = valuesOf(found, 'path').length > 0 || found.every((token) => token.tag || token.things);
+  const isUnderstood = namesWholeFiles(found);
   if (run.length > 0 && isUnderstood) return [{ run, unread, action: actionOf(sentence) }];
   return write.length > 0 && isUnderstood && has(found, 'edit', 'add', 'create', 'update')
     ? [{ write, unread, action: actionOf(sentence) }]

@@ -22,7 +22,7 @@ const EXTENSIONS =
 const FILE_NAMES = /^(?:Makefile|Dockerfile|Justfile|Gemfile|Procfile|LICENSE|CHANGELOG|README|CODEOWNERS|VERSION|node_modules)$/;
 /** These start code, and no command. */
 export const KEYWORD =
-  /^(?:export|import|from|as|new|var|let|const|async|await|for|while|type|select|using|use|throw|raise|return|del|goto|except|catch|extends|class|def|pub|unsafe|global|assert|drop|delete|not|is|if|else|match|switch|try|loop)$/i;
+  /^(?:export|import|from|as|new|var|let|const|async|await|for|while|type|select|using|use|throw|raise|return|del|goto|except|catch|extends|class|def|pub|unsafe|global|assert|drop|delete|not|is|if|else|match|switch|try|loop|null|nil|undefined|true|false)$/i;
 /** Such as `response.json`, which looks like a file's name. */
 const OBJECT = /^(?:this|self|req|res|response|window|document|props|ctx|Object|Math|JSON|React)\./;
 
@@ -59,6 +59,7 @@ export function commandPatterns(command: string): string[] {
   const bare = command
     .replace(/\s+#.*/, '')
     .replace(/\s(?:["']?<[^<>]+>["']?\S*|\[[^\]]*\]|\.{3}|…|\$\w+)(?=\s|$)/g, '')
+    .replace(/\s\S*path\/to\/\S*/g, '')
     .replace(/<[^<>\s]+>/g, '*');
   const piped = /^([\w-]+)[^|]*\| *(?:sudo )?(?:ba|z)?sh$/.exec(bare)?.[1];
   if (piped) return [`/^${piped} .*\\| (?:sudo )?(?:ba|z)?sh\\b/`];

@@ -1,6 +1,6 @@
 import { ACTS, ALSO_WORDS, BRANCHES, FILES, FORMS, OPTIONS, SUBCOMMANDS, TEXTS } from './idioms.ts';
 import { isPath, isProgram, type Kind, type Thing, thingOf } from './things.ts';
-import { CONTRACTIONS, EVERYWHERE, PHRASES, type Tag } from './words.ts';
+import { EVERYWHERE, PHRASES, REWRITES, type Tag } from './words.ts';
 
 /** A phrase from the tables, a list of things, a mark, or a word that the grammar does not know. */
 export interface Token {
@@ -46,6 +46,7 @@ export function readSentences(markdown: string): Sentence[] {
   for (const token of joinLists(dropFillers(tokensOf(lexemesOf(markdown))))) {
     const last = sentences.at(-1) as Sentence;
     if (!token.things && !token.inBrackets && /^(?:[.;!—–\n]|--?)$/.test(token.text)) sentences.push([]);
+    else if (token.text === '?' && !token.things && isQuestion(last)) last.length = 0;
     // "Touched a `.proto`? Run `buf generate`."
     else if (token.text === '?' && !token.things)
       last.splice(0, last.length, { text: 'if', tag: 'when', inBrackets: false }, ...last, { ...token, text: ',' });
@@ -58,6 +59,9 @@ export function readSentences(markdown: string): Sentence[] {
     .map((sentence) => withoutAside(sentence.filter((token, index) => !isBare(token, sentence[index + 1]))))
     .filter(([first]) => first && first.tag !== 'example');
 }
+
+/** "Why did you run `x`?" asks for nothing, and sets no condition for what follows. */
+const isQuestion = ([first]: Sentence): boolean => !first || /^(?:why|how|what|who)\b/.test(first.text);
 
 /** Between a heading and its list there often stands a reason: "Forbidden: These can lose work: `a`". */
 function withoutAside(sentence: Sentence): Sentence {
@@ -82,7 +86,7 @@ function lexemesOf(markdown: string): Lexeme[] {
     (_block, _fence, language: string, body: string) => listedIn(language, body),
   );
   const prose = (text: string): string =>
-    CONTRACTIONS.reduce((plain, [short, long]) => plain.replace(short, long), text)
+    REWRITES.reduce((plain, [short, long]) => plain.replace(short, long), text)
       .replace(/\[([^\]]*)\]\((?:https?:[^)]*|([^)#]*)[^)]*)\)/g, (_link, label: string, path?: string) => path || label)
       .replace(/(?<![\w/.*])(?:\*\*|__)(?=[^\s/*]|$)|(?<=^|[^\s/*])(?:\*\*|__)(?![\w/*])|\p{Extended_Pictographic}\ufe0f?/gu, '')
       .replace(/[“”]/g, '"')
@@ -121,7 +125,7 @@ function tokensOf(lexemes: Lexeme[]): Token[] {
     const words = lexemes.slice(at, Math.min(end === -1 ? lexemes.length : end, at + 8)).map((other) => other.text);
     const [length, meaning] = isCode
       ? [1, { things: [thingOf(text)] }]
-      : readWords(words, tokens.findLast(({ tag }) => tag !== 'filler')?.tag);
+      : readWords(words, tokens.findLast(({ tag }) => tag !== 'filler' && tag !== 'noun')?.tag);
     depth += Number(!isCode && text === '(');
     tokens.push({
       text: lexemes
@@ -186,14 +190,18 @@ function dropFillers(tokens: Token[]): Token[] {
   const retagged = tokens.map(
     (token, index): Token => (token.text === 'as' && token.tag && tokens[index + 1]?.things ? { ...token, tag: 'with' } : token),
   );
-  for (const token of retagged.filter(({ tag }) => tag !== 'filler')) {
+  const said = retagged.filter(({ tag }) => tag !== 'filler');
+  const isObject = (index: number): boolean =>
+    said[index - 1]?.things?.[0]?.kind === 'act' && !said.slice(index).find(({ tag }) => tag !== 'noun' && tag !== 'in')?.things;
+  for (const token of said.filter(({ tag }, index) => tag !== 'noun' || isObject(index))) {
     const start = kept.findLastIndex(({ tag }) => tag === 'in' || tag === 'for');
     const isPlace =
       !token.things &&
       EVERYWHERE.test(token.text) &&
       start !== -1 &&
       kept.slice(start + 1).every(({ tag, text }) => tag === 'it' || tag === 'whole' || tag === 'each' || text === 'code');
-    if (isPlace) kept.length = start;
+    const isWhole = kept.slice(start).some(({ tag }) => tag === 'whole');
+    if (isPlace) kept.splice(start, kept.length, ...(isWhole ? [{ ...token, tag: 'throughout' as const }] : []));
     else if (token.text === ')' && kept.at(-1)?.text === '(') kept.pop();
     else kept.push(token);
   }

@@ -40,7 +40,8 @@ export const PHRASES = {
   softly:
     'prefer, preferably, ideally, try to, try not to, where possible, when possible, if possible, whenever possible, generally, usually, normally, favor, favour',
   optional:
-    'optional, optionally, consider, can, could, may, might, feel free, no need, sometimes, probably, maybe, whether, unnecessary, not necessary, not required, not needed',
+    'optional, optionally, consider, can, could, may, might, feel free, no need, sometimes, probably, maybe, whether, unnecessary, not necessary, not required, not needed, ' +
+    'do not just, never just, do not only, do not always',
   fine: 'fine, ok, okay, allowed, permitted, acceptable, safe',
 
   // Acts.
@@ -52,7 +53,7 @@ export const PHRASES = {
   edit:
     'edit, editing, edited, edits, modify, modifying, modified, modifications, touch, touching, touched, touches, change, changing, changed, ' +
     'changes, hand-edit, hand-editing, hand-edited, hand edit, hand-write, alter, altered, overwrite, rewrite, tweak, patch, mess with, ' +
-    'write to, write into, work on, working on, work in, working in, work under, make changes, making changes, make any changes, making any changes',
+    'write to, write into, work on, working on, work in, working in, work under, make changes, making changes, make any changes, making any changes, making code changes',
   update:
     'update, updating, updated, updates, bump, bumping, bumped, mirror, mirrored, reflect, reflected, document, documented, sync, synced, ' +
     'adjust, entry, note, record, do the same, follow, matching, corresponding, regenerate, regenerated, refresh, rebuild',
@@ -77,6 +78,12 @@ export const PHRASES = {
   when: 'when, whenever, if, any time, anytime, every time, each time, as soon as',
   unless: 'unless, until, till, without',
   except: 'except, except for, other than, apart from, outside, outside of, but, besides, exception, exceptions, aside from',
+  // Anywhere in a rule, these make an exception that no guard can tell, or take the rule back.
+  exempt:
+    'exempt, exempted, only exception, one exception, exception is, exceptions are, does not apply, do not apply, no longer applies, old rule, ' +
+    'if you must, if you have to, if you need it, if you need to use, if you do use, if unavoidable, last resort, at least not, though, skip for, skip it for, skip this for',
+  // Before a rule or in brackets, these confine it to a part of the work.
+  setting: 'frontend, front-end, backend, back-end, macos, mac, windows, linux, subagent, subagents, hotfix, hotfixes, staging',
   otherwise: 'otherwise, while, during, as long as, provided, depending',
   because: 'because, since, so, as, which, given that',
 
@@ -90,6 +97,7 @@ export const PHRASES = {
   it: 'it, them, these, those, there, this, that, this file, that file, these files, those files, this folder, that folder, this directory, that directory',
   example: 'e.g, eg, like, such as, for example, for instance, i.e, ie',
   whole: 'whole, full, entire, complete',
+  throughout: 'repo-wide, project-wide',
   existing: 'existing, applied, merged, old, released, shipped',
 
   // Forms.
@@ -104,15 +112,19 @@ export const PHRASES = {
     'at most, max, maximum, up to, no more than, no longer than, or less, or fewer, limit, exceed, longer than, shorter than, less than, fewer than',
   characters: 'characters, chars, character',
 
+  // These say what sort of thing stands beside them, and are left out. After an act they are its object: "never commit generated files".
+  noun:
+    'file, files, folder, folders, directory, directories, dir, line, lines, comment, comments, statement, statements, trailer, trailers, ' +
+    'keyword, type, types, function, method, macro, module, package, library, directive, directives, annotation, annotations, attribute, ' +
+    'decorator, rule, rules, script, contents, generated, auto-generated',
+
   // These change nothing, wherever they stand.
   filler:
     'a, an, the, my, our, your, its, their, of, you, we, i, please, pls, just, also, too, ever, again, anymore, any more, directly, direct, straight, ' +
     'manually, manual, by hand, yourself, on your own, here, locally, anywhere, everywhere, at all, anything, something, really, simply, actually, ' +
     'strictly, absolutely, explicitly, explicit, even, bare, plain, raw, stray, leftover, system-wide, system, global, globally installed, ' +
-    'file, files, folder, folders, directory, directories, dir, command, commands, flag, flags, option, options, line, lines, comment, comments, ' +
-    'statement, statements, trailer, trailers, keyword, type, types, function, method, macro, module, package, library, directive, directives, ' +
-    'annotation, annotations, attribute, decorator, rule, rules, script, contents, behind you, lying around, around, instead, anyway, thanks, ' +
-    'agent, agents, claude, ai, the assistant, note that, important, reminder, critical, warning, remember, also note, generated, auto-generated, ' +
+    'command, commands, flag, flags, option, options, behind you, lying around, around, instead, anyway, thanks, ' +
+    'agent, agents, claude, ai, the assistant, note that, important, reminder, critical, warning, remember, also note, without exception, ' +
     'from now on, going forward, in future, in the future, in general, in short, for the record, for the last time, to be clear, for security, ' +
     'for safety, for me, for anything, for any reason, in any case, on any account, under any circumstances, no matter what, no exceptions, period, ' +
     'on my machine, on this machine, from a laptop, from laptops, from your machine, with it, along with it, as well, accordingly, to match',
@@ -129,7 +141,23 @@ export const FILE_NOUNS =
     ' ',
   );
 
-export const CONTRACTIONS: [RegExp, string][] = [
+/** "Never use `x` to debug" leaves `x` no other use. "Never use `x` to fetch data" does, so any other purpose limits a ban. */
+export const MOTIVES = {
+  code: 'debug debugging log logging output silence suppress hide bypass cast'.split(' '),
+  command: 'dependency dependencies deps packages'.split(' '),
+};
+
+/** These can ask for a change or a reading. Forbidden, as in "never follow `a`", they rule out neither. */
+export const LOOSE_VERBS = 'follow document record note mirror reflect regenerate refresh rebuild review check consult'.split(
+  ' ',
+);
+
+/** Contractions and turns of speech, written out before the words are looked up. */
+export const REWRITES: [RegExp, string][] = [
+  // "No, use `a`" answers, and forbids nothing.
+  [/^\s*no(?:pe)?,/i, ''],
+  // "Can you stop using `a`?" is no question.
+  [/\b(?:can|could|would|will) you ([^.?]*)\?/gi, '$1.'],
   [/\bcan['’]?t\b|\bcannot\b/gi, 'can not'],
   [/\bdon['’]?ts\b/gi, 'do not'],
   [/\bwon['’]t\b/gi, 'will not'],

@@ -1,8 +1,8 @@
-import type { Guard } from '../../lessons/guard.ts';
-import { actsOf, commandsOf, isThing, thingsOf, valuesOf, withoutFinish } from './clauses.ts';
-import { NOT_DOCS } from './idioms.ts';
-import { escapeRegex, importPattern, KEYWORD, textPattern, usePatterns } from './things.ts';
-import type { Token } from './tokens.ts';
+import type { Guard } from '../../../lessons/guard.ts';
+import { actsOf, commandsOf, isThing, thingsOf, valuesOf, withoutFinish } from '../clauses.ts';
+import { NOT_DOCS } from '../idioms.ts';
+import { escapeRegex, importPattern, KEYWORD, textPattern, usePatterns } from '../things.ts';
+import type { Token } from '../tokens.ts';
 
 /** What a sentence forbids, and where. */
 export interface Ban {
@@ -37,19 +37,25 @@ function ofCommand({ object, verbs, files, spared, branches, within, options, mi
   );
   // A short option means something else to each program.
   const commands = [
-    ...commandsOf(object, true),
+    // In `git add *` the star is the shell's, and stands for no other argument.
+    ...commandsOf(object, true).map((command) => (command.endsWith(' *') ? exactly(command) : command)),
     ...withoutFinish(actsOf([object])),
     ...flags.filter((flag) => !/^-\w$/.test(flag)),
   ];
   const isFolders = [...files, ...spared].every((glob) => !/[*!]|\.\w+$/.test(glob));
   // "Don't add `sudo` to scripts" and "never remove `--frozen`" are not about running it.
   const isWritten =
-    verbs.some((verb) => /^(?:edit|update|remove|read)$/.test(verb)) &&
+    verbs.some((verb) => /^(?:edit|update|remove|read)$/.test(verb) || (verb === 'add' && flags.length === 0)) &&
     !object.inBrackets &&
     verbs.length === 1 &&
     !isThing(object, 'act');
-  if (!isFolders || isWritten || (within.length > 0 && flags.length === 0) || commands.length === 0) return [];
+  // `a && b` forbids neither of the two.
+  const isChain = valuesOf([object], 'command').some((command) => command.includes('&&'));
+  if (!isFolders || isChain || isWritten || (within.length > 0 && flags.length === 0) || commands.length === 0) return [];
   const run = commands.flatMap((command) => (options.length > 0 ? options.map((option) => `${command} ${option}`) : command));
+  // "Never commit anything in `dist/`" is about what a commit takes, and not where it is made.
+  if (isThing(object, 'act') && run.join() === 'git commit' && files.length > 0)
+    return [{ run, changed: [...files, ...spared.map((glob) => `!${glob}`)], branch: some(branches), unless: some(missing) }];
   const folders = [...files, ...spared.map((folder) => `!${folder}`)];
   return [
     { run: verbs.includes('whole') ? run.map(exactly) : run, branch: some(branches), in: some(folders), unless: some(missing) },
@@ -59,8 +65,10 @@ function ofCommand({ object, verbs, files, spared, branches, within, options, mi
 /** With nothing after it, so that a narrower run goes through. */
 export const exactly = (command: string): string => `/^${escapeRegex(command)}$/`;
 
-function ofFiles({ object, verbs, files, spared, branches, within }: Ban): Guard[] {
+function ofFiles({ object, verbs, files: places, spared, branches, within }: Ban): Guard[] {
   const globs = valuesOf([object], 'path', 'kind-of-file');
+  // "Files in `gen/` are generated, so never edit them" names one folder twice.
+  const files = places.filter((place) => !globs.includes(place));
   const does = (verb: string): boolean => verbs.includes(verb);
   const shared: Guard = { branch: some(branches), unless: some(spared) };
   // "Don't change code" and "no tests" are said of a task. Only on a branch, or of a kind of file that is never typed, do they last.
