@@ -87,3 +87,11 @@ test("a Rust file's own tests are spared, and a change that may be among them on
   const { stdout } = await box.clawlike(['check', '--staged', '--json']);
   assert.deepEqual(brief(stdout), ['error unwrap new.rs:1', 'warning unwrap old.rs:3']);
 });
+
+test('a range whose base has no guards says so', async (t) => {
+  const box = repository(t);
+  for (const message of ['one', 'two']) box.git(['commit', '--quiet', '--allow-empty', '-m', message]);
+  const { code, stderr } = await box.clawlike(['check', '--diff', 'HEAD~1..HEAD']);
+  assert.equal(code, 0);
+  assert.match(stderr, /base has no team guards/);
+});

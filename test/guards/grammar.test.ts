@@ -39,6 +39,9 @@ const CHECKABLE = {
   'Keep commit subjects under 72 characters.': 'deny `git commit` with a message other than a subject of up to 72 characters',
   'No, use `uv` instead of `pip`.': 'deny `pip`',
   'why did you force push?? never force push': 'deny `git push --force` or `git push --force-with-lease`',
+  'Ask first: Running `terraform apply`': 'ask before `terraform apply`',
+  'Do’s and don’ts: Never run `make nuke`': 'deny `make nuke`',
+  'Common mistakes: Never run `make nuke`': 'deny `make nuke`',
   'can you stop using npm?': 'deny `npm`',
   'Use the Gradle wrapper (`./gradlew`), never `gradle`.': 'deny `gradle`',
   'Use `poetry add` rather than `pip install` for dependencies.': 'deny `pip install`',
@@ -83,6 +86,13 @@ test('a description, a limit that is not understood, an example and advice stay 
 /** Rules whose guard would stop what they allow. */
 const NARROWER_THAN_A_GUARD = {
   'an act with an object': ['Never commit generated files.', 'Do not commit comments.', 'Never commit snapshots.'],
+  'a heading that says two things': [
+    "Do's and don'ts: Use `just test`",
+    'Allowed and forbidden commands: `git status`',
+    'Anti-patterns: Run `make clean` before pushing',
+    'Common mistakes to avoid: Use `poetry run pytest`',
+    'Forbidden: Replacement: `uv sync`',
+  ],
   'a purpose': [
     'Do not use `useEffect` to fetch data.',
     'Use `Decimal` for money, not `float`.',
@@ -96,6 +106,7 @@ const NARROWER_THAN_A_GUARD = {
     'Frontend: run `npm test` before committing.',
     'Run `npm test` before committing (web only).',
     'For releases, run `make dist` before pushing.',
+    'Releasing: Run `make changelog` before committing.',
     'When CI is red, stop. Do not push.',
     'Do not run `pytest` on the whole repo.',
     'Do not run `tsc` on any file you have not changed.',

@@ -9,6 +9,8 @@ type Finding = CheckedChanges['findings'][number];
 export function printChanges(range: string | undefined, options: OutputOptions & { github?: boolean }): boolean {
   const { findings, guards, files } = checkRepository(process.cwd(), range);
   for (const { path, problems } of guards) for (const problem of problems) warn(asText(`${path}: ${problem}`));
+  if (guards.length === 0 && range !== undefined)
+    warn('the range\'s base has no team guards. New ones count here once "clawlike publish" has brought them there.');
   const annotates = options.github ?? process.env.GITHUB_ACTIONS === 'true';
   const amount = (level: Finding['level']): string | [] => {
     const found = findings.filter((finding) => finding.level === level).length;
@@ -29,7 +31,7 @@ export function printChanges(range: string | undefined, options: OutputOptions &
 
 function messageOf({ text, details, level, lesson }: Finding): string {
   const note = level === 'note' ? ['This file is protected; that is in order if a generator or the right tool changed it.'] : [];
-  return [text, ...details, ...note, `(lesson ${lesson.id})`].join(' ');
+  return [/[.!?]$/.test(text) ? text : `${text}.`, ...details, ...note, `(lesson ${lesson.id})`].join(' ');
 }
 
 const placeOf = ({ path, line, commit }: Finding): string => (commit ? `commit ${commit.slice(0, 7)}` : `${path}:${line}`);

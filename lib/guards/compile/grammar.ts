@@ -5,7 +5,7 @@ import { tryExample } from '../examples.ts';
 import { patternWords } from '../shell/loose-pattern.ts';
 import { readShell } from '../shell/read-shell.ts';
 import { exactly } from './bans/guards-of-ban.ts';
-import { readBans } from './bans/read-bans.ts';
+import { readBans, withoutLabel } from './bans/read-bans.ts';
 import { BANS, clausesOf, commandsOf, has, is, isMark, type Reader, unknownWords, valuesOf } from './clauses.ts';
 import { readBranchName, readManner, readMessage, readPlace } from './read-forms.ts';
 import { readCheck, readCompanions, readDocument } from './read-steps.ts';
@@ -23,7 +23,7 @@ export function guardsByGrammar(text: string): Guard[] {
   const rule = text.length <= MAX_LENGTH ? readSentences(text) : [];
   if (has(rule.flat(), 'exempt')) return [];
   const guards = rule
-    .filter((sentence) => !hasSetting(sentence))
+    .filter((sentence) => !hasSetting(sentence) && !isTwoFaced(sentence))
     .flatMap((sentence) => READERS.reduce<Guard[]>((found, read) => (found.length > 0 ? found : read(sentence, rule)), []));
   const remedies = remediesIn(rule).commands.filter((command) => !isBanned(command, guards));
   const spared = guards.flatMap((guard) => remedies.reduce(sparing, [guard]));
@@ -37,6 +37,12 @@ function hasSetting(sentence: Sentence): boolean {
     (token, index) =>
       (is(token, 'setting') && index < start) || (token.inBrackets && is(token, 'only') && isMark(sentence[index + 1], ')')),
   );
+}
+
+/** "Common mistakes: use `x`". Only an item that forbids in its own words is clear. */
+function isTwoFaced(sentence: Sentence): boolean {
+  const colon = sentence.findIndex((token) => isMark(token, ':'));
+  return colon !== -1 && has(sentence.slice(0, colon), 'mistakes') && !has(sentence.slice(colon), ...BANS);
 }
 
 /** What a rule says to do instead, as examples that must pass. */
@@ -60,22 +66,25 @@ const isBanned = (command: string, guards: Guard[]): boolean =>
   / (?:run|exec) /.test(command) && guards.some(({ run }) => run?.includes(command));
 
 function remediesIn(rule: Sentence[]): { commands: string[]; texts: string[] } {
-  const offered = rule.flatMap(clausesOf).flatMap((clause): Token[] => {
-    const end = clause.findIndex((token) => is(token, ...BANS, 'rather', 'askMe', 'before'));
-    // "The Gradle wrapper (`./gradlew`)" does not offer `gradle`.
-    const isAdjective = (index: number): boolean =>
-      unknownWords(clause.slice(index + 1, index + 2)) > 0 && isMark(clause[index + 2], '(');
-    const said = clause.slice(0, end === -1 ? undefined : end).filter((token, index) => !(token.things && isAdjective(index)));
-    const bracketed = clause.filter(({ inBrackets }) => inBrackets);
-    const isOffer =
-      has(said, 'use', 'run', 'with', 'fine', 'softly', 'must') ||
-      (said.length === 1 && rule.some(([first]) => first === said[0]));
-    const forbids =
-      has(clause, 'banned', 'mustNot', 'toMe', 'elsewhere', 'only') ||
-      is(clause[0], 'because') ||
-      (has(said, 'with') && said.some(({ text }) => text.endsWith('skip')));
-    return [...(isOffer && !forbids ? said : []), ...(has(bracketed, 'use', 'fine') ? bracketed : [])];
-  });
+  const offered = rule
+    .map(withoutLabel)
+    .flatMap(clausesOf)
+    .flatMap((clause): Token[] => {
+      const end = clause.findIndex((token) => is(token, ...BANS, 'rather', 'askMe', 'before'));
+      // "The Gradle wrapper (`./gradlew`)" does not offer `gradle`.
+      const isAdjective = (index: number): boolean =>
+        unknownWords(clause.slice(index + 1, index + 2)) > 0 && isMark(clause[index + 2], '(');
+      const said = clause.slice(0, end === -1 ? undefined : end).filter((token, index) => !(token.things && isAdjective(index)));
+      const bracketed = clause.filter(({ inBrackets }) => inBrackets);
+      const isOffer =
+        has(said, 'use', 'run', 'with', 'fine', 'softly', 'must') ||
+        (said.length === 1 && rule.some(([first]) => first === said[0]));
+      const forbids =
+        has(clause, 'banned', 'mustNot', 'toMe', 'elsewhere', 'only') ||
+        is(clause[0], 'because') ||
+        (has(said, 'with') && said.some(({ text }) => text.endsWith('skip')));
+      return [...(isOffer && !forbids ? said : []), ...(has(bracketed, 'use', 'fine') ? bracketed : [])];
+    });
   const options = valuesOf(offered, 'option');
   // Wherever it stands, `bundle exec rspec` is named as the way to run `rspec`.
   const wrapped = rule

@@ -119,10 +119,10 @@ export const TOOLS =
   `sudo npx bunx pnpx uvx python python3 node deno pip3 pipenv pdm jest vitest mocha eslint prettier biome tsc ruff flake8 pylint mypy
   pyright isort tox nox rspec rubocop gofmt goimports golangci-lint rustfmt clippy prisma alembic buf protoc maven dotnet flutter gcloud az vercel
   netlify flyctl heroku pulumi ansible-playbook psql mysql redis-cli shellcheck pre-commit webpack vite playwright cypress phpunit swiftlint
-  killall pkill ssh scp rsync apt-get vim nano cmake ctest bazel mix black`.split(/\s+/);
+  killall pkill ssh scp rsync apt-get vim nano cmake ctest bazel mix black bash zsh`.split(/\s+/);
 
 /** These are everyday words too, and count as programs only after "run", or before a subcommand. */
-export const ALSO_WORDS = 'make go just task find kill bundle black mix mise node rake'.split(' ');
+export const ALSO_WORDS = 'make go just task find kill bundle black mix mise node rake bash'.split(' ');
 
 /** Like `grep` and its kin, these serve many ends, so a better tool for one of them does not replace them. */
 export const MANY_USES = 'find curl python python3 node git'.split(' ');

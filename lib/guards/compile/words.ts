@@ -83,7 +83,11 @@ export const PHRASES = {
     'exempt, exempted, only exception, one exception, exception is, exceptions are, does not apply, do not apply, no longer applies, old rule, ' +
     'if you must, if you have to, if you need it, if you need to use, if you do use, if unavoidable, last resort, at least not, though, skip for, skip it for, skip this for',
   // Before a rule or in brackets, these confine it to a part of the work.
-  setting: 'frontend, front-end, backend, back-end, macos, mac, windows, linux, subagent, subagents, hotfix, hotfixes, staging',
+  setting:
+    'frontend, front-end, backend, back-end, macos, mac, windows, linux, subagent, subagents, hotfix, hotfixes, staging, ' +
+    'releasing, release process, release checklist, release steps',
+  // Under such a heading, an item may be the mistake or its cure.
+  mistakes: 'anti-pattern, anti-patterns, antipattern, antipatterns, mistakes, pitfalls, bad, wrong, deprecated, vs, versus',
   otherwise: 'otherwise, while, during, as long as, provided, depending',
   because: 'because, since, so, as, which, given that',
 
@@ -159,6 +163,8 @@ export const REWRITES: [RegExp, string][] = [
   // "Can you stop using `a`?" is no question.
   [/\b(?:can|could|would|will) you ([^.?]*)\?/gi, '$1.'],
   [/\bcan['’]?t\b|\bcannot\b/gi, 'can not'],
+  // This heading stands over both kinds.
+  [/\bdo['’]?s ?(?:and|&|\/) ?don['’]?t['’]?s\b:?/gi, ''],
   [/\bdon['’]?ts\b/gi, 'do not'],
   [/\bwon['’]t\b/gi, 'will not'],
   [/\b(do|does|did|should|must|is|are|would|has|have)n['’]?t\b/gi, '$1 not'],

@@ -27,7 +27,7 @@ export const MAX_STATEMENT = 600;
 const NOTE = /^[*_]{0,2}(Why|How to apply)(?::[*_]{0,2}|[*_]{1,2}:)[ \t]*/im;
 /** A heading that reverses or limits what stands under it. */
 const QUALIFIES =
-  /^\W*(?:when|before|after|if|while|for|on|in|during)\s|\b(?:never|don['’]?ts?|not|avoid|forbidden|prohibited|banned|disallowed|deprecated|anti-?patterns?|mistakes|bad|wrong|ask first)\b|[❌🚫⛔]|禁止|不要/iu;
+  /^\W*(?:when|before|after|if|while|for|on|in|during)\s|\b(?:never|don['’]?ts?|not|avoid|forbidden|prohibited|banned|disallowed|deprecated|anti-?patterns?|mistakes|bad|wrong|ask first|releasing|release (?:process|checklist|steps)|windows|macos)\b|[❌🚫⛔]|禁止|不要/iu;
 /** How words start that mean nothing without those before them. */
 const GOES_ON = /^(?:This|That|It|These|They|Otherwise|Then|But|So|Instead|Except|Unless|For example)\b/;
 const BOLD_LINE = /^\*\*[^*\n.!]+\*\*(?: \([^)\n]*\).{0,20})?$/;

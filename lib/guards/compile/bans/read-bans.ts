@@ -48,18 +48,26 @@ function limitingClauses(clauses: Token[][], ban: number): Token[][] {
   ];
 }
 
-/** "Forbidden git operations: `x`" and "Commands to avoid: `x`" say "never `x`". */
-function withoutLabel(sentence: Sentence): Sentence {
+/** "Forbidden git operations: `x`" and "Commands to avoid: `x`" say "never `x`", and "Ask first: `x`" says "ask before `x`". */
+export function withoutLabel(sentence: Sentence): Sentence {
   const colon = sentence.findIndex((token) => isMark(token, ':'));
   const [label, tail] = [sentence.slice(0, Math.max(0, colon)), sentence.slice(colon + 1)];
-  if (!onlyForbids(label) || is(tail[0], ...BANS)) return sentence;
+  // A table's row has labels of its own.
+  if (
+    is(tail[0], ...BANS) ||
+    tail.some((token, index) => isMark(token, ':') && !tail.slice(0, index).some(({ things }) => things))
+  )
+    return sentence;
+  if (is(label[0], 'askMe') && label.every((token) => is(token, 'askMe', 'first', 'before')))
+    return [word('askMe'), word('before'), ...tail];
+  if (!onlyForbids(label)) return sentence;
   const verbs = label.filter((token) => is(token, ...VERBS));
   return [word('never'), ...(verbs.length === 0 && isThing(tail[0], 'path') ? [word('edit')] : verbs), ...tail];
 }
 
 function onlyForbids(label: Token[]): boolean {
   const limits = (token: Token): boolean =>
-    is(token, 'for', 'with', 'harmless', ...CONDITIONS) ||
+    is(token, 'for', 'with', 'harmless', 'fine', ...CONDITIONS) ||
     (is(token, 'in') && token.text !== 'to') ||
     (token.things !== undefined && /[ /.]/.test(token.text));
   // "Never guess: `x`" is a rule of its own, and `x` its remedy.
