@@ -49,8 +49,12 @@ export interface WiredFile {
   state(): 'absent' | 'outdated' | 'current';
   /** Throws if `add` would fail, or would overwrite something of the user's. */
   check(): void;
+  /** What to do, if it is saved in a way that the client cannot read. */
+  flaw?(): string | undefined;
+  /** For a file that the user shares, the names of its parts. Those from before `add` are what `remove` leaves, even empty. */
+  frame?(): string[];
   add(): void;
-  remove(): void;
+  remove(frame?: string[]): void;
 }
 
 /** What commands need of any other host, which is wired through files. `top` is the top of the worktree. */

@@ -32,6 +32,7 @@ export const STATE = {
     'config.json': { owner: 'project', holds: "the clone's settings" },
     off: { owner: 'project', holds: 'the switch that `uninstall` leaves' },
     'off-untold': { owner: 'project', holds: 'that an agent ran `uninstall`, until the user is told' },
+    wired: { owner: 'memory', holds: "the keys that an agent's settings had before `init`, which `uninstall` leaves" },
     locks: { owner: 'project', holds: 'the locks' },
     notices: { owner: 'project', holds: 'lines that wait to be shown to the user', words: true },
     told: { owner: 'project', holds: 'the notices that are given only once' },

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { assertHolds } from '../support/assertions.ts';
 import { memory, PACKAGE } from '../support/sandbox.ts';
@@ -43,10 +43,55 @@ for (const [name, files] of Object.entries({ "beside the user's own": OWN, 'in a
   });
 }
 
+const HOLLOW = [
+  '',
+  '{}\n',
+  '// Nothing {yet}.\n',
+  '{"hooks":{}}',
+  '\uFEFF{\r\n  "version": 1,\r\n  "hooks": {\r\n    "stop": [],\r\n    "Stop": [],\r\n    "SessionEnd": []\r\n  }\r\n}\r\n',
+];
+
+test('uninstall leaves the empty files, objects and lists that were there before init', async (t) => {
+  const box = await installed(t);
+  const paths = ['.codex/hooks.json', '.gemini/settings.json', '.cursor/hooks.json'];
+  for (const text of HOLLOW) {
+    for (const path of paths) box.write(path, text);
+    await box.ok(['init', '--agent', 'codex,gemini,cursor']);
+    assert.match(box.read('.cursor/hooks.json'), /"version": ?1/);
+    await box.ok(['uninstall', '--agent', 'codex,gemini,cursor']);
+    for (const path of paths) assert.equal(box.read(path), text);
+  }
+});
+
+test("a teammate's uninstall removes the files that hold nothing else", async (t) => {
+  const box = await installed(t);
+  await box.ok(['init', '--agent', AGENTS.join()]);
+  rmSync(join(box.repo, '.git/clawlike/wired'), { recursive: true });
+  await box.ok(['uninstall', '--agent', AGENTS.join()]);
+  assert.equal(changes(box), '');
+});
+
+test("Codex's own folder, or its rules, may be linked in from elsewhere", async (t) => {
+  for (const link of ['.codex', '.codex/rules']) {
+    const box = await installed(t);
+    const [kept, path] = [join(box.dir, 'dotfiles'), join(box.home, link)];
+    for (const folder of [kept, dirname(path)]) mkdirSync(folder, { recursive: true });
+    symlinkSync(kept, path);
+    await box.ok(['init', '--agent', 'codex']);
+    assert.equal(readdirSync(join(box.home, '.codex/rules')).length, 1);
+    await box.ok(['uninstall', '--agent', 'codex']);
+    assert.deepEqual(readdirSync(path), []);
+  }
+});
+
 test('a file that cannot be merged into stops init before it writes any', async (t) => {
   for (const [path, text] of [
     ['.gemini/settings.json', '{"hooks": '],
     ['.cursor/hooks.json', '{"hooks": {"stop": "mine"}}'],
+    ['.cursor/hooks.json', '{"hooks": {"stop": null}}'],
+    ['.cursor/hooks.json', '{"hooks": {}, "hooks": {"stop": []}}'],
+    ['.cursor/hooks.json', 'null'],
+    ['.cursor', ''],
     ['.opencode/plugins/clawlike.js', 'export const Mine = 1;\n'],
   ]) {
     const box = await installed(t);
@@ -54,6 +99,34 @@ test('a file that cannot be merged into stops init before it writes any', async 
     assertHolds(await box.fails(1, ['init', '--agent', AGENTS.join()]), path);
     assert.deepEqual([changes(box), box.read(path)], [`?? ${path}`, text]);
   }
+});
+
+test('init and doctor say when a client cannot read its file, as it is saved', async (t) => {
+  const box = await installed(t, 'copilot', 'gemini');
+  await box.ok(['init', '--agent', 'copilot,gemini']);
+  const files = ['.github/hooks/clawlike.json', '.gemini/settings.json'].map((path) => [path, box.read(path)]);
+  for (const [resave, unreadable] of [
+    [(text) => `\uFEFF${text}`, [true, true]],
+    [(text) => Buffer.from(text, 'utf16le'), [true, true]],
+    [(text) => text.replace(/\n\}/, ',$&'), [true, true]],
+    [(text) => `// Ours.\n${text}`, [true, false]],
+    [(text) => text.replaceAll('\n', '\r\n'), [false, false]],
+  ]) {
+    for (const [path, text] of files) box.write(path, resave(text));
+    for (const command of ['init --agent copilot,gemini', 'doctor --no-hook']) {
+      const { stdout } = await box.clawlike(command.split(' '));
+      assert.deepEqual(
+        files.map(([path]) => stdout.includes(`Save ${path} as UTF-8`)),
+        unreadable,
+      );
+    }
+  }
+});
+
+test('doctor asks nobody to install Claude Code where only other agents are wired', async (t) => {
+  const box = await installed(t);
+  await box.ok(['init', '--agent', 'codex']);
+  assertHolds(await box.ok(['doctor', '--no-hook']), 'Claude Code is not wired here', 'Codex is not on PATH');
 });
 
 test('doctor names what would keep the hooks of Gemini CLI, OpenCode and Cursor from running', async (t) => {

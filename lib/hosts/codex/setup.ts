@@ -1,4 +1,6 @@
+import { join, relative } from 'node:path';
 import { findProgram } from '../../base/child.ts';
+import { realPath } from '../../base/files.ts';
 import { launcherPath } from '../../base/package.ts';
 import { fingerprint } from '../../base/text.ts';
 import { isOutside } from '../common/command-link.ts';
@@ -36,13 +38,17 @@ export const codexSetup: AgentSetup = {
   files(top) {
     const entries = Object.entries(EVENT_NAMES).map(([type, name]) => [name, entryFor(type as EventType)]);
     return [
-      hookEntries(top, '.codex/hooks.json', 'codex', Object.fromEntries(entries)),
+      hookEntries(top, '.codex/hooks.json', 'codex', Object.fromEntries(entries), { syntax: 'json' }),
       ownFile(top, '.codex/rules/clawlike.rules', BY_NAME, MARK),
     ];
   },
   // For an agent whose login shell does not find the command by name.
-  personalFiles: (top) =>
-    isOutside(top) ? [ownFile(codexHome(), `rules/clawlike-${fingerprint(top)}.rules`, RULES + allow(launcherPath()), MARK)] : [],
+  personalFiles(top) {
+    const [home, name] = [codexHome(), `clawlike-${fingerprint(top)}.rules`];
+    // People link their own settings in from elsewhere.
+    const path = join(realPath(join(home, 'rules')), name);
+    return isOutside(top) ? [ownFile(realPath(home), relative(realPath(home), path), RULES + allow(launcherPath()), MARK)] : [];
+  },
   trustStep: TRUST_STEP,
   checkClient: checkTrust,
 };

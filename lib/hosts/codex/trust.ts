@@ -3,6 +3,7 @@ import { findProgram, runChild } from '../../base/child.ts';
 import { parseObject } from '../../base/json.ts';
 import { clip, count, oneLine } from '../../base/text.ts';
 import { type Finding, fault, found, warning } from '../../upkeep/doctor/finding.ts';
+import { markOf } from '../common/wiring.ts';
 
 export const TRUST_STEP =
   'Start "codex" here, trust the folder, and then the hooks (or use /hooks). Until then "codex exec" skips them without a word.';
@@ -37,7 +38,7 @@ export async function checkTrust(folder: string): Promise<Finding[]> {
     const cause = timedOut ? 'it did not answer in 30 s' : clip(oneLine(stderr), 200) || 'it may be too old for hooks';
     return [warning(`Codex could not list its hooks: ${cause}.`, 'Update Codex, and look at /hooks there.')];
   }
-  const ours = listed.filter(({ command }) => command?.includes('clawlike hook codex '));
+  const ours = listed.filter(({ command }) => command?.includes(markOf('codex')));
   const untrusted = ours.filter(({ trustStatus }) => trustStatus !== 'trusted' && trustStatus !== 'managed').length;
   const disabled = ours.filter(({ enabled }) => !enabled).length;
   return found(

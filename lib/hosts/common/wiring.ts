@@ -1,21 +1,21 @@
-import { rmdirSync } from 'node:fs';
+import { accessSync, constants, rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
+import { stripComments } from 'jsonc-parser';
 import { failure } from '../../base/errors.ts';
 import { assertNoSymlink, isInside, remove, stat } from '../../base/files.ts';
-import { isRecord, recordOf } from '../../base/json.ts';
+import { isRecord, parseJson } from '../../base/json.ts';
 import { readJsonFile } from '../../base/json-file.ts';
-import { appendJson, removeJson } from '../../base/json-splice.ts';
 import { decodeText, editTextFile, readBytes, readTextFile } from '../../base/text-file.ts';
 import { MEGABYTE } from '../../base/units.ts';
 import type { HostId } from '../../sessions/session-ref.ts';
 import type { EventType } from '../host.ts';
 import type { WiredFile } from '../setup.ts';
+import { frameOf, isCurrent, withEntries, withoutEntries } from './hook-entries.ts';
 
 /** What hooks/other-host.sh takes. */
 export type WiredEvent = EventType | 'compaction' | 'doctor';
 
-const markOf = (host: HostId): string => `clawlike hook ${host} `;
+export const markOf = (host: HostId): string => `clawlike hook ${host} `;
 
 /**
  * A line for sh or bash that can be committed: it names no path of this machine's, and where clawlike is missing or fails it
@@ -40,7 +40,7 @@ export function ownFile(base: string, name: string, text: string, mark: string):
     path,
     state,
     check() {
-      assertNoSymlink(path);
+      assertWritable(path);
       if (stat(path) && state() === 'absent') throw failure(`${path} holds something else. Move it away, and run this again.`);
     },
     add: () => editTextFile(path, () => text),
@@ -48,73 +48,69 @@ export function ownFile(base: string, name: string, text: string, mark: string):
   };
 }
 
-/** An entry for each event under `hooks`, in a file that holds the user's own too. A new file starts as `skeleton`. */
+interface Format {
+  /** The keys that the file must have. */
+  required?: Record<string, unknown>;
+  /** All that the client can parse, where that is known. */
+  syntax?: keyof typeof SYNTAXES;
+}
+
+const SYNTAXES = {
+  json: { strip: (text: string) => text, unwanted: 'byte order mark, comments or trailing commas' },
+  commented: { strip: (text: string) => stripComments(text, ' '), unwanted: 'byte order mark or trailing commas' },
+};
+
+/** An entry for each event under `hooks`, in a file that holds the user's own too. */
 export function hookEntries(
   base: string,
   name: string,
   host: HostId,
   entries: Record<string, object>,
-  skeleton: object = {},
+  { required = {}, syntax }: Format,
 ): WiredFile {
-  const path = join(base, name);
-  const isOurs = (value: unknown): boolean => JSON.stringify(value).includes(markOf(host));
-  const readLists = (): Record<string, unknown> => {
+  const [path, wanted] = [join(base, name), { mark: markOf(host), entries, required }];
+  const rawText = (): string => decodeText(readBytes(path) ?? Buffer.alloc(0));
+  const checkedText = (): string => {
     const { hooks = {} } = readJsonFile(path);
-    if (isRecord(hooks) && Object.keys(entries).every((event) => Array.isArray(hooks[event] ?? []))) return hooks;
+    if (isRecord(hooks) && Object.keys(entries).every((event) => hooks[event] === undefined || Array.isArray(hooks[event])))
+      return rawText();
     throw failure(`"hooks" in ${path} must map each event to a list. Fix it, and run this again.`);
-  };
-  const oursIn = (list: unknown): unknown[] => (Array.isArray(list) ? list.filter(isOurs) : []);
-  const outdated = (): string[] => {
-    const lists = readLists();
-    const isCurrent = (event: string): boolean => isDeepStrictEqual(oursIn(lists[event]), entries[event] ? [entries[event]] : []);
-    return Object.keys({ ...entries, ...lists }).filter((event) => !isCurrent(event));
-  };
-  const takeOut = (event: string): void => {
-    const list = readLists()[event];
-    if (!Array.isArray(list) || !list.some(isOurs)) return;
-    const places = list.flatMap((entry, index) => {
-      const { hooks } = recordOf(entry);
-      // The user may have put a hook of their own into our group.
-      if (!Array.isArray(hooks) || hooks.every(isOurs)) return isOurs(entry) ? [[index]] : [];
-      return hooks.flatMap((hook, inner) => (isOurs(hook) ? [[index, 'hooks', inner]] : []));
-    });
-    const isAll = places.length === list.length && places.every((place) => place.length === 1);
-    editTextFile(path, (text) =>
-      (isAll ? [[]] : places).reduceRight((rest, place) => removeJson(rest, ['hooks', event, ...place]), text),
-    );
   };
   return {
     path,
     // A damaged file is no concern of ours unless we are in it.
-    state: () =>
-      !decodeText(readBytes(path) ?? Buffer.alloc(0)).includes(markOf(host))
-        ? 'absent'
-        : outdated().length > 0
-          ? 'outdated'
-          : 'current',
+    state: () => (!rawText().includes(wanted.mark) ? 'absent' : isCurrent(checkedText(), wanted) ? 'current' : 'outdated'),
     check() {
-      assertNoSymlink(path);
-      readLists();
+      assertWritable(path);
+      if (!isCurrent(withEntries(checkedText(), wanted), wanted))
+        throw failure(`${path} cannot be added to: it holds no object, or a key twice. Fix it, and run this again.`);
     },
-    add() {
-      editTextFile(path, (text) => (text.includes('{') ? text : `${text}${JSON.stringify(skeleton, null, 2)}\n`));
-      if (!readJsonFile(path).hooks) editTextFile(path, (text) => appendJson(text, [], {}, 'hooks'));
-      // Ours go last, since Codex trusts the user's own by their place in the list.
-      for (const event of outdated()) {
-        takeOut(event);
-        const [entry, hasList] = [entries[event], event in readLists()];
-        if (entry)
-          editTextFile(path, (text) =>
-            hasList ? appendJson(text, ['hooks', event], entry) : appendJson(text, ['hooks'], [entry], event),
-          );
-      }
+    flaw() {
+      const [bytes, known] = [readBytes(path), syntax && SYNTAXES[syntax]];
+      const isUnreadable = bytes && known && parseJson(known.strip(bytes.toString())) === undefined;
+      return isUnreadable ? `Save ${name} as UTF-8, with no ${known.unwanted}.` : undefined;
     },
-    remove() {
-      for (const event of Object.keys(readLists()).reverse()) takeOut(event);
-      if (Object.keys(readLists()).length === 0) editTextFile(path, (text) => removeJson(text, ['hooks']));
-      if (readTextFile(path, MEGABYTE).replace(/\s/g, '') === JSON.stringify(skeleton)) removeWithFolders(base, path);
+    frame: () => (stat(path) ? frameOf(checkedText()) : []),
+    add: () => editTextFile(path, (text) => withEntries(text, wanted)),
+    remove(frame) {
+      const rest = withoutEntries(checkedText(), wanted, frame);
+      if (rest === undefined) removeWithFolders(base, path);
+      else editTextFile(path, () => rest);
     },
   };
+}
+
+function assertWritable(path: string): void {
+  assertNoSymlink(path);
+  let nearest = path;
+  while (!stat(nearest)) nearest = dirname(nearest);
+  if (nearest !== path && !stat(nearest)?.isDirectory())
+    throw failure(`${nearest} is a file, and has to be a folder. Move it away, and run this again.`);
+  try {
+    accessSync(nearest === path ? dirname(path) : nearest, constants.W_OK);
+  } catch {
+    throw failure(`${path} cannot be written. Make its folder writable, or run this outside the agent's sandbox.`);
+  }
 }
 
 function removeWithFolders(base: string, path: string): void {

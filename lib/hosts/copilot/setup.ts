@@ -51,7 +51,9 @@ function checkSettings(folder: string, top: string): Finding[] {
 export const copilotSetup: AgentSetup = {
   title: 'Copilot CLI',
   detect: () => findProgram('copilot') !== undefined,
-  files: (top) => [hookEntries(top, '.github/hooks/clawlike.json', 'copilot', ENTRIES, { version: 1 })],
+  files: (top) => [
+    hookEntries(top, '.github/hooks/clawlike.json', 'copilot', ENTRIES, { required: { version: 1 }, syntax: 'json' }),
+  ],
   trustStep: TRUST_STEP,
   checkClient: checkSettings,
 };

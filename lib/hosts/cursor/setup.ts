@@ -42,7 +42,7 @@ export const cursorSetup: AgentSetup = {
   title: 'Cursor',
   // The editor need not be on PATH.
   detect: () => ['cursor', 'cursor-agent'].some(findProgram) || stat(join(userHome(), '.cursor')) !== undefined,
-  files: (top) => [hookEntries(top, HOOKS, 'cursor', ENTRIES, { version: 1 })],
+  files: (top) => [hookEntries(top, HOOKS, 'cursor', ENTRIES, { required: { version: 1 } })],
   trustStep:
     'Trust the workspace in Cursor, or pass --trust to its CLI. This wiring follows its documents, and has not been tried in it.',
   checkClient: checkFile,

@@ -5,7 +5,7 @@ import { recordOf } from '../../base/json.ts';
 import { readJsonFile } from '../../base/json-file.ts';
 import { type Finding, fault, found, warning } from '../../upkeep/doctor/finding.ts';
 import { timeoutSecs } from '../common/timeouts.ts';
-import { hookEntries, hookScript } from '../common/wiring.ts';
+import { hookEntries, hookScript, markOf } from '../common/wiring.ts';
 import type { EventType } from '../host.ts';
 import type { AgentSetup } from '../setup.ts';
 import { geminiHome } from './chats.ts';
@@ -47,7 +47,7 @@ function checkSettings(folder: string, top: string): Finding[] {
       fault(`"hooksConfig.enabled" is false in ${decisive}.`, 'Remove it, or no hook runs.'),
     naming && fault(`The hooks are switched off in ${naming}.`, `Type "/hooks enable ${NAME}" in Gemini CLI.`),
     folder !== top &&
-      !JSON.stringify(readJsonFile(own)).includes('clawlike hook gemini ') &&
+      !JSON.stringify(readJsonFile(own)).includes(markOf('gemini')) &&
       warning(
         'Gemini CLI runs none of the hooks if it is started in this subfolder.',
         `Start it in ${top}, or copy "hooks" from ${SETTINGS} there into ${own}.`,
@@ -58,7 +58,7 @@ function checkSettings(folder: string, top: string): Finding[] {
 export const geminiSetup: AgentSetup = {
   title: 'Gemini CLI',
   detect: () => findProgram('gemini') !== undefined,
-  files: (top) => [hookEntries(top, SETTINGS, 'gemini', ENTRIES)],
+  files: (top) => [hookEntries(top, SETTINGS, 'gemini', ENTRIES, { syntax: 'commented' })],
   trustStep: TRUST_STEP,
   checkClient: checkSettings,
 };

@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import { messageOf } from '../../base/errors.ts';
-import { isInside } from '../../base/files.ts';
+import { isInside, readState, writeState } from '../../base/files.ts';
+import { fingerprint } from '../../base/text.ts';
 import { findIgnored } from '../../git/git.ts';
 import { findWiredCopy, linkCommand } from '../../hosts/common/command-link.ts';
 import { DEFAULT_HOST } from '../../hosts/registry.ts';
@@ -9,6 +10,7 @@ import { AGENT_IDS, type AgentId, SETUPS } from '../../hosts/setups.ts';
 import { type ModelSettings, readerOfAgent } from '../../model/reader.ts';
 import type { Project } from '../../project/project.ts';
 import type { Settings } from '../../project/settings-schema.ts';
+import { storePath } from '../../project/store.ts';
 import type { HostId } from '../../sessions/session-ref.ts';
 import { type Checked, fault, found } from '../../upkeep/doctor/finding.ts';
 
@@ -37,20 +39,31 @@ function filesOf(agent: AgentId, top: string): WiredFile[] {
 const namesOf = (files: WiredFile[], top: string): string[] =>
   files.map(({ path }) => (isInside(top, path) ? relative(top, path) : path));
 
+const flawsIn = (files: WiredFile[]): string[] => files.flatMap((file) => file.flaw?.() ?? []);
+
+/** It outlasts `uninstall`, since "git restore" can bring the wiring back. */
+const framePath = (project: Project, { path }: WiredFile): string =>
+  storePath(project, 'wired', `${fingerprint(relative(topOf(project), path))}.json`);
+
 /** Throws if a file cannot be merged into, before any is written. */
 export function checkWirable(project: Project, agents: AgentId[]): void {
-  for (const agent of agents) for (const file of filesOf(agent, topOf(project))) file.check();
+  const files = agents.flatMap((agent) => filesOf(agent, topOf(project)));
+  for (const file of files) if (file.state() !== 'current') file.check();
 }
 
 export async function wireAgent(project: Project, agent: AgentId, dryRun: boolean): Promise<AgentWiring> {
   const [top, { title, trustStep, files: shared }] = [topOf(project), SETUPS[agent]];
   const files = filesOf(agent, top);
   const due = files.filter((file) => file.state() !== 'current');
-  for (const file of dryRun ? [] : due) file.add();
+  for (const file of dryRun ? [] : due) {
+    if (file.frame && file.state() === 'absent') writeState(framePath(project, file), file.frame());
+    file.add();
+  }
   const ignored = project.repository ? await findIgnored(top, namesOf(shared(top), top)) : [];
   const steps = [
     !dryRun && !linkCommand(top) && PUT_ON_PATH,
     ignored.length > 0 && `Git ignores ${ignored.join(' and ')}, so teammates have to run this too.`,
+    ...(dryRun ? [] : flawsIn(files)).map((remedy) => `${remedy} ${title} cannot read it as it is.`),
     trustStep,
   ].filter((step) => typeof step === 'string');
   return { agent, title, state: due.length === 0 ? 'already' : dryRun ? 'planned' : 'done', files: namesOf(files, top), steps };
@@ -61,7 +74,10 @@ export function unwireAgent(project: Project, agent: AgentId, dryRun: boolean): 
   const [top, { title }] = [topOf(project), SETUPS[agent]];
   try {
     const present = filesOf(agent, top).filter((file) => file.state() !== 'absent');
-    for (const file of dryRun ? [] : present) file.remove();
+    for (const file of dryRun ? [] : present) {
+      const frame = readState(framePath(project, file));
+      file.remove(Array.isArray(frame) ? frame : undefined);
+    }
     return present.length > 0
       ? [{ agent, title, state: dryRun ? 'planned' : 'done', files: namesOf(present, top), steps: [] }]
       : [];
@@ -103,7 +119,7 @@ export async function checkAgent(project: Project, agent: AgentId): Promise<Chec
   const [top, { title, detect, files, checkClient }] = [topOf(project), SETUPS[agent]];
   const detail = `wired through ${namesOf(files(top), top).join(' and ')}`;
   // The wiring is committed, and may be for a teammate.
-  if (!detect()) return { detail: `${detail}; ${title} is not installed here`, findings: [], skipped: true };
+  if (!detect()) return { detail: `${detail}; ${title} is not on PATH`, findings: [], skipped: true };
   const init = `Run "clawlike init --agent ${agent}".`;
   const due = files(top).filter((file) => file.state() !== 'current');
   const copy = await findWiredCopy(agent, project.workFolder);
@@ -112,6 +128,7 @@ export async function checkAgent(project: Project, agent: AgentId): Promise<Chec
     due.length > 0 && fault(`The wiring in ${namesOf(due, top).join(' and ')} is not what this version writes.`, init),
     !copy &&
       fault(`${title}'s hooks find no clawlike that can serve them.`, `${init} If an older one is on PATH, update it.`, link),
+    ...flawsIn(files(top)).map((remedy) => fault(`${title} cannot read its wiring, and so runs none of the hooks.`, remedy)),
     ...((await checkClient?.(project.workFolder, top)) ?? []),
   );
   return { detail, findings, copy };

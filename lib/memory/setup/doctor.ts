@@ -43,7 +43,9 @@ export async function examine({ project, delivery }: Memory, options: ExamineOpt
   const steps: Record<string, () => Checked | Promise<Checked>> = {
     node: () => checkNode(),
     host: async () => {
-      if (!isChosen(project) && agents.some((agent) => SETUPS[agent].detect()))
+      // An agent that is not on PATH may be an editor's.
+      const usesOthers = agents.some((agent) => SETUPS[agent].detect() || !SETUPS[DEFAULT_HOST].detect());
+      if (!isChosen(project) && usesOthers)
         return { detail: 'Claude Code is not wired here', findings: switchFindings(project), skipped: true };
       const host = await checkWiring(project);
       copy = host.copy;
