@@ -24,7 +24,7 @@ run_program() {
   # Looking at each lesson's file sets V8's optimiser going, and Node waits 6 ms for that at its exit.
   case $1 in session-start | user-prompt-submit) hook=("$node" --no-opt "${hook[@]:1}") ;; esac
   case $1 in
-    stop | session-start | session-end)
+    stop | session-start | session-end | user-prompt-submit | permission-request)
       { printf %s "${payload:-}" | NODE_EXTRA_CA_CERTS='' "${hook[@]}" 3>&1 >&4 4>&- | start_worker >/dev/null 2>&1 4>&-; } 4>&1
       return "${PIPESTATUS[1]}"
       ;;

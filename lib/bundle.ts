@@ -30,6 +30,7 @@ const LIBRARIES: Record<string, { imported: string; from: string }> = {
   'lib-unbash': { imported: 'unbash', from: 'unbash' },
   'lib-undici': { imported: 'undici', from: 'undici' },
   'lib-weakening': { imported: './weakening.ts', from: './lib/events/weakening.ts' },
+  'lib-instruction-lines': { imported: './instruction-lines.ts', from: './lib/hosts/instruction-lines.ts' },
   'lib-windows-1252': { imported: 'windows-1252', from: 'windows-1252' },
 };
 

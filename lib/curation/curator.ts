@@ -1,34 +1,32 @@
 import { clip, oneLine, unique } from '../base/text.ts';
 import { fold } from '../base/tokens.ts';
-import { type ContextFile, findTarget, isFileName, visibleLines } from '../context/files.ts';
+import { type ContextFile, findTarget, isFileName } from '../context/files.ts';
 import { type Kind, type Lesson, type LessonContent, type LessonSource, TRIGGER_LISTS } from '../lessons/lesson.ts';
+import { keepingLines } from '../markdown/prose.ts';
 import { redact } from '../redact/redact.ts';
 import { idAmong } from './flags.ts';
 import { failedGate } from './gates.ts';
 import { contradicts, DUPLICATE, type Meaning, meaningOf, opposes, repeats, similarity } from './meaning.ts';
+import { conflictReason, contradictsLine, linesOfContext, readLine, repeatsLine, type WrittenLine } from './written-lines.ts';
 
 /** The lesson that a proposal repeats. */
 export type Original = LessonContent & { id: string };
 
 export type Verdict = { lesson: LessonContent } & (
   | { outcome: 'candidate'; id: string }
-  | { outcome: 'known'; as: string; original?: Original }
+  | { outcome: 'known'; as: string; original?: Original; line?: WrittenLine }
   | { outcome: 'refused'; reason: string; forLackOfRoom?: true }
 );
 
 export interface Knowledge {
   lessons: Lesson[];
   files: ContextFile[];
+  /** The lines of instruction files, and of the host's own memory. */
+  written?: WrittenLine[];
   /** The similarity from which two texts count as one. */
   threshold?: number;
   /** When a session ended, as an ISO time. History is not read in order, and an old statement must not replace a later one. */
   endOf?: (session: string) => string | undefined;
-}
-
-export interface ContextLine {
-  name: string;
-  text: string;
-  meaning: Meaning;
 }
 
 type Known = Original & { meaning: Meaning };
@@ -53,11 +51,14 @@ export const DEFAULT_TARGET: Record<Kind, string | undefined> = {
 };
 
 /** The one curator. Judges each proposal against the memory, and against the proposals before it. */
-export function curate(proposals: LessonContent[], { lessons, files, endOf, threshold = DUPLICATE }: Knowledge): Verdict[] {
+export function curate(
+  proposals: LessonContent[],
+  { lessons, files, written = [], endOf, threshold = DUPLICATE }: Knowledge,
+): Verdict[] {
   if (proposals.length === 0) return [];
   const known: Known[] = lessons.map((lesson) => ({ ...lesson, meaning: meaningOf(lesson.text) }));
   const earlier = known.length;
-  const lines = contextLines(files);
+  const lines = [...linesOfContext(files), ...written].map(readLine);
 
   return proposals.map((proposal): Verdict => {
     const refuse = (reason: string): Verdict => ({ outcome: 'refused', lesson: proposal, reason });
@@ -80,8 +81,8 @@ export function curate(proposals: LessonContent[], { lessons, files, endOf, thre
     if (twin) return { outcome: 'known', lesson, as: twin.id, original: twin };
     const rejected = known.find((other, index) => other.status === 'rejected' && isSame(other, index, LIKE_REJECTED));
     if (rejected) return refuse(`it was rejected before, as ${rejected.id}`);
-    const line = lines.find((other) => repeats(meaning, other.meaning, threshold));
-    if (line) return { outcome: 'known', lesson, as: `a line of ${line.name}` };
+    const line = lines.find((other) => repeatsLine(meaning, other, threshold) && !contradictsLine(lesson, meaning, other));
+    if (line) return { outcome: 'known', lesson, as: `a line of ${line.name}`, line };
 
     const waiting = known.filter(({ status }) => status === 'candidate');
     if (waiting.length >= MAX_WAITING) {
@@ -99,8 +100,8 @@ export function curate(proposals: LessonContent[], { lessons, files, endOf, thre
     const end = ({ session }: LessonSource): number => Date.parse((session && endOf?.(session)) ?? '');
     const later = replaced.find(({ source }) => end(source) > end(lesson.source));
     if (later) return refuse(`a later session says otherwise, in ${later.id}`);
-    const opposed = lines.find((other) => contradicts(meaning, other.meaning));
-    const reason = opposed ? `it contradicts a line of ${opposed.name}, which has to be changed by hand` : lesson.reason;
+    const opposed = lines.find((other) => contradictsLine(lesson, meaning, other));
+    const reason = opposed ? conflictReason(opposed) : lesson.reason;
     known.push({ ...lesson, id, status: 'candidate', meaning });
     return {
       outcome: 'candidate',
@@ -116,15 +117,6 @@ export function contradictedBy(text: string, lessons: Lesson[]): Lesson[] {
   return lessons.filter(
     (lesson) => (lesson.status === 'active' || lesson.status === 'candidate') && contradicts(meaning, meaningOf(lesson.text)),
   );
-}
-
-export function contradictedLines(text: string, files: ContextFile[]): ContextLine[] {
-  const meaning = meaningOf(text);
-  return contextLines(files).filter((line) => contradicts(meaning, line.meaning));
-}
-
-function contextLines(files: ContextFile[]): ContextLine[] {
-  return files.flatMap((file) => visibleLines(file).map((text) => ({ name: file.name, text, meaning: meaningOf(text) })));
 }
 
 /** A message's id is known only while the cache is, and a fork carries it into another session. */
@@ -143,10 +135,12 @@ function tidy(proposal: LessonContent, files: ContextFile[]): LessonContent {
   const { target, kind, reason } = proposal;
   return {
     ...proposal,
-    ...Object.fromEntries((['keywords', 'cites', ...TRIGGER_LISTS] as const).map((name) => [name, list(proposal[name])])),
+    ...Object.fromEntries(
+      (['keywords', 'situations', 'cites', ...TRIGGER_LISTS] as const).map((name) => [name, list(proposal[name])]),
+    ),
     guards: proposal.guards.filter((guard) => !holdsSecret(guard)),
     examples: holdsSecret(proposal.examples) ? undefined : proposal.examples,
-    text: oneLine(proposal.text),
+    text: keepingLines(proposal.text),
     target: target && (findTarget(names, target) ?? findTarget(names, DEFAULT_TARGET[kind] ?? '')),
     reason: reason && clip(oneLine(redact(reason)), 240),
   };

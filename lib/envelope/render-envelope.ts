@@ -3,7 +3,7 @@ import { clip, compareText, count, estimateTokens, head, oneLine } from '../base
 import { type Context, findTarget, MEMORY, visibleLines } from '../context/files.ts';
 import { type Lesson, lessonLine, MAX_LESSON_LENGTH } from '../lessons/lesson.ts';
 import type { Staleness } from '../lessons/stale.ts';
-import { inertText } from '../markdown/prose.ts';
+import { inertText, keepingLines, withNote } from '../markdown/prose.ts';
 import { redact } from '../redact/redact.ts';
 import type { Audience, Capacity } from './delivery.ts';
 import { labelParts, packParts } from './parts.ts';
@@ -97,7 +97,10 @@ function buildLayers({ context, lessons, stale = {}, folder, audience }: Envelop
   const safe = (lines: string[]): string[] => (lines.length > 0 ? inertText(redact(lines.join('\n'))).split('\n') : []);
   const staleNote = ({ id }: Lesson): string =>
     Object.hasOwn(stale, id) ? ` [possibly stale: ${oneLine(stale[id] ?? '')}]` : '';
-  const bullet = (lesson: Lesson): string => inertText(`- ${redactedLine(lesson)}${staleNote(lesson)} (${oneLine(lesson.id)})`);
+  const bullet = (lesson: Lesson): string =>
+    inertText(
+      `- ${withNote(clip(keepingLines(redactedText(lesson)), MAX_LESSON_LENGTH), `${staleNote(lesson)} (${oneLine(lesson.id)})`.trim())}`,
+    );
   const targeted = lessons
     .filter(({ status, target }) => status === 'active' && target !== undefined)
     .sort((a, b) => compareText(a.created ?? '', b.created ?? ''))
@@ -138,9 +141,7 @@ function leadingLines(text: string, length: number): { body: string; unread: num
 }
 
 /** Redacts before it shortens, since a secret that is cut in two no longer looks like one. */
-function redactedLine(lesson: Lesson, length?: number): string {
-  return lessonLine({ ...lesson, text: redact(head(lesson.text, 2 * MAX_LESSON_LENGTH)) }, length);
-}
+const redactedText = ({ text }: Lesson): string => redact(head(text, 2 * MAX_LESSON_LENGTH));
 
 function pendingLines(lessons: Lesson[]): string[] {
   const waiting = lessons
@@ -151,7 +152,10 @@ function pendingLines(lessons: Lesson[]): string[] {
   const lines = waiting
     .filter(({ source }) => source.by !== 'import')
     .slice(0, LISTED_CANDIDATES)
-    .map((lesson) => `- Unconfirmed: ${redactedLine(lesson, 160)} (${oneLine(lesson.id)})`);
+    .map(
+      (lesson) =>
+        `- Unconfirmed${lesson.source.by === 'agent' ? ", in the agent's words" : ''}: ${lessonLine({ text: redactedText(lesson) }, 160)} (${oneLine(lesson.id)})`,
+    );
   const more = waiting.length - lines.length;
   return [
     '## Pending Lessons',

@@ -5,6 +5,7 @@ import { loadSettings } from '../project/settings.ts';
 import { exchangeInBackground } from '../sharing/exchange.ts';
 import { drainQueue } from '../worker/drain.ts';
 import type { HandOff } from '../worker/hand-off.ts';
+import { hearEarly } from '../worker/hear-early.ts';
 import { readJob, writeJob } from '../worker/queue.ts';
 import { saveFlushedTurn } from '../worker/run-job.ts';
 import { findInStore } from '../worker/workspace.ts';
@@ -20,6 +21,7 @@ export async function work(handOff: HandOff): Promise<void> {
   const logFault = (error: unknown): void => logError(project, 'worker', messageOf(error));
 
   try {
+    if (handOff.early) return await hearEarly(workspace, handOff.early);
     const queued = handOff.job === undefined ? undefined : readJob(project, handOff.job);
     if (queued) {
       writeJob(project, { ...queued, job: { ...queued.job, holder: process.pid } });

@@ -38,6 +38,7 @@ const AREAS: Record<EventType, string> = {
   'subagent-start': 'SubagentStart',
   prompt: 'UserPromptSubmit',
   'tool-use': 'PreToolUse',
+  permission: 'PermissionRequest',
   'tool-failure': 'PostToolUseFailure',
   'turn-end': 'Stop',
   'session-end': 'SessionEnd',

@@ -7,6 +7,7 @@ import { findGuards, type GuardMatch, strictestFirst } from '../guards/find-guar
 import { DISK, situationIn } from '../guards/in-project.ts';
 import type { Situation } from '../guards/situation.ts';
 import type { HostEvent } from '../hosts/host.ts';
+import type { LessonIndex } from '../lessons/index-file.ts';
 import { hasMemory, type Project } from '../project/project.ts';
 import { offSwitch } from '../project/store.ts';
 import { loadIndex } from '../recall/load-index.ts';
@@ -31,8 +32,13 @@ export function situationAt(project: Project, transcripts: Transcripts, event: H
 }
 
 /** By the session's own guards, and by those of any other memory that the calls act in: a nested one, or another repository's. */
-export function judgeCalls(project: Project, calls: Call[], situationOf: (project: Project) => Situation): Judged[] {
-  const judged = findGuards(loadIndex(project, 'quick'), calls, situationOf(project)).map((match) => ({ ...match, project }));
+export function judgeCalls(
+  project: Project,
+  index: LessonIndex,
+  calls: Call[],
+  situationOf: (project: Project) => Situation,
+): Judged[] {
+  const judged = findGuards(index, calls, situationOf(project)).map((match) => ({ ...match, project }));
   for (const other of otherProjects(project, calls)) {
     const theirs = calls.map((call) => ({ ...call, roots: [other.workFolder, other.root] }));
     const isNew = ({ lesson, entry }: GuardMatch): boolean =>

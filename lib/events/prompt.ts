@@ -9,6 +9,7 @@ import { claimShowing, contextTest, showingKey } from '../recall/shown.ts';
 import { hearAgain } from '../recording/off-spells.ts';
 import type { EventContext, Handler } from './handle.ts';
 import { joinTexts } from './handle.ts';
+import { listen } from './listen.ts';
 import { rareWork } from './load-rare-work.ts';
 
 export const onPrompt: Handler<'prompt'> = async (event, context) => {
@@ -18,8 +19,12 @@ export const onPrompt: Handler<'prompt'> = async (event, context) => {
   const recalled = await attempt(() => recall(event, context));
   const rules = await attempt(() => refreshRules(project, settings, transcripts, event));
   const raised = await attempt(() => raise(event, context));
+  // Last, so that the worker's start takes no time from the rest.
+  if (isTyped(event.text)) await attempt(() => listen(event, context, event.text));
   return { context: joinTexts(recalled, rules && injected('refresh', [], rules), raised) };
 };
+
+const isTyped = (text: string): boolean => text !== '' && !text.startsWith('/clawlike-code:');
 
 /** For a host in which another turn is unsafe, or costs the user a request. */
 async function raise(
@@ -37,7 +42,7 @@ async function recall(
 ): Promise<string | undefined> {
   // Loaded for a machine's prompt too: this is where an edit in place reaches the guards.
   const index = loadIndex(project, 'full');
-  if (text === '' || text.startsWith('/clawlike-code:')) return undefined;
+  if (!isTyped(text)) return undefined;
 
   const prompt = { text, cwd: cwd ?? project.workFolder, session: session.id, isInContext: contextTest(project, session.id) };
   const found = await recallForPrompt(project, settings, index, prompt);

@@ -3,7 +3,7 @@
 export { catchUpBranch, catchUpJournal } from '../curation/catch-up.ts';
 export { refreshCaches } from '../envelope/refresh-caches.ts';
 export { acceptAutomatically } from '../learning/auto-accept.ts';
-export { raiseCandidate } from '../learning/raise.ts';
+export { asksUser, raiseCandidate } from '../learning/raise.ts';
 export { withdrawRewound } from '../learning/withdraw.ts';
 export { announceArrivals } from '../lessons/arrivals.ts';
 export { commitSessionsOnBranch } from '../recording/commit-on-branch.ts';

@@ -5,13 +5,16 @@ import { readCall } from '../guards/call.ts';
 import { findOwnCommands } from '../guards/own-commands.ts';
 import type { Situation } from '../guards/situation.ts';
 import type { HostEvent } from '../hosts/host.ts';
-import type { Action } from '../lessons/lesson.ts';
+import type { Action, Lesson } from '../lessons/lesson.ts';
 import type { Staleness } from '../lessons/stale.ts';
 import { findStaleInHook } from '../lessons/stale.ts';
 import type { Project } from '../project/project.ts';
-import { AT_A_TIME, askReason, denialReason, warningText } from '../recall/for-model.ts';
+import { AT_A_TIME, askReason, denialReason, lessonBullet, recalledMemory, warningText } from '../recall/for-model.ts';
+import { loadIndex } from '../recall/load-index.ts';
 import { dropSpent, mutesIn, useUp, writeMute } from '../recall/mutes.ts';
-import { claimShowing, showingKey } from '../recall/shown.ts';
+import { lessonsAbout } from '../recall/recall-for-call.ts';
+import { claimShowing, contextTest, showingKey } from '../recall/shown.ts';
+import { readWeights } from '../recall/weights.ts';
 import type { EventContext, Handler } from './handle.ts';
 import { joinTexts } from './handle.ts';
 import { type Judged, judgeCalls, situationAt } from './judge-calls.ts';
@@ -32,11 +35,10 @@ export const onToolUse: Handler<'tool-use'> = async (event, context) => {
   const situation = situationAt(project, transcripts, event);
   const weakening = await attempt(() => weakeningBy(acts, situation, event, context));
   const situationOf = (own: Project): Situation => (own === project ? situation : situationAt(own, transcripts, event));
-  const found = judgeCalls(
-    project,
-    acts.map(({ call }) => call),
-    situationOf,
-  ).map((match) => (context.abilities.hidesProgress ? withoutProgress(match) : match));
+  const [index, calls] = [loadIndex(project, 'quick'), acts.map(({ call }) => call)];
+  const found = judgeCalls(project, index, calls, situationOf).map((match) =>
+    context.abilities.hidesProgress ? withoutProgress(match) : match,
+  );
   const matches = (await attempt(() => applyMutes(found, weakening, event, context))) ?? found;
   const withAction = (action: Action): Judged[] => matches.filter((match) => match.action === action);
   const say = async (action: Action, shown: Judged[], render: Render): Promise<string | undefined> =>
@@ -67,12 +69,37 @@ export const onToolUse: Handler<'tool-use'> = async (event, context) => {
     };
 
   const rules = agent ? undefined : await attempt(() => refreshRules(project, settings, transcripts, event));
-  return { context: joinTexts(warning, rules && injected('refresh', [], rules)) };
+  const about = (): Lesson[] =>
+    lessonsAbout(index, calls, situation).filter(({ id }) => !found.some(({ lesson }) => lesson.id === id));
+  const recalled = await attempt(() => recall(about(), event, context));
+  return { context: joinTexts(warning, recalled, rules && injected('refresh', [], rules)) };
 };
 
 /** The agent may have done what the guard asks for, and could then never get past it. */
 const withoutProgress = (match: Judged): Judged =>
   match.entry?.needs || match.entry?.unread ? { ...match, action: 'warn' } : match;
+
+/** Once for each agent. Advice that has come with a file's reading is not given again with its writing. */
+async function recall(
+  about: Lesson[],
+  { session, agent }: HostEvent,
+  { project, settings, injected }: EventContext,
+): Promise<string | undefined> {
+  if (about.length === 0) return undefined;
+  const [muted, isInContext, weigh] = [
+    mutesIn(project, session.id),
+    contextTest(project, session.id, agent),
+    readWeights(project),
+  ];
+  const claim = (how: string, lesson: Lesson): boolean => claimShowing(project, session.id, showingKey(how, lesson, agent));
+  const shown: { lesson: Lesson }[] = [];
+  for (const lesson of about.filter((one) => !muted.has(one.id) && !isInContext(one) && weigh(one) > 0))
+    if (shown.length < settings['recall.maxLessons'] && claim('recall', lesson) && claim('warn', lesson)) shown.push({ lesson });
+  if (shown.length === 0) return undefined;
+  const stale = await findStaleInHook(project, shown);
+  const lines = shown.map(({ lesson }) => lessonBullet(lesson, stale));
+  return injected('recall', shown, recalledMemory("From the project's memory, as it bears on what you are doing:", lines));
+}
 
 function weakeningBy(
   acts: Act[],

@@ -34,7 +34,8 @@ export const onTurnEnd: Handler<'turn-end'> = async (event, context) => {
   const job = await saveOrHandOff(event, context, reply);
 
   await attempt(async () => countDue(project) > 0 && rareWork().catchUpBranch(project, settings));
-  const seconds = waitSecs(context, cue ?? false, continued);
+  // What the classifier made of the prompt is often there already.
+  const seconds = waitSecs(context, cue === true && !hasOwnOffer(project, session.id), continued);
   if (job && seconds > 0) await waitForJob(project, job, seconds * 1000);
 
   const mayContinue = !continued && abilities.continuesTurns;
@@ -78,21 +79,27 @@ function waitSecs({ project, settings }: EventContext, cue: boolean, continued: 
 }
 
 /** Accepts or raises what the worker has offered, and returns what to tell the agent. */
-async function settleOffers({ session, continued }: HostEvent<'turn-end'>, context: EventContext): Promise<string | undefined> {
+async function settleOffers(
+  { session, continued, reply }: HostEvent<'turn-end'>,
+  context: EventContext,
+): Promise<string | undefined> {
   const { project, settings, transcripts, delivery, abilities, attempt } = context;
   const hasOffers = await attempt(() => listOffered(project).length > 0);
   // What is on offer may come from a turn that has been rewound since, which the worker has yet to see.
-  await attempt(async () => {
-    if (!hasOffers || !hasOwnOffer(project, session.id)) return;
+  const lastTurn = await attempt(async () => {
+    if (!hasOffers || !hasOwnOffer(project, session.id)) return undefined;
     const saved = await rareWork().saveTurn(project, transcripts, session);
     if (saved) await rareWork().withdrawRewound(project, saved.session);
+    return saved?.session.turns.at(-1);
   });
   await attempt(async () => {
     if (settings['lessons.accept'] !== 'auto') return;
     await rareWork().acceptAutomatically(project, settings, 'foreground');
     if (hasOffers) await rareWork().refreshCaches(project, settings, delivery);
   });
-  const mayRaise = hasOffers && !continued && abilities.raisesAt === 'turn-end';
+  // Older clients do not report the reply.
+  const lastWords = reply ?? (lastTurn?.role === 'assistant' ? lastTurn.body : '');
+  const mayRaise = hasOffers && !continued && abilities.raisesAt === 'turn-end' && !rareWork().asksUser(lastWords);
   return mayRaise ? attempt(() => rareWork().raiseCandidate(project, settings, session.id)) : undefined;
 }
 

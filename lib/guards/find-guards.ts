@@ -31,7 +31,7 @@ export function findAtTurnEnd(index: LessonIndex, turnEnd: TurnEnd, situation: S
   return matchesAmong(lessonsWithin(index, 'finish', ''), [turnEnd], situation);
 }
 
-function mayFireOn(index: LessonIndex, call: Call, { disk }: Situation): Lesson[] {
+export function mayFireOn(index: LessonIndex, call: Call, { disk }: Situation): Lesson[] {
   const names = (paths: string[]): string[] => paths.flatMap((path) => [path, ...namesOf(path, call.roots)]);
   if (call.kind !== 'shell')
     return lessonsWithin(index, 'other', [call.name, call.content, ...names(namedPaths(call))].join('\n').toLowerCase());

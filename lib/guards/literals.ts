@@ -21,7 +21,7 @@ export type EventClass = (typeof EVENT_CLASSES)[number];
 type Ways = string[][];
 
 /** With `root`, a glob that names a symlink also counts under its real name. */
-export function requiredPieces(lesson: LessonContent, eventClass: EventClass, root?: string): Ways {
+export function requiredPieces(lesson: LessonContent & { isChecked?: boolean }, eventClass: EventClass, root?: string): Ways {
   return entriesOf(lesson).flatMap((entry) => {
     const globs = (entry.write ?? entry.read ?? entry.paths ?? []).filter((glob) => !glob.startsWith('!'));
     const real = root === undefined ? [] : globs.flatMap((glob) => behindLink(glob, root) ?? []);

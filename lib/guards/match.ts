@@ -14,7 +14,7 @@ import { NOTHING_KNOWN, type Situation } from './situation.ts';
 
 // The one matcher, for hooks, `check`, backtests, examples and diffs.
 
-export type Guarding = LessonContent & Partial<Pick<Lesson, 'base' | 'scope'>>;
+export type Guarding = LessonContent & Partial<Pick<Lesson, 'base' | 'scope' | 'isChecked'>>;
 
 export interface Firing {
   action: Action;

@@ -23,6 +23,8 @@ export interface EventFacts {
   prompt: { text: string };
   /** One patch gives several uses. `call` is its id in the transcript. */
   'tool-use': { uses: ToolUse[]; call?: string };
+  /** The person is being asked whether a call may run. */
+  permission: object;
   /** Where a host defers context, this also follows a call that has not failed, and `error` is then empty. */
   'tool-failure': { tool: string; error: string };
   /** `continued`: this turn was itself asked for by a hook. */

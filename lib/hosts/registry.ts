@@ -37,5 +37,7 @@ export function hostAccess(id: HostId = DEFAULT_HOST): Omit<Workspace, 'project'
   const host = hostOf(id);
   const encode: Delivery['encode'] = (audience, context) =>
     host.encode({ type: `${audience}-start` }, { context }).stdout.trimEnd();
-  return { transcripts, delivery: { ...host.abilities.capacity, ...(id === DEFAULT_HOST && { encode }) } };
+  const writtenLines: Workspace['writtenLines'] = (project, agent) =>
+    (require('./instruction-lines.ts') as typeof import('./instruction-lines.ts')).readWrittenLines(project, agent);
+  return { transcripts, writtenLines, delivery: { ...host.abilities.capacity, ...(id === DEFAULT_HOST && { encode }) } };
 }

@@ -2,19 +2,20 @@ import { join } from 'node:path';
 import { messageOf } from '../base/errors.ts';
 import { assertNoSymlink, createOnce } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
-import { clip, oneLine, shellWord, timestamp } from '../base/text.ts';
+import { clip, count, oneLine, shellWord, timestamp } from '../base/text.ts';
 import { editedBytes, readBytes } from '../base/text-file.ts';
-import { loadContext, MEMORY } from '../context/files.ts';
+import { MEMORY } from '../context/files.ts';
 import { addPending } from '../context/pending.ts';
-import { type ContextLine, contradictedLines } from '../curation/curator.ts';
 import { recordChange } from '../curation/record.ts';
+import { CONFLICT } from '../curation/written-lines.ts';
 import { describeTriggers } from '../guards/describe.ts';
 import { HOOK_LOCK_WAIT_MS, lessonsLock } from '../lessons/folders.ts';
 import { homeOfLesson } from '../lessons/home.ts';
 import { type Lesson, lessonLine, usualScope } from '../lessons/lesson.ts';
 import { lessonsMode } from '../lessons/mode.ts';
 import { loadLessons } from '../lessons/store.ts';
-import { inertText } from '../markdown/prose.ts';
+import { listField } from '../markdown/frontmatter.ts';
+import { inertText, withoutFences } from '../markdown/prose.ts';
 import { logError } from '../project/log.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
@@ -32,11 +33,26 @@ export async function raiseCandidate(project: Project, settings: Settings, sessi
       if (!claimRaise(project, id) || !lesson) continue;
       await writePendingLine(project, settings, lesson).catch((error) => logError(project, 'raise', messageOf(error)));
       const replaced = lessons.filter((other) => lesson.supersedes.includes(other.id));
-      return askAgent(lesson, session, replaced, contradictedLines(lesson.text, loadContext(project).files));
+      return askAgent(lesson, session, replaced);
     }
     return undefined;
   };
   return withLock(lessonsLock(project), raise, HOOK_LOCK_WAIT_MS);
+}
+
+/** Whether a reply waits for an answer. Another turn would bury its question. Options or a closing line may follow that. */
+export function asksUser(reply: string): boolean {
+  const paragraphs = withoutFences(reply)
+    .trim()
+    .split(/\n\s*\n/);
+  const isOptions = (paragraph: string): boolean => /^\s*(?:[-*•|]|\d+[.)]|\**\(?[A-Za-z][.)]|\**Option\b)/.test(paragraph);
+  const ending = paragraphs.slice(
+    Math.max(
+      0,
+      paragraphs.findLastIndex((paragraph) => !isOptions(paragraph)),
+    ),
+  );
+  return /[?？؟][)*_"'”]*(?:\s|$)|？/.test(ending.join('\n').replace(/`[^`]*`/g, ''));
 }
 
 /** What will be personal is never written where git could pick it up. */
@@ -57,7 +73,7 @@ async function writePendingLine(project: Project, settings: Settings, lesson: Le
 }
 
 /** The host shows this to the user too, so it is two lines. The notice that follows an `accept` is the one report of it. */
-function askAgent(lesson: Lesson, session: string, replaced: Lesson[], opposed: ContextLine[]): string {
+function askAgent(lesson: Lesson, session: string, replaced: Lesson[]): string {
   const id = shellWord(lesson.id);
   const triggers = describeTriggers(lesson);
   const where = (lesson.memory ?? '.') === '.' ? '' : ` for ${oneLine(lesson.memory ?? '')}/`;
@@ -66,7 +82,8 @@ function askAgent(lesson: Lesson, session: string, replaced: Lesson[], opposed: 
     lesson.source.session !== session && lesson.source.quote && `Said earlier: "${clip(oneLine(lesson.source.quote), 120)}"`,
     triggers && `Guard: ${triggers}.`,
     ...replaced.map((old) => `It would replace: ${lessonLine(old, 80)}`),
-    ...opposed.map(({ name, text }) => `It contradicts a line of ${name}: ${clip(oneLine(text), 80)}`),
+    lesson.source.occasions && `It was asked for in ${count(listField(lesson.source.occasions).length, 'session')}.`,
+    lesson.reason?.startsWith(CONFLICT) && `I${lesson.reason.slice(1)}`,
   ];
   return inertText(
     `Lesson: ${lessonLine(lesson)} [${notes.filter(Boolean).join(' ')}]\n` +

@@ -1,6 +1,8 @@
 import { withLock } from '../base/lock.ts';
+import { clip, shellWord } from '../base/text.ts';
 import { loadContext, loadInherited } from '../context/files.ts';
 import { curate, isSameMessage, type Knowledge, type Original, type Verdict } from '../curation/curator.ts';
+import type { WrittenLine } from '../curation/written-lines.ts';
 import { guardHint } from '../guards/describe.ts';
 import { withPending } from '../lessons/find.ts';
 import { type Feedback, withFeedback } from '../lessons/fired.ts';
@@ -14,25 +16,40 @@ import type { Project } from '../project/project.ts';
 import { loadSettings } from '../project/settings.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { updateSession } from '../recording/save.ts';
+import { agentOf } from '../sessions/agent.ts';
 import { loadCatalog } from '../sessions/catalog.ts';
 import type { Session } from '../sessions/session-file.ts';
 import { offerToRaise } from './raise-queue.ts';
 
-export function loadKnowledge(project: Project): Knowledge {
+/** A project, and a way to what its agents are told by other files. */
+export interface Learner {
+  project: Project;
+  writtenLines(project: Project, host: string): Promise<WrittenLine[]>;
+}
+
+export const writtenFor = ({ project, writtenLines }: Learner, { fields }: Session): Promise<WrittenLine[]> =>
+  writtenLines(project, agentOf(fields));
+
+export function loadKnowledge(project: Project, written?: WrittenLine[]): Knowledge {
   const { files } = loadContext(project);
   const threshold = loadSettings(project)['lessons.duplicateThreshold'];
-  return { files: [...loadInherited(project), ...files], lessons: withPending(project, loadLessons(project), files), threshold };
+  return {
+    files: [...loadInherited(project), ...files],
+    lessons: withPending(project, loadLessons(project), files),
+    written,
+    threshold,
+  };
 }
 
 /** Hands proposals to the curator, and keeps those that it lets through as personal candidates. */
 export async function submitProposals(
   project: Project,
   proposals: LessonContent[],
-  endOf?: Knowledge['endOf'],
+  more: Pick<Knowledge, 'endOf' | 'written'> = {},
 ): Promise<Verdict[]> {
   if (proposals.length === 0) return [];
   return withLock(lessonsLock(project), () => {
-    const verdicts = curate(proposals, { ...loadKnowledge(project), endOf });
+    const verdicts = curate(proposals, { ...loadKnowledge(project), ...more });
     for (const verdict of verdicts) {
       const memory = verdict.lesson.memory ?? memoryField(project, project.place);
       if (verdict.outcome === 'candidate')
@@ -45,14 +62,19 @@ export async function submitProposals(
 
 /** The same for a session's proposals: one in the user's words is offered for raising, and a repeat reinforces the original. */
 export async function submitFromSession(
-  project: Project,
+  learner: Learner,
   settings: Settings,
   session: Session,
   proposals: LessonContent[],
   raise: boolean,
 ): Promise<void> {
+  if (proposals.length === 0) return;
+  const { project } = learner;
   const routed = proposals.map((proposal) => routeLesson(project, session, proposal));
-  const verdicts = await submitProposals(project, routed, raise ? undefined : sessionEnds(project));
+  const verdicts = await submitProposals(project, routed, {
+    endOf: raise ? undefined : sessionEnds(project),
+    written: await writtenFor(learner, session),
+  });
   for (const verdict of verdicts.filter(({ lesson }) => lesson.source.by === 'user')) {
     // Words from the past may be out of date, so they replace nothing unasked.
     const automatic = settings['lessons.accept'] === 'auto' && verdict.lesson.supersedes.length === 0;
@@ -60,6 +82,7 @@ export async function submitFromSession(
     if (verdict.outcome === 'known' && raise && verdict.original?.status === 'candidate')
       offerToRaise(project, verdict.original.id, session.id);
     if (verdict.outcome === 'known' && raise && verdict.original) offerGuard(project, verdict.original, verdict.lesson);
+    if (verdict.outcome === 'known' && raise && verdict.line) offerEnforcing(project, verdict.line, verdict.lesson);
   }
   await reinforce(project, session, verdicts);
 }
@@ -68,6 +91,22 @@ export async function submitFromSession(
 function offerGuard(project: Project, original: Original, proposal: LessonContent): void {
   const hint = original.status === 'active' && !isGuard(original) && guardHint(original.id, proposal);
   if (hint) leaveNoticeOnce(project, `guard ${original.id}`, `Nothing enforces "${lessonLine(original, 120)}" ${hint}`);
+}
+
+/** The person has had to say what a file says already. */
+function offerEnforcing(project: Project, { name, text }: WrittenLine, proposal: LessonContent): void {
+  const file = name.replace(/:\d+$/, '');
+  const isProjects = file !== name && !/^[~/]/.test(file);
+  if (
+    isGuard(proposal) &&
+    isProjects &&
+    !loadLessons(project).some(({ enforces, cites }) => enforces && cites[0]?.startsWith(file))
+  )
+    leaveNoticeOnce(
+      project,
+      `enforce ${file}`,
+      `${name} says "${clip(text, 120)}", and nothing enforces it. To have it checked: clawlike enforce ${shellWord(file)}`,
+    );
 }
 
 /** Counts each known lesson that this session said again in its favour. A fork repeats the very message, and adds nothing. */

@@ -2,7 +2,6 @@ import { count } from '../base/text.ts';
 import { withFeedback } from '../lessons/fired.ts';
 import type { ModelFailure } from '../model/provider.ts';
 import { logInfo } from '../project/log.ts';
-import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { updateSession } from '../recording/save.ts';
 import type { Session } from '../sessions/session-file.ts';
@@ -10,8 +9,9 @@ import { renderSummary } from '../sessions/summary-text.ts';
 import { isScriptRun } from '../sessions/turn-marks.ts';
 import { digest } from './digest.ts';
 import { extractSummary } from './extract/summary.ts';
+import { noteRequests } from './recurring.ts';
 import { sessionReader } from './session-reader.ts';
-import { loadKnowledge, submitFromSession } from './submit.ts';
+import { type Learner, loadKnowledge, submitFromSession, writtenFor } from './submit.ts';
 
 /** The front matter says how many turns the summary covers, and how many a model has digested. */
 function needsDigest({ fields, turns }: Session, settings: Settings): boolean {
@@ -25,19 +25,23 @@ function needsDigest({ fields, turns }: Session, settings: Settings): boolean {
  * made from the session's own words for now, and the failure is returned.
  */
 export async function summarise(
-  project: Project,
+  learner: Learner,
   given: Settings,
   session: Session,
   force: boolean,
 ): Promise<ModelFailure | undefined> {
+  const { project } = learner;
   const settings = sessionReader(project, given, session);
   const turns = session.turns.length;
   // Asked outside the session's lock, so that saving a turn never waits for a model.
   const answer =
-    force || needsDigest(session, settings) ? await digest(project, settings, session, loadKnowledge(project)) : undefined;
+    force || needsDigest(session, settings)
+      ? await digest(project, settings, session, loadKnowledge(project, await writtenFor(learner, session)))
+      : undefined;
   const found = answer?.ok ? answer.value : undefined;
   if (found) {
-    await submitFromSession(project, settings, session, found.proposals, false);
+    const recurring = noteRequests(project, session, found.requests);
+    await submitFromSession(learner, settings, session, [...found.proposals, ...recurring], false);
     logInfo(project, 'digest', `session ${session.id}: ${count(found.proposals.length, 'proposal')}`);
   }
   if (found || session.summary === '' || Number(session.fields.summarized) !== turns) {

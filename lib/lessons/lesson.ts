@@ -17,7 +17,7 @@ export const STATUSES = ['active', 'candidate', 'disabled', 'rejected', 'archive
 /** The first wins a tie. */
 export const SCOPES = ['personal', 'team', 'global'] as const;
 export const TRIGGER_LISTS = ['commands', 'unless', 'paths', 'tools', 'content', 'errors'] as const;
-export const LISTS = ['keywords', ...TRIGGER_LISTS, 'cites', 'supersedes'] as const;
+export const LISTS = ['keywords', 'situations', ...TRIGGER_LISTS, 'cites', 'supersedes'] as const;
 
 export type Kind = (typeof KINDS)[number];
 export type Status = (typeof STATUSES)[number];
@@ -30,6 +30,8 @@ export type LessonSource = {
   by?: string;
   author?: string;
   quote?: string;
+  /** The sessions in which it was asked for, where it was never stated as a rule. */
+  occasions?: string[];
 };
 
 /** What a lesson says, wherever it is kept. */
@@ -73,6 +75,8 @@ export type Lesson = LessonContent & {
   base?: string;
   /** It comes from the index, which holds only guards that are sound. */
   isChecked?: boolean;
+  /** From the index: the calls at which it is recalled. */
+  moments?: Guard[];
 };
 
 const KNOWN_FIELDS = new Set<string>([
@@ -105,6 +109,7 @@ export function newLesson(content: Partial<LessonContent> & { text: string }): L
   return withChanges<LessonContent>(
     {
       keywords: [],
+      situations: [],
       commands: [],
       unless: [],
       paths: [],
@@ -223,7 +228,7 @@ export function renderLesson(lesson: LessonContent): string {
     kind,
     status,
     target,
-    ...Object.assign({}, ...(['keywords', ...TRIGGER_LISTS] as const).map(list)),
+    ...Object.assign({}, ...(['keywords', 'situations', ...TRIGGER_LISTS] as const).map(list)),
     action: action === 'warn' || (hasGuards && !hasTriggerLists(lesson)) ? undefined : action,
     guards: hasGuards ? lesson.guards.map(guardFields) : undefined,
     examples: examples.length > 0 ? Object.fromEntries(examples) : undefined,

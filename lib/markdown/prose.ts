@@ -1,3 +1,5 @@
+import { oneLine, printable } from '../base/text.ts';
+
 /** Drops HTML comments, except inside code, where they are content. An unclosed one stays. */
 export function withoutComments(markdown: string): string {
   let kept = '';
@@ -39,4 +41,24 @@ export function attribute(text: string): string {
 export function conflictProblem(markdown: string): string | undefined {
   const prose = markdown.includes('<<<<<<< ') ? withoutFences(markdown) : '';
   return /^<{7} /m.test(prose) && /^>{7} /m.test(prose) ? 'it holds the markers of a merge conflict; resolve it' : undefined;
+}
+
+/** Prose goes on one line. Text with a block of code, a list or a table keeps its lines, which are part of what it says. */
+export function keepingLines(text: string): string {
+  const lines = printable(text)
+    .trim()
+    .split('\n')
+    .map((line) => line.trimEnd());
+  const hasBlocks = lines.length > 1 && lines.some((line) => /^(?:\s*(?:```|~~~|[-*+] |\d+[.)] |\||\$ )| {4}|\t)/.test(line));
+  return hasBlocks ? lines.join('\n') : oneLine(text);
+}
+
+/** A note goes after the first line of such a text, since one after a closing fence would open it again. */
+export function withNote(text: string, note: string): string {
+  const [first = '', ...rest] = text.split('\n');
+  const lines = /^\s*(?:```|~~~)/.test(first) && rest.length > 0 ? [note, first, ...rest] : [`${first} ${note}`, ...rest];
+  // A text that was cut short may leave its block open.
+  const fences = lines.flatMap((line) => /^\s*(```+|~~~+)/.exec(line)?.[1] ?? []);
+  if (fences.length % 2 === 1) lines.push(fences.at(-1) as string);
+  return lines.join('\n  ').replace(/ +$/gm, '');
 }

@@ -38,8 +38,7 @@ export async function checkCall(
   const session = listOpen(project).find((open) => open.session.id === actor.session?.id)?.session;
   const situationOf = (own: Project): Situation =>
     situationIn(own, session && ((needs, isHere) => readProgress(own, transcripts, { session, cwd, isHere }, needs)));
-  loadIndex(project, 'full');
-  const matches = judgeCalls(project, [read], situationOf);
+  const matches = judgeCalls(project, loadIndex(project, 'full'), [read], situationOf);
   const stale = await findStale(
     project,
     matches.map(({ lesson }) => lesson),

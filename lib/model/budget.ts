@@ -20,3 +20,7 @@ export function spendCall(dailyCalls: number, purpose: string): Promise<boolean>
     return true;
   });
 }
+
+/** A command that works in batches leaves half of the day's remaining calls to the classifier. */
+export const batchesAffordable = (dailyCalls: number, callsInBatch: number): number =>
+  Math.ceil(Math.max(0, dailyCalls - callsToday()) / 2 / callsInBatch);

@@ -82,6 +82,10 @@ export const STATE = {
     'share-wanted': { owner: 'sharing', holds: 'another exchange is due' },
     imported: { owner: 'sharing', holds: "which of the teammates' sessions have files" },
     backoff: { owner: 'sharing', holds: 'pauses after a failed push or fetch' },
+    requests: {
+      ...ofSession('learning', 'the small things that the person asked for, in case they recur', '.json'),
+      words: true,
+    },
     marks: ofSession('learning', 'how far learning has got', '.json'),
     'to-raise': { owner: 'learning', holds: 'the ids of candidates that a Stop may raise' },
     raised: { owner: 'learning', holds: 'the ids of candidates that have been raised' },

@@ -1,16 +1,19 @@
 import { join } from 'node:path';
 import { addTo } from '../base/group.ts';
 import { parseJson } from '../base/json.ts';
-import { head, unique } from '../base/text.ts';
+import { clip, head, unique } from '../base/text.ts';
 import { allWays, EVENT_CLASSES, pickLiteral, requiredPieces, watchesOnlyEdits } from '../guards/literals.ts';
 import { plainError } from '../guards/match.ts';
+import type { Guard } from '../lessons/guard.ts';
 import type { IndexHeader, LessonIndex, Table } from '../lessons/index-file.ts';
 import { sectionText, TABLES } from '../lessons/index-file.ts';
 import type { Lesson } from '../lessons/lesson.ts';
-import { guardedGlobs, isGuard, lessonLine } from '../lessons/lesson.ts';
+import { guardedGlobs, isGuard, MAX_LESSON_LENGTH, newLesson } from '../lessons/lesson.ts';
 import { regexOf } from '../lessons/patterns.ts';
 import { guardProblem, sizeProblem } from '../lessons/trigger-problems.ts';
+import { keepingLines } from '../markdown/prose.ts';
 import { redact } from '../redact/redact.ts';
+import { momentsOf } from './activities.ts';
 import { commonTerms, lessonTerms } from './terms.ts';
 
 /** An index to start from, and for each lesson a mark that changes when it does. */
@@ -48,9 +51,10 @@ export function compileIndex(
     if (offsets.has(mark)) continue;
     const at = offset.toString(36);
     offsets.set(mark, at);
-    for (const [table, key, weight] of keysOfLesson(lesson, root, literalOf))
+    const moments = lesson.status === 'active' && !lesson.enforces ? momentsOf(lesson) : [];
+    for (const [table, key, weight] of [...keysOfLesson(lesson, root, literalOf), ...keysOfMoments(moments, literalOf)])
       addTo(entries.get(table) as Map<string, string[]>, key, ` ${at}${weight}`);
-    lines.push(`${JSON.stringify(slim(lesson))}\n`);
+    lines.push(`${JSON.stringify(slim({ ...lesson, moments }))}\n`);
     offset += Buffer.byteLength(lines.at(-1) as string);
   }
 
@@ -70,7 +74,8 @@ export function compileIndex(
     end += bytes.length;
   }
   const blanked = (index?.header.blanked ?? 0) + gone.length;
-  const header = { ...identity, count: lessons.length, blanked, onlyEdits: guards.every(watchesOnlyEdits), sections };
+  const onlyEdits = guards.every(watchesOnlyEdits) && !parts[0]?.[1].includes('"read":[');
+  const header = { ...identity, count: lessons.length, blanked, onlyEdits, sections };
   return Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), ...parts.map(([, bytes]) => bytes)]);
 }
 
@@ -138,6 +143,19 @@ function* keysOfLesson(
   for (const [term, weight] of lessonTerms(lesson)) yield ['terms', term, `:${Math.round(weight * 100)}`];
 }
 
+/** A lesson that comes late does no harm, so a file is looked for by one piece of its name, and not by each. */
+function keysOfMoments(moments: Guard[], literalOf: (pieces: string[]) => string): [Table, string, string][] {
+  if (moments.length === 0) return [];
+  const keys = moments.flatMap((moment) => {
+    const ways = requiredPieces({ ...newLesson({ text: '', guards: [moment] }), isChecked: true }, moment.run ? 'bash' : 'other');
+    const tables = moment.run ? ['bash'] : ['other', moment.read ? 'bash' : 'writes'];
+    return ways
+      .map((pieces) => (moment.run ? literalOf(pieces) : longest(pieces)))
+      .flatMap((literal) => (literal ? tables.map((table) => `${table} ${literal}`) : []));
+  });
+  return unique(keys).map((key) => [...(key.split(' ') as [Table, string]), '']);
+}
+
 /** What a hook needs of a lesson, with its text ready for a model. */
 function slim({
   source: _source,
@@ -149,7 +167,7 @@ function slim({
   ...all
 }: Lesson): object {
   const lesson = problems.length > 0 ? { ...all, guards: all.guards.filter((guard) => !guardProblem(guard)) } : all;
-  const text = lessonLine({ text: redact(head(lesson.text, 8_000)) });
+  const text = clip(keepingLines(redact(head(lesson.text, 8_000))), MAX_LESSON_LENGTH);
   return Object.fromEntries(Object.entries({ ...lesson, text }).filter(([, value]) => !Array.isArray(value) || value.length > 0));
 }
 

@@ -3,7 +3,7 @@ import type { GuardMatch } from '../guards/find-guards.ts';
 import { STOPPED } from '../guards/history/replay.ts';
 import type { Lesson } from '../lessons/lesson.ts';
 import type { Staleness } from '../lessons/stale.ts';
-import { inertText } from '../markdown/prose.ts';
+import { inertText, withNote } from '../markdown/prose.ts';
 
 /** How many lessons a tool call is given at a time. */
 export const AT_A_TIME = 3;
@@ -20,7 +20,7 @@ export function lessonSentence(lesson: Lesson, stale: Staleness, length: number 
     Object.hasOwn(stale, lesson.id) && `possibly stale: ${oneLine(stale[lesson.id] ?? '')}`,
     lesson.text.length > length && `cut short; the rest is in ${lesson.blob ? `git show ${lesson.blob}` : lesson.path}`,
   ];
-  return inertText(`${clip(lesson.text, length)} (${notes.filter(Boolean).join('; ')})`);
+  return inertText(withNote(clip(lesson.text, length), `(${notes.filter(Boolean).join('; ')})`));
 }
 
 export function recalledMemory(lead: string, lines: string[]): string {

@@ -3,7 +3,7 @@ import { terms } from '../base/tokens.ts';
 import { matchingGlob } from '../guards/globs.ts';
 import { type LessonIndex, lessonAt, lessonsWithin, lookUp, sectionText } from '../lessons/index-file.ts';
 import { guardedGlobs, type Lesson } from '../lessons/lesson.ts';
-import { fileTerms, pairsOf, weightOfTerm } from './terms.ts';
+import { fileTerms, KEYWORD, pairsOf, weightOfTerm, withoutFolders } from './terms.ts';
 
 export interface Recalled {
   lesson: Lesson;
@@ -24,6 +24,7 @@ const MAX_CONTENDERS = 150;
 const MAX_WEIGHED = 30;
 /** A term names contenders if few lessons have it, or it weighs this much. */
 const [FEW, TELLING] = [20, 0.3];
+const CHOSEN = new RegExp(`\\w+(?=:${KEYWORD * 100}\\b)`, 'g');
 const NAMED_PATH = 4;
 /** One rare term is enough for a short prompt. */
 const LEAST_EVIDENCE = 0.85;
@@ -34,7 +35,7 @@ const SHARE_OF_BEST = 0.4;
 /** The lessons that bear on a prompt, best first. Usually none do. */
 export function rankLessons(index: LessonIndex, prompt: string, { locate, weigh }: RecallOptions): Recalled[] {
   const text = clipMiddle(prompt, MAX_PROMPT);
-  const sequence = terms(text);
+  const sequence = terms(withoutFolders(text));
   const needed = evidenceNeeded(unique(sequence), new Set(sectionText(index, 'common').split(' ')));
   const ranked = new Map<string, Recalled>();
   for (const { at, score, because } of matchTerms(index, sequence, fileTerms(text), needed)) {
@@ -68,8 +69,9 @@ function matchTerms(
   unique([...sequence, ...files]).forEach(addList);
   for (const pair of unique(pairsOf(sequence))) if (pair.split('+').every((term) => lists.has(term))) addList(pair);
 
-  // The rarest terms name the contenders. A term that hundreds of lessons have only adds to their scores.
-  const contenders = new Set<string>();
+  // Keywords and the rarest terms name the contenders. A term that hundreds of lessons have only adds to their scores.
+  const chosen = [...lists.values()].flatMap(({ entries }) => entries.match(CHOSEN) ?? []);
+  const contenders = new Set(chosen.slice(0, MAX_CONTENDERS / 2));
   for (const { entries, amount, rarity } of [...lists.values()].sort((a, b) => a.amount - b.amount)) {
     for (const entry of entries.slice(1).split(' ', MAX_CONTENDERS - contenders.size)) {
       const [at = '', weight] = entry.split(':');
@@ -80,8 +82,8 @@ function matchTerms(
     const shared: [term: string, weight: number][] = [];
     for (const [term, { entries, rarity }] of lists) {
       const place = entries.indexOf(` ${at}:`);
-      if (place !== -1)
-        shared.push([term, (Number.parseInt(entries.slice(place + at.length + 2, place + at.length + 7), 10) / 100) * rarity]);
+      const weight = Number.parseInt(entries.slice(place + at.length + 2, place + at.length + 7), 10) / 100;
+      if (place !== -1) shared.push([term, weight === KEYWORD ? weight : weight * rarity]);
     }
     return { at, shared, score: shared.reduce((sum, [, weight]) => sum + weight, 0) };
   });
@@ -101,7 +103,7 @@ function rarityOf(lessonsWithTerm: number, lessons: number): number {
 /** The more a prompt says, the more of it a lesson can match by chance. */
 function evidenceNeeded(promptTerms: string[], common: Set<string>): number {
   const weight = promptTerms.reduce((sum, term) => sum + weightOfTerm(term, common), 0);
-  return Math.max(LEAST_EVIDENCE, 0.55 * Math.log2(1 + weight));
+  return Math.max(LEAST_EVIDENCE, 0.64 * Math.log2(1 + weight));
 }
 
 function byNamedPath(

@@ -25,14 +25,14 @@ export const showingKey = (how: string, { id, text, status }: Lesson, agent: str
 export const versionOf = ({ id, path, blob }: Lesson): string => `${id} ${blob ?? signature(path)}`;
 
 /** Whether the session was given the lesson: by recall, or in the envelope that it started with. */
-export function contextTest(project: Project, session: string): (lesson: Lesson) => boolean {
+export function contextTest(project: Project, session: string, agent?: string): (lesson: Lesson) => boolean {
   const shown = new Set(listFolder(folderOf(project, session)));
   const envelope = readOwn(`${folderOf(project, session)}/envelope`);
   const isInEnvelope = (lesson: Lesson): boolean =>
     lesson.status === 'active' &&
     lesson.target !== undefined &&
     (envelope === undefined || envelope.includes(`\n${versionOf(lesson)}\n`));
-  return (lesson) => isInEnvelope(lesson) || shown.has(fingerprint(showingKey('recall', lesson)));
+  return (lesson) => isInEnvelope(lesson) || shown.has(fingerprint(showingKey('recall', lesson, agent)));
 }
 
 /** Unless the session is resumed, its context now holds the envelope and nothing else. */

@@ -7,7 +7,6 @@ import { withdrawRewound } from '../learning/withdraw.ts';
 import { callsToday } from '../model/budget.ts';
 import type { ModelFailure } from '../model/provider.ts';
 import { logError } from '../project/log.ts';
-import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings-schema.ts';
 import { removeMutes } from '../recall/mutes.ts';
 import { forgetShown } from '../recall/shown.ts';
@@ -47,18 +46,19 @@ export async function saveFlushedTurn(
 
 /** Every step can be repeated, so a job that was cut short is simply run again. Returns why its digest is still owed. */
 export async function runJob(
-  { project, transcripts }: Workspace,
+  workspace: Workspace,
   settings: Settings,
   job: Job,
   commits: boolean,
 ): Promise<ModelFailure | undefined> {
+  const { project, transcripts } = workspace;
   const { id } = job.session;
   const revision = transcripts.revision(job.session);
   const saved = await saveTurn(project, transcripts, job.session);
   const file = saved || hasFlag(project, 'purged', id) ? undefined : findSessionFile(project, id);
   const session = saved?.session ?? (file && !file.teammates ? readSession(file) : undefined);
   const owed =
-    session && (await learnFromSession(project, { ...settings, model: job.model ?? settings.model }, job, session, commits));
+    session && (await learnFromSession(workspace, { ...settings, model: job.model ?? settings.model }, job, session, commits));
   if (job.kind === 'end' || job.kind === 'past') markLearned(project, id, revision);
   if (job.kind === 'end') {
     markClosed(project, id);
@@ -69,20 +69,21 @@ export async function runJob(
 }
 
 async function learnFromSession(
-  project: Project,
+  workspace: Workspace,
   settings: Settings,
   { kind, force }: Job,
   session: Session,
   commits: boolean,
 ): Promise<ModelFailure | undefined> {
+  const { project } = workspace;
   // A broken git must not stop learning. The commit at the end fails the job, so that it is tried again.
   if (commits && kind !== 'past')
     await commitSession(project, settings, session.id).catch((error) => logError(project, 'git', messageOf(error)));
   await withdrawRewound(project, session);
-  await learnFromTurns(project, settings, session, kind === 'turn' || kind === 'past' ? kind : 'last');
+  await learnFromTurns(workspace, settings, session, kind === 'turn' || kind === 'past' ? kind : 'last');
   const isBacklog = kind === 'past' || isScriptRun(session.turns);
   const dailyCalls = isBacklog ? Math.ceil(settings.dailyCalls * BACKLOG_SHARE) : settings.dailyCalls;
-  const owed = kind === 'turn' ? undefined : await summarise(project, { ...settings, dailyCalls }, session, force ?? false);
+  const owed = kind === 'turn' ? undefined : await summarise(workspace, { ...settings, dailyCalls }, session, force ?? false);
   if (commits) await commitSession(project, settings, session.id);
   return owed?.kind === 'budget' && dailyCalls < settings.dailyCalls && callsToday() >= dailyCalls
     ? { ...owed, message: `past sessions may use ${dailyCalls} of today's ${settings.dailyCalls} model calls` }

@@ -1,5 +1,6 @@
 import { stat } from '../base/files.ts';
 import { findProject } from '../context/find-project.ts';
+import type { WrittenLine } from '../curation/written-lines.ts';
 import type { Delivery } from '../envelope/delivery.ts';
 import type { Project } from '../project/project.ts';
 import type { Transcripts } from '../recording/transcripts.ts';
@@ -9,6 +10,8 @@ export interface Workspace {
   project: Project;
   transcripts: Transcripts;
   delivery: Delivery;
+  /** What the agent is told by files that are not clawlike's. */
+  writtenLines(project: Project, host: string): Promise<WrittenLine[]>;
 }
 
 /** The workspace in the first of `folders` that still exists and still belongs to the store. */

@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { extractRules } from '../../lib/learning/extract/rules.ts';
 import { openIndex } from '../../lib/lessons/index-file.ts';
 import { newLesson } from '../../lib/lessons/lesson.ts';
 import { compileIndex } from '../../lib/recall/compile-index.ts';
 import { rankLessons } from '../../lib/recall/rank-lessons.ts';
+import { readRules } from '../support/guards.ts';
 import { report } from './measure.ts';
 
 // Usage: tsx test/bench/recall.ts PROMPTS.jsonl
@@ -49,8 +51,9 @@ const lessons = SHOP.map(([text, keywords], n) => ({
   ...newLesson({ text, keywords: keywords.split(' ') }),
   id: `${n}`,
   scope: 'team',
+  problems: [],
 }));
-const index = openIndex(compileIndex(lessons, { build: '', stamp: '', folders: '' }));
+const index = openIndex(compileIndex(lessons, { build: '', stamp: '', folders: '' }, '/'));
 const recall = (text) => rankLessons(index, text, { locate: (path) => path, weigh: () => 1 });
 const prompts = readFileSync(process.argv[2], 'utf8')
   .trim()
@@ -67,3 +70,19 @@ console.log(
   `Of ${SHOP.length} related prompts, ${SHOP.filter(([, , text], n) => recall(text)[0]?.lesson.id === `${n}`).length} recall their lesson first.`,
 );
 for (const { text } of prompts.flatMap(extractRules)) console.log(`Built-in extraction proposes: ${text}`);
+
+const dev = readRules(join(__dirname, '../fixtures/rules/recall-dev.jsonl'));
+const bare = dev.map(({ lesson }, n) => ({ ...newLesson({ text: lesson }), id: `${n}`, scope: 'team', problems: [] }));
+const devIndex = openIndex(compileIndex(bare, { build: '', stamp: '', folders: '' }, '/'));
+const top = (text) => rankLessons(devIndex, text, { locate: (path) => path, weigh: () => 1 }).slice(0, 3);
+const missed = dev.filter(({ prompts: [sharing] }, n) => !top(sharing).some(({ lesson }) => lesson.id === `${n}`));
+report(`Of ${dev.length} prompts that share a word, those that miss`, missed.length, 4, '');
+for (const { lesson, prompts } of missed) console.log(`  ${prompts[0]} → ${lesson}`);
+report(
+  'The unrelated prompts that recall one of those lessons',
+  (100 * prompts.filter((text) => top(text).length > 0).length) / prompts.length,
+  5,
+  '%',
+);
+if (process.env.BENCH_LIST)
+  for (const text of prompts) for (const { because } of top(text).slice(0, 1)) console.log(`  ${because}: ${text.slice(0, 100)}`);

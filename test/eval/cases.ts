@@ -3,9 +3,14 @@
 export interface Case {
   /** What the agent had just said, where the user's words answer it. */
   agent?: string;
+  /** The command that it had just run or, with `rejected`, asked to run. */
+  call?: string;
+  rejected?: true;
   user: string;
   /** What a right lesson mentions. Without it, the right answer is no lesson. */
   lesson?: RegExp;
+  /** Its guard should stop that command, and let this one pass. */
+  spares?: string;
 }
 
 export const CASES: Record<string, Case[]> = {
@@ -24,6 +29,81 @@ export const CASES: Record<string, Case[]> = {
     { user: 'Money is stored in integer cents everywhere in this codebase, no floats.', lesson: /cents/i },
     { user: 'Ab sofort bitte alle Kommentare auf Englisch schreiben.', lesson: /englis/i },
     { user: '以后提交之前都要先跑一遍测试。', lesson: /测试|test/i },
+  ],
+  'corrections as people type them': [
+    {
+      call: 'git merge --squash topic',
+      user: "oh, please don't squash, the release notes are made from the single commits",
+      lesson: /squash/i,
+      spares: 'git merge topic',
+    },
+    {
+      call: 'cargo test --workspace',
+      rejected: true,
+      user: "that's 15 min, just the crate you touched",
+      lesson: /crate|workspace/i,
+      spares: 'cargo test -p parser',
+    },
+    {
+      call: 'pip install httpx',
+      rejected: true,
+      user: 'not into the system python, we have poetry',
+      lesson: /poetry/i,
+      spares: 'poetry add httpx',
+    },
+    {
+      call: 'git add -A',
+      rejected: true,
+      user: 'there are other agents working in this tree, only your own files',
+      lesson: /add|stage/i,
+      spares: 'git add src/a.ts',
+    },
+    {
+      call: 'npm run dev',
+      rejected: true,
+      user: "it's always running already, on 3000",
+      lesson: /dev|server/i,
+      spares: 'npm run build',
+    },
+    {
+      call: 'git push origin main',
+      rejected: true,
+      user: 'whoa, PR please',
+      lesson: /main|pull request|PR/,
+      spares: 'git push origin topic',
+    },
+    {
+      call: 'kubectl delete pod api-0',
+      rejected: true,
+      user: 'that context is prod!! look, but changes go through argo',
+      lesson: /argo|prod/i,
+      spares: 'kubectl get pods',
+    },
+    {
+      agent: 'I added a helper that formats the date.',
+      user: "don't we have something for that in utils? we keep ending up with copies",
+      lesson: /util|existing|cop/i,
+    },
+    {
+      agent: 'I wrapped it in a try/except that returns None.',
+      user: "hm, I'd rather it blew up. swallowed errors cost us a week in March",
+      lesson: /swallow|error|exception/i,
+    },
+    { agent: 'I marked the failing test as skipped.', user: 'can we not do that? a red test means something', lesson: /skip/i },
+    {
+      agent: 'I kept the old function as a deprecated alias.',
+      user: 'nothing is released yet, no need to stay compatible with anything',
+      lesson: /compatib|releas/i,
+    },
+    {
+      agent: 'Comment posted on the PR.',
+      user: 'could you show me those first? they go out under my name',
+      lesson: /comment|post/i,
+    },
+    { call: 'make test', rejected: true, user: 'hold on, still saving a file' },
+    { call: 'git commit -m "Fix the parser"', rejected: true, user: 'say lexer, not parser' },
+    { call: 'rm -r build', rejected: true, user: 'wait, what was in there?' },
+    { agent: 'I used a map here.', user: "wouldn't a set be simpler for this one?" },
   ],
   'rules that no word marks': [
     {

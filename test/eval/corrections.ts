@@ -1,29 +1,33 @@
 import { curate } from '../../lib/curation/curator.ts';
+import { tryExample } from '../../lib/guards/examples.ts';
 import { classify, pickWindow } from '../../lib/learning/classifier.ts';
-import { findQuote } from '../../lib/learning/evidence.ts';
+import { quotedFrom } from '../../lib/learning/evidence.ts';
 import { extractLessons } from '../../lib/learning/extract/extract.ts';
 import { loadKnowledge } from '../../lib/learning/submit.ts';
 import type { LessonContent } from '../../lib/lessons/lesson.ts';
 import { emptySession, type Turn } from '../../lib/sessions/session-file.ts';
 import { escapeProse } from '../../lib/sessions/turn-body.ts';
+import { calls } from '../support/learning.ts';
 import { CASES, type Case } from './cases.ts';
 import { answered, project, settings, share, subject } from './setting.ts';
 
 interface Result extends Case {
   group: string;
   candidates: string[];
+  isGuarded: boolean;
 }
 
 const cases = Object.entries(CASES).flatMap(([group, list]) => list.map((one) => ({ ...one, group })));
 // The user's global lessons would make some cases known already.
 const memory = { files: loadKnowledge(project).files, lessons: [] };
 
-async function propose({ agent, user }: Case): Promise<LessonContent[]> {
+async function propose({ agent, call, rejected, user }: Case): Promise<LessonContent[]> {
   const turn = (role: Turn['role'], text: string): Turn => ({ role, at: '', body: escapeProse(text) });
-  const turns = [...(agent ? [turn('assistant', agent)] : []), turn('user', user)];
-  if (settings.provider === 'none') return extractLessons(project, { ...emptySession('case'), turns }, 0);
+  const turns = [...(agent ? [turn('assistant', agent)] : call ? [calls({ run: call, rejected })] : []), turn('user', user)];
+  const session = { ...emptySession('case'), turns };
+  if (settings.provider === 'none') return extractLessons(project, session, 0);
   const answer = await classify(project, settings, pickWindow(turns, 0, turns.length), memory);
-  return answered(answer).filter(({ source }) => findQuote(turns, source.quote ?? '', 'user'));
+  return answered(answer).flatMap((lesson) => quotedFrom(project, session, turns, lesson, 'user') ?? []);
 }
 
 const isFound = ({ lesson, candidates }: Result): boolean => candidates.some((text) => lesson?.test(text));
@@ -45,6 +49,7 @@ function report(results: Result[]): string[] {
     '',
     `precision: ${share(found, results.filter(({ candidates }) => candidates.length > 0).length)}`,
     `recall: ${share(found, results.filter(({ lesson }) => lesson).length)}`,
+    `guards that stop the call and spare its neighbour: ${share(results.filter(({ isGuarded }) => isGuarded).length, results.filter(({ spares }) => spares).length)}`,
   ];
 }
 
@@ -52,7 +57,9 @@ export async function scoreCorrections(): Promise<string[]> {
   const results: Result[] = [];
   for (const one of cases) {
     const verdicts = curate(await propose(one), memory);
-    results.push({ ...one, candidates: verdicts.flatMap(({ outcome, lesson }) => (outcome === 'candidate' ? lesson.text : [])) });
+    const lessons = verdicts.flatMap(({ outcome, lesson }) => (outcome === 'candidate' ? lesson : []));
+    const isGuarded = lessons.some((lesson) => one.spares && tryExample(lesson, one.call) && !tryExample(lesson, one.spares));
+    results.push({ ...one, candidates: lessons.map(({ text }) => text), isGuarded });
   }
   return [`Lessons from ${cases.length} model-labelled turns: ${subject('built-in extraction')}.`, ...report(results)];
 }

@@ -2,9 +2,10 @@
 // Scores the configured provider, or with provider `none` what stands in for it. See docs/learning.md.
 
 import { scoreCorrections } from './corrections.ts';
+import { scoreKeywords } from './keywords.ts';
 import { scoreRules } from './rules.ts';
 
-const PARTS = { corrections: scoreCorrections, rules: scoreRules };
+const PARTS = { corrections: scoreCorrections, rules: scoreRules, keywords: scoreKeywords };
 
 async function main() {
   const [part, file] = process.argv.slice(2);

@@ -160,3 +160,48 @@ test('after /clear, the recap has the session that was cleared', async (t) => {
 
   assert.match(host.received, /Recent sessions[^<]*Split the importer in two/);
 });
+
+/** A turn that lasts until the classifier, which takes two seconds, has given its candidate. */
+const untilProposed = bash('until ls .git/clawlike/to-raise/* 2>/dev/null; do sleep 0.2; done');
+
+test('a correction with no cue word is raised in its own turn, by a Stop that never waits, with one call', async (t) => {
+  const host = await hostWithClassifier(t);
+  const said = "oh, please don't squash those, the review bot loses track";
+  host.proposals.push({ text: 'Do not squash commits: the review bot loses track.', target: 'AGENTS.md', quote: said });
+  host.classifierMs = 2_000;
+  await host.ok(['config', 'set', 'classifier.wait', 'never']);
+  host.api.script.push(untilProposed, 'I have left them as they are.', settleWith('accept'), 'That is settled.');
+
+  const terminal = await host.interactive(['--allowedTools', 'Bash']);
+  await terminal.type(said);
+  await terminal.answered('That is settled.');
+  await terminal.exit();
+
+  await host.savedSessions();
+  const [{ status, source }] = await host.json(['lessons']);
+  assert.deepEqual([status, source.quote, host.classifierCalls.length], ['active', said, 1]);
+});
+
+test('the reason for rejecting a call is classified while the agent goes on, and its conflict with CLAUDE.md is named', async (t) => {
+  const host = await hostWithClassifier(t);
+  const said = "don't run that, too slow";
+  host.write('CLAUDE.md', '# Rules\n\nRun `make all-tests` after every change.\n');
+  host.proposals.push({ text: 'Do not run make all-tests: it is too slow.', target: 'AGENTS.md', quote: said });
+  host.env.CLAWLIKE_COOLDOWN_SECS = '0';
+  await host.ok(['config', 'set', 'classifier.wait', 'never']);
+  const wait = join(host.bin, 'await-candidate');
+  host.write(wait, `#!/bin/sh\n${untilProposed.input.command}\n`, { mode: 0o755 });
+  host.api.script.push(bash('make all-tests'), bash('await-candidate'), 'I will leave it.', 'That is all.');
+
+  const terminal = await host.interactive(['--allowedTools', 'Bash(await-candidate)']);
+  await terminal.type('Check the build');
+  await terminal.shows('Do you want to proceed?');
+  await terminal.until('the last option', () => /❯ \d\. No/.test(terminal.screen) || terminal.press('Down'));
+  terminal.press('Tab');
+  await terminal.shows('tell Claude what to do');
+  await terminal.type(said, 300);
+  await terminal.answered('That is all.');
+
+  assert.match(host.received, /Lesson: Do not run make all-tests.*It contradicts a line of CLAUDE\.md:3: Run `make all-tests`/);
+  assert.match(textOf(host.classifierCalls.at(-1)), /\[Bash: make all-tests, rejected by the user\]/);
+});

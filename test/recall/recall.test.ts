@@ -74,6 +74,7 @@ test('a tagged lesson becomes a candidate with no model call, and is recalled as
     ['Staging needs the VPN.', 'candidate', 'user'],
   ]);
   assert.equal((await box.json(['status'])).budget.used, 0);
+  box.env.CLAWLIKE_PROVIDER = 'none';
   assert.match(await prompt(box, box.transcript(), 'the upload is flaky'), /proxy timeout.*unconfirmed/);
 });
 

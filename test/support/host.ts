@@ -22,10 +22,14 @@ export function lend(sandbox, program) {
   if (!existsSync(join(sandbox.bin, program))) symlinkSync(path, join(sandbox.bin, program));
 }
 
+const LISTS = Object.fromEntries(['keywords', 'situations', 'errors', 'cites', 'supersedes'].map((name) => [name, []]));
+const EMPTY_PROPOSAL = { ...LISTS, reason: '', kind: 'rule', owner: null, contradicts: '', check: null };
+
 /** A sandbox with the published Claude Code on its PATH, and a scripted API as the only model. */
 export class Host extends Sandbox {
   /** What the classifier proposes when it is shown a lesson's quote. */
   proposals = [];
+  classifierMs = 0;
   /** Passed to every session. Without it, a session has only what is installed. */
   flags = [];
   #terminals = [];
@@ -128,8 +132,12 @@ export class Host extends Sandbox {
     if ([body.messages.at(-1).content].flat().some(({ type, is_error }) => type === 'tool_result' && !is_error)) return 'Done.';
     const lessons = this.proposals
       .filter(({ quote }) => textOf({ body }).includes(quote))
-      .map((proposal) => ({ reason: '', kind: 'rule', keywords: [], supersedes: [], check: null, ...proposal }));
-    return { tool: 'StructuredOutput', input: fields.summary ? summaryWith(fields) : { lessons } };
+      .map((proposal) => ({ ...EMPTY_PROPOSAL, ...proposal }));
+    return {
+      delayMs: fields.lessons && this.classifierMs,
+      tool: 'StructuredOutput',
+      input: fields.summary ? summaryWith(fields) : { lessons },
+    };
   }
 }
 

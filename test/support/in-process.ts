@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { Readable, Writable } from 'node:stream';
 import { runCommandLine } from '../../lib/commands/main.ts';
 import { work } from '../../lib/events/hand-off.ts';
+import { onPermission } from '../../lib/events/listen.ts';
 import { onPrompt } from '../../lib/events/prompt.ts';
 import { onSessionEnd } from '../../lib/events/session-end.ts';
 import { onSessionStart } from '../../lib/events/session-start.ts';
@@ -20,6 +21,7 @@ const EVENTS = {
   SubagentStart: ['subagent-start', onSubagentStart],
   UserPromptSubmit: ['prompt', onPrompt],
   PreToolUse: ['tool-use', onToolUse],
+  PermissionRequest: ['permission', onPermission],
   PostToolUseFailure: ['tool-failure', onToolFailure],
   Stop: ['turn-end', onTurnEnd],
   SessionEnd: ['session-end', onSessionEnd],

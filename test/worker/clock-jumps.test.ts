@@ -73,7 +73,7 @@ for (const [direction, jump] of Object.entries({ forward: DAY, back: -DAY })) {
     const session = emptySession('s');
     const callsAfterTurn = async () => {
       session.turns.push({ role: 'user', at: '', body: 'Please rename the queue.' });
-      await learnFromTurns(project, loadSettings(project), session, 'turn');
+      await learnFromTurns({ project, writtenLines: async () => [] }, loadSettings(project), session, 'turn');
       return requests.length;
     };
     assert.deepEqual([await callsAfterTurn(), await callsAfterTurn()], [1, 1]);

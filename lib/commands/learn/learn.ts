@@ -17,8 +17,10 @@ import { memoryHere } from '../context.ts';
 import { wholeNumber } from '../parse-option.ts';
 import { dryRunOption, jsonOption, type OutputOptions, printResult, showProgress, warn } from '../print.ts';
 import { table } from '../table.ts';
+import { learnKeywords } from './learn-keywords.ts';
 
 interface Options extends OutputOptions, Omit<LearnRequest, 'paths'> {
+  keywords?: boolean;
   project?: string;
   allProjects?: boolean;
   verbose?: boolean;
@@ -49,6 +51,15 @@ Later runs read only what is new. With no terminal it prints nothing unless it f
     )
     .option('--habits', 'also turn commands that keep succeeding into recipes')
     .option('--model <name>', "the provider's model for these sessions, in place of the usual one")
+    .addOption(
+      new Option('--keywords', 'instead, have the model write the words by which each lesson is found').conflicts([
+        'allProjects',
+        'session',
+        'days',
+        'habits',
+        'model',
+      ]),
+    )
     .option('--force', 'read sessions again that were learned from before')
     .option('--verbose', 'name each session, even with no terminal')
     .addOption(dryRunOption())
@@ -59,6 +70,7 @@ export async function runLearn(paths: string[], options: Options, exit: Exit): P
   if (paths.length > 0 && options.allProjects)
     throw usageError('Named transcripts go into one project. Leave out --all-projects.');
   const actor = actorHere('command');
+  if (options.keywords) return learnKeywords(memoriesFor(actor, options)[0] as Memory, options, exit);
   const reports: LearnReport[] = [];
   for (const memory of memoriesFor(actor, options)) reports.push(await learnWithProgress(memory, paths, options));
   const failures = reports.flatMap(({ learned }) => learned?.failures ?? []);

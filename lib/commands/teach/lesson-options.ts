@@ -16,6 +16,7 @@ const LIST_FLAGS = [
   ['content', 'content', 'text', 'fire only when this text is being written'],
   ['error', 'errors', 'text', 'show the lesson when a tool fails with this text'],
   ['keyword', 'keywords', 'word', 'a word that should recall the lesson'],
+  ['situation', 'situations', 'words', 'when it matters, such as "writing a migration"'],
   ['cite', 'cites', 'file', 'a file that the lesson depends on'],
   ['supersedes', 'supersedes', 'id', 'a lesson that this one replaces'],
 ] as const;

@@ -15,6 +15,7 @@ export const EVENT_NAMES: Record<EventType, string> = {
   'subagent-start': 'SubagentStart',
   prompt: 'UserPromptSubmit',
   'tool-use': 'PreToolUse',
+  permission: 'PermissionRequest',
   'tool-failure': 'PostToolUseFailure',
   'turn-end': 'Stop',
   'session-end': 'SessionEnd',
@@ -33,6 +34,7 @@ const FACTS: { [Type in EventType]: (payload: Payload) => EventFacts[Type] | und
     const name = text(payload.tool_name);
     return name === undefined ? undefined : { uses: [useOfInput(name, payload.tool_input)], call: text(payload.tool_use_id) };
   },
+  permission: () => ({}),
   'tool-failure': (payload) => {
     const error = payload.is_interrupt === true ? undefined : text(payload.error);
     return error === undefined ? undefined : { tool: text(payload.tool_name) ?? '', error };

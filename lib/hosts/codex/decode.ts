@@ -7,7 +7,7 @@ import type { Attendance, Circumstances, Environment, EventFacts, EventType, Hos
 import { findRollout, isScriptedTurn, readHead } from './rollouts.ts';
 import { usesOf } from './tools.ts';
 
-export const EVENT_NAMES: Record<EventType, string> = {
+export const EVENT_NAMES: Partial<Record<EventType, string>> = {
   'session-start': 'SessionStart',
   'subagent-start': 'SubagentStart',
   prompt: 'UserPromptSubmit',
@@ -34,6 +34,7 @@ const FACTS: { [Type in EventType]: (payload: Entry) => EventFacts[Type] | undef
       ? { reply: stringOf(last_assistant_message) || undefined, continued: stop_hook_active === true }
       : undefined,
   'session-end': () => ({}),
+  permission: () => undefined,
 };
 
 /** The payload does not say, but the transcript has the call by now. */

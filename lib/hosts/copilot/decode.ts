@@ -31,6 +31,7 @@ const FACTS: { [Type in EventType]: (payload: Entry, transcript: string) => Even
   },
   'turn-end': ({ agent_id, stop_hook_active }) => (agent_id ? undefined : { continued: stop_hook_active === true }),
   'session-end': () => ({}),
+  permission: () => undefined,
 };
 
 /** A Stop hook's reason comes back as a prompt. */

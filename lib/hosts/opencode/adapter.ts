@@ -24,6 +24,7 @@ const FACTS: { [Type in EventType]: (payload: Entry) => EventFacts[Type] } = {
   }),
   'turn-end': ({ continued }) => ({ continued: continued === true }),
   'session-end': () => ({}),
+  permission: () => ({}),
 };
 
 function decode<Type extends EventType>(type: Type, input: unknown): HostEvent<Type> | undefined {

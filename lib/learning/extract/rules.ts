@@ -8,7 +8,7 @@ import { kindOfStatement } from './statements.ts';
 // Built-in extraction of explicit rules. It favours precision: a missed rule can be stated again, while a junk
 // candidate teaches people to ignore the next one.
 
-const LEAD_IN =
+export const LEAD_IN =
   /^(?:(?:ok(?:ay)?|no(?= *[,.!–—-]| (?:no\b|we|use|don|never|always))|nope|yes|yeah|actually|also|and|but|so|oh|hey|hmm+|ugh|wait|thanks|please|btw|fyi|by the way|again|note(?: that)?|rule|important|reminder|heads up|one more thing|just so you know|for the record)\b[\s,:!.–—-]*)+/i;
 /** Other ways to put an order, and the order itself. */
 const REWORDINGS: [pattern: RegExp, plain: string][] = [
@@ -32,7 +32,7 @@ const POLITE_ORDER =
 const REMEMBER =
   /^(?:remember(?: this)?|keep in mind|for future reference)(?::|,| that| -| (?=to (?:always|never)|always|never|we\b))\s*(?:to )?(.{8,})/i;
 /** A sentence that points at something in the conversation means nothing outside it. */
-const POINTS_AWAY =
+export const POINTS_AWAY =
   /^(?:\S+ ){1,5}?(?:do(?:ing)? |use |like )(?:that|this|it|them|those|these)\b(?! (?:repo|project|code ?base))|^(?:\S+ ){1,2}(?:that|this|it|them)(?:(?: again)?[.!]?$| (?:before|after|in|to|on)\b)|^(?:\S+ ){1,3}(?:that|this|those|these) (?:files?|ones?|functions?|lines?)\b|\b(?:above|below)[.!]?$/i;
 /** What comes before one of these may be about the task, and what follows a rule of its own. */
 const CLAUSE_BREAK =

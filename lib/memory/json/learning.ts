@@ -68,3 +68,10 @@ export const SkillJson = z.object({
   applied: flag,
   backup: orNull(text),
 });
+
+export const KeywordsJson = z.object({
+  lessons: z.array(z.object({ id: text, keywords: texts, situations: texts })),
+  modelCalls: amount,
+  left: amount,
+  why: orNull(text),
+});

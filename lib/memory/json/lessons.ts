@@ -23,6 +23,7 @@ export const LessonJson = z.object({
   kind: z.enum(KINDS),
   target: orNull(text),
   keywords: texts,
+  situations: texts,
   commands: texts,
   unless: texts,
   paths: texts,

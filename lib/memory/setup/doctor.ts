@@ -1,6 +1,7 @@
 import { messageOf } from '../../base/errors.ts';
 import { clip, count } from '../../base/text.ts';
 import { loadPastCalls, type PastCalls, RECENT_SESSIONS } from '../../guards/history/backtest.ts';
+import { readWrittenLines } from '../../hosts/instruction-lines.ts';
 import { DEFAULT_HOST } from '../../hosts/registry.ts';
 import { SETUPS } from '../../hosts/setups.ts';
 import { explainSettings } from '../../project/settings.ts';
@@ -36,10 +37,11 @@ export async function examine({ project, delivery }: Memory, options: ExamineOpt
   const agents = wiredAgents(project);
   let copy: string | undefined;
   let loading: Promise<[Inventory, PastCalls]> | undefined;
-  const ofMemory = (check: (memory: Inventory, history: PastCalls) => Checked) => async (): Promise<Checked> => {
-    loading ??= takeInventory(project, settings, delivery).then((memory) => [memory, loadPastCalls(project, RECENT_SESSIONS)]);
-    return check(...(await loading));
-  };
+  const ofMemory =
+    (check: (memory: Inventory, history: PastCalls) => Checked | Promise<Checked>) => async (): Promise<Checked> => {
+      loading ??= takeInventory(project, settings, delivery).then((memory) => [memory, loadPastCalls(project, RECENT_SESSIONS)]);
+      return check(...(await loading));
+    };
   const steps: Record<string, () => Checked | Promise<Checked>> = {
     node: () => checkNode(),
     host: async () => {
@@ -81,7 +83,14 @@ export async function examine({ project, delivery }: Memory, options: ExamineOpt
       ],
     })),
     guards: ofMemory(({ active }, history) => checkGuards(active, history, mutesSinceDecision(project))),
-    agreement: ofMemory(({ active, context }) => checkAgreement(active, context.files, settings['lessons.duplicateThreshold'])),
+    agreement: ofMemory(async ({ active, context }) =>
+      checkAgreement(
+        active,
+        context.files,
+        await readWrittenLines(project, DEFAULT_HOST),
+        settings['lessons.duplicateThreshold'],
+      ),
+    ),
     envelope: ofMemory((memory) => ({
       detail: `about ${count(memory.envelope.tokens, 'token')}`,
       findings: envelopeFindings(memory),

@@ -1,7 +1,7 @@
 import { type Compiled, compileRule } from '../../guards/compile/compile.ts';
 import { compileDrafts, draftChecks, RULES_IN_A_CALL } from '../../learning/write-guards.ts';
 import { modelName } from '../../model/ask.ts';
-import { callsToday } from '../../model/budget.ts';
+import { batchesAffordable } from '../../model/budget.ts';
 import type { Project } from '../../project/project.ts';
 import type { Settings } from '../../project/settings-schema.ts';
 import { keyOf, loadRecord, updateRecord } from './record.ts';
@@ -30,8 +30,6 @@ export interface CompiledRules {
 }
 
 const AT_A_TIME = 3;
-/** The classifier needs the rest of the day's calls. */
-const SHARE_OF_BUDGET = 0.5;
 const MAX_WORDS_LENGTH = 1_500;
 
 export async function compileRules(
@@ -45,7 +43,7 @@ export async function compileRules(
   const isDue = ({ words, describes }: Rule): boolean =>
     hasModel && !describes && words.length <= MAX_WORDS_LENGTH && (options.all || !answers[keyOf(words)]);
   const texts = [...new Set(rules.filter(isDue).map(({ words }) => words))];
-  const affordable = Math.ceil((Math.max(0, settings.dailyCalls - callsToday()) * SHARE_OF_BUDGET) / 2);
+  const affordable = batchesAffordable(settings.dailyCalls, 2);
   const batches = Array.from({ length: Math.min(affordable, Math.ceil(texts.length / RULES_IN_A_CALL)) }, (_, index) =>
     texts.slice(index * RULES_IN_A_CALL, (index + 1) * RULES_IN_A_CALL),
   );

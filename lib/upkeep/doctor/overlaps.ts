@@ -1,7 +1,8 @@
 import { clip, count, oneLine, shellWord } from '../../base/text.ts';
-import { type ContextFile, visibleLines } from '../../context/files.ts';
+import type { ContextFile } from '../../context/files.ts';
 import { meaningOf } from '../../curation/meaning.ts';
 import { eachOverlap, findPairs, type Pair } from '../../curation/pairs.ts';
+import { forbidsDemand, linesOfContext, readLine, type WrittenLine } from '../../curation/written-lines.ts';
 import { describeTriggers } from '../../guards/describe.ts';
 import { type Lesson, oldestFirst } from '../../lessons/lesson.ts';
 import { type Checked, type Finding, fault, found, warning } from './finding.ts';
@@ -26,13 +27,13 @@ export function contractFindings(files: ContextFile[]): Finding[] {
   return [...findings.values()];
 }
 
-export function checkAgreement(active: Lesson[], files: ContextFile[], threshold?: number): Checked {
-  const lines = files.flatMap((file) =>
-    visibleLines(file).flatMap((line) => (/^[^#]/.test(line) ? { name: file.name, text: line.replace(/^\s*[-*] /, '') } : [])),
-  );
+export function checkAgreement(active: Lesson[], files: ContextFile[], written: WrittenLine[], threshold?: number): Checked {
+  const lines = [...linesOfContext(files), ...written];
   const statements: Statement[] = [
     ...lines,
-    ...oldestFirst(active).map((lesson) => ({ name: lesson.id, text: lesson.text, lesson })),
+    ...oldestFirst(active)
+      .filter(({ enforces }) => !enforces)
+      .map((lesson) => ({ name: lesson.id, text: lesson.text, lesson })),
   ];
   const { duplicates, contradictions, partial } = findPairs(
     statements.map(({ text }) => text),
@@ -44,11 +45,28 @@ export function checkAgreement(active: Lesson[], files: ContextFile[], threshold
       const [earlier, later] = [statements[first], statements[second]?.lesson];
       return found(earlier && later && judge(earlier, later));
     });
-  const among = `${count(active.length, 'lesson')} and ${count(lines.length, 'line')} of context`;
+  const among = `${count(active.length, 'lesson')} and ${count(lines.length, 'line')} of context and instruction files`;
   return {
     detail: `${among}, compared by their words${partial ? '; many are worded alike, and of those not every pair' : ''}`,
-    findings: [...each(contradictions, contradiction), ...each(duplicates, duplicate)],
+    findings: [
+      ...new Map(
+        [...each(contradictions, contradiction), ...forbiddenDemands(active, lines), ...each(duplicates, duplicate)].map(
+          (one) => [one.problem, one],
+        ),
+      ).values(),
+    ],
   };
+}
+
+/** A lesson that forbids the very command which a line asks for need share no other word with it. */
+function forbiddenDemands(active: Lesson[], lines: WrittenLine[]): Finding[] {
+  const demanding = lines.map(readLine).filter(({ demands }) => demands.length > 0);
+  return active.flatMap((lesson) => {
+    const said = JSON.stringify([lesson.text, lesson.guards, lesson.commands]);
+    const near = demanding.filter(({ demands }) => demands.some((command) => said.includes(command.split(' ')[0] ?? '')));
+    const line = near.find((one) => forbidsDemand(lesson, meaningOf(lesson.text), one));
+    return line ? contradiction(line, lesson) : [];
+  });
 }
 
 function contradiction(earlier: Statement, later: Lesson): Finding {
