@@ -12,6 +12,8 @@ export interface WrittenLine {
   /** A context file, or `FILE:LINE`. */
   name: string;
   text: string;
+  /** For an agent's own note: its file, and the session that wrote it if it says. */
+  note?: { path: string; session?: string };
 }
 
 export interface ReadLine extends WrittenLine {

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { listFolder, realPath } from '../base/files.ts';
 import { readTextFile } from '../base/text-file.ts';
 import { MEGABYTE } from '../base/units.ts';
@@ -18,6 +18,7 @@ const MAX_NOTES = 200;
 /** What the project's instruction files say and, for Claude Code, what it loads from elsewhere and has noted for itself. */
 export async function readWrittenLines(project: Project, host: string): Promise<WrittenLine[]> {
   const texts = new Map<string, string>();
+  let notes: string | undefined;
   const add = (path: string, within: string): void => {
     try {
       texts.set(realPath(path), readTextFile(path, MEGABYTE, within));
@@ -30,18 +31,19 @@ export async function readWrittenLines(project: Project, host: string): Promise<
   if (host === DEFAULT_HOST) {
     const { instructions, ownMemory } = SETUPS[DEFAULT_HOST].files;
     for (const [path, text] of instructions(project)) texts.set(path, text);
-    const folder = ownMemory.isOn(project) ? await ownMemory.folder(project) : undefined;
-    for (const name of folder ? listFolder(folder, '.md').slice(0, MAX_NOTES) : []) add(join(folder ?? '', name), folder ?? '');
+    notes = ownMemory.isOn(project) ? await ownMemory.folder(project) : undefined;
+    if (notes) for (const name of listFolder(notes, '.md').slice(0, MAX_NOTES)) add(join(notes, name), notes);
   }
-  return [...texts].flatMap(([path, text]) => linesOf(displayPath(project, path), path, text));
+  return [...texts].flatMap(([path, text]) => linesOf(displayPath(project, path), path, text, dirname(path) === notes));
 }
 
-function linesOf(name: string, path: string, text: string): WrittenLine[] {
+function linesOf(name: string, path: string, text: string, isNote: boolean): WrittenLine[] {
   try {
     const finder = finderIn(text);
-    return readStatements(readSource({ path, text, siblings: [], parentSiblings: [] }).body).map((statement) => {
+    const { body, session } = readSource({ path, text, siblings: [], parentSiblings: [] });
+    return readStatements(body).map((statement) => {
       const number = finder.next(statement.own)?.number;
-      return { name: number ? `${name}:${number}` : name, text: statement.text };
+      return { name: number ? `${name}:${number}` : name, text: statement.text, note: isNote ? { path, session } : undefined };
     });
   } catch {
     // It is data, or no text.

@@ -1,3 +1,5 @@
+import { resolve } from 'node:path';
+import { realPath } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
 import { clip, shellWord } from '../base/text.ts';
 import { loadContext, loadInherited } from '../context/files.ts';
@@ -10,6 +12,7 @@ import { lessonPath, lessonsLock } from '../lessons/folders.ts';
 import { memoryField, routeLesson } from '../lessons/home.ts';
 import { isGuard, type LessonContent, lessonLine } from '../lessons/lesson.ts';
 import { loadLessons, writeLesson } from '../lessons/store.ts';
+import { listField } from '../markdown/frontmatter.ts';
 import { logInfo } from '../project/log.ts';
 import { leaveNoticeOnce } from '../project/notices.ts';
 import type { Project } from '../project/project.ts';
@@ -27,8 +30,12 @@ export interface Learner {
   writtenLines(project: Project, host: string): Promise<WrittenLine[]>;
 }
 
-export const writtenFor = ({ project, writtenLines }: Learner, { fields }: Session): Promise<WrittenLine[]> =>
-  writtenLines(project, agentOf(fields));
+/** What the agent noted in this very session comes from the person's words, which make the better lesson. */
+export async function writtenFor({ project, writtenLines }: Learner, { id, fields }: Session): Promise<WrittenLine[]> {
+  const edited = listField(fields.files).map((path) => realPath(resolve(project.workFolder, path)));
+  const lines = await writtenLines(project, agentOf(fields));
+  return lines.filter(({ note }) => !note || (note.session !== id && !edited.includes(note.path)));
+}
 
 export function loadKnowledge(project: Project, written?: WrittenLine[]): Knowledge {
   const { files } = loadContext(project);

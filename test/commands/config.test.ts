@@ -46,7 +46,7 @@ test('a bad key or value is wrong usage, and a dry run is no change', async (t) 
   const before = snapshot(box.home);
   assertHolds(
     await box.fails(2, ['config', 'set', 'provider', 'skynet']),
-    'claude, anthropic, openai, google, moonshotai, ollama, none',
+    'claude, codex, copilot, gemini, opencode, anthropic, openai, google, moonshotai, ollama, none',
   );
   for (const wrong of ['set dailyCalls 1.5', 'set baseUrl file:///x', 'get colour', 'set share'])
     await box.fails(2, ['config', ...wrong.split(' ')]);

@@ -38,7 +38,7 @@ const words = (line) => line.split(' ');
 
 test('a result gives the date, author, summary, excerpt and place', async (t) => {
   const box = await withSession(t);
-  const stdout = `44ded0a8  2026-03-14  Teammate  main
+  const stdout = `44ded0a8  2026-03-14  claude  Teammate  main
   Settled how the client copes with failures.
   > assistant, turn 2: Retry three times, with backoff.
   ${FILE}:15

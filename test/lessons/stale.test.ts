@@ -61,7 +61,7 @@ test('a hook whose time is up asks about no more files, and the next caller fini
     .map((fields) => ({ ...newLesson({ text: 'x' }), ...fields, scope: 'personal', path: '/none' }));
   const found = (timeMs) => box.call(async () => Object.keys(await findStale(findProject(box.repo), lessons, timeMs)).length);
   let clock = 0;
-  const now = t.mock.method(performance, 'now', () => (clock += 200));
+  const now = t.mock.method(process, 'uptime', () => (clock += 0.2));
   assert.equal(await found(300), 20);
   now.mock.restore();
   assert.equal(await found(undefined), 60);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { callsToday } from '../../lib/model/budget.ts';
@@ -50,7 +50,8 @@ test('no call is made while calls cannot be counted', async (t) => {
 
 test('an answer is used even if its usage cannot be recorded', async (t) => {
   const model = await useProvider(t, 'openai', good());
-  mkdirSync(model.project.store, { recursive: true });
+  await model.ask();
+  rmSync(join(model.project.store, 'usage'), { recursive: true });
   writeFileSync(join(model.project.store, 'usage'), '');
   model.expectError('could not be recorded');
   assert.equal((await model.ask()).ok, true);

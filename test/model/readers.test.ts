@@ -65,7 +65,10 @@ test("Claude Code is not shown another agent's session, which gets a built-in su
   for (const [id, host] of Object.entries({ one: 'gemini', two: 'gemini', three: 'claude' })) {
     const text = sessionText([`Prompt ${id}`, 'Done.'], { host });
     box.write(`.clawlike/sessions/${id}.md`, text);
-    assert.equal(await box.call(() => summarise(project, settings, parseSession(id, text), false)), undefined);
+    assert.equal(
+      await box.call(() => summarise({ project, writtenLines: async () => [] }, settings, parseSession(id, text), false)),
+      undefined,
+    );
   }
 
   assert.equal(claude.calls(), 1);
