@@ -29,6 +29,11 @@ read_plain() {
   return 0
 }
 
+# Shows the user a line that is fit for JSON. A host with another way defines this again.
+tell() {
+  printf '{"systemMessage":"%s"}\n' "$1"
+}
+
 # Where a repository brings its own copy of these hooks, the installed ones stand back.
 vendored=${CLAUDE_PROJECT_DIR:-$PWD}/.claude/clawlike
 if [ -f "$vendored/hooks/common.sh" ] && [[ $0 != */agent.sh ]] && [ ! "$vendored" -ef "$package" ] && read_plain "${vendored%/*}/settings.json"; then

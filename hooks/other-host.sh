@@ -4,7 +4,7 @@
 # hosts/NAME.sh then sets $session_folder and $wiring (its committed hooks file, from the top of the worktree), and defines:
 #   classify_tool NAME   sets $kind to shell, edit, read or other, and $tool to the name or names that lessons have for it
 #   has_failed           false if the call that has just ended is known to have succeeded
-# It sets $notes_failures if Node is to hear of every failure.
+# It sets $notes_failures if Node is to hear of every failure, and may define `tell` again.
 # It may call `say_field` to give the other scripts a field of Claude Code's that its payload lacks.
 
 # say_field NAME VALUE: payload_field finds the first of a name, and a JSON parser the last, so Node still sees the host's own.

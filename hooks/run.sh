@@ -45,5 +45,5 @@ tell_once() {
   local value
   payload_field session_id
   local mark=${cache:?}/told/${value//[^A-Za-z0-9-]/_}.session
-  mkdir -p "$cache/told" 2>/dev/null && mkdir "$mark" 2>/dev/null && printf '{"systemMessage":"%s"}\n' "$1"
+  mkdir -p "$cache/told" 2>/dev/null && mkdir "$mark" 2>/dev/null && tell "$1"
 }

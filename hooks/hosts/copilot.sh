@@ -28,3 +28,7 @@ has_failed() {
   local ending=${payload:?}
   [[ ${ending:0:4096} == *'"PostToolUseFailure"'* || ${ending:${#ending} > 200 ? -200 : 0} == *' exit code '[1-9]*'>"'* ]]
 }
+
+tell() {
+  printf '{"type":"progress","message":"%s"}\n' "$1"
+}

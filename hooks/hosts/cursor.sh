@@ -28,3 +28,6 @@ has_failed() {
   local code='\\"exitCode\\": *-?[1-9]'
   [[ $payload == *'"error_message":'* || $payload =~ $code ]]
 }
+
+# It shows no notices, and an answer that it does not expect may block a call.
+tell() { :; }

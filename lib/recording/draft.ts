@@ -1,5 +1,5 @@
-import { isAbsolute, normalize, sep } from 'node:path';
-import { fingerprint, head } from '../base/text.ts';
+import { isAbsolute, join, normalize, sep } from 'node:path';
+import { fingerprint, head, shellWord } from '../base/text.ts';
 import { redactMessage } from '../redact/redact.ts';
 import type { Turn } from '../sessions/session-file.ts';
 import { isEditTool, isShellTool } from '../sessions/tool-use.ts';
@@ -66,9 +66,7 @@ export function applyEvent(draft: Draft, event: TranscriptEvent, folders: string
     append(draft, event.at, body, false);
     afterReply(draft, reported);
   } else if (event.type === 'call') {
-    const subject = redactMessage(
-      head(isShellTool(event.tool) ? event.subject : localPath(event.subject, folders), REDACTED_SPAN),
-    );
+    const subject = redactMessage(head(subjectOf(event, folders), REDACTED_SPAN));
     const turn = append(draft, event.at, renderCall(event.tool, subject), true);
     const edits = isEditTool(event.tool) ? subject : undefined;
     draft.calls.set(event.id, { turn, ordinal: draft.callCount++, edits, commits: /\bgit\b/.test(subject) || undefined });
@@ -120,6 +118,15 @@ function append(draft: Draft, at: string, markdown: string, isCall: boolean): Tu
   draft.turns.push(turn);
   draft.callCount = 0;
   return turn;
+}
+
+/** As it would be written at the top of the project, which is where a session file's calls are replayed. */
+function subjectOf({ tool, subject, cwd, ownFolder }: TranscriptEvent & { type: 'call' }, folders: string[]): string {
+  const folder = ownFolder && cwd ? localPath(cwd, folders) : '.';
+  const isBelow = folder !== '.' && !isAbsolute(folder) && subject !== '';
+  if (isShellTool(tool)) return isBelow ? `cd ${shellWord(folder)} && ${subject}` : subject;
+  const isRelative = isBelow && (isEditTool(tool) || tool === 'Read') && !isAbsolute(subject);
+  return localPath(isRelative ? join(folder, subject) : subject, folders);
 }
 
 function localPath(subject: string, folders: string[]): string {

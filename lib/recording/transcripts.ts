@@ -17,6 +17,8 @@ export type TranscriptEvent = { at: string } & ( // `scripted`: a program gave t
 /** What guards need of an earlier call, beyond its subject. */
 export interface CallDetails {
   cwd?: string;
+  /** The host gives each call its folder anew, so no earlier `cd` tells of it. */
+  ownFolder?: boolean;
   /** Its result says only that it was started. */
   background?: boolean;
   /** Every file that it changes, where a patch changes several. */

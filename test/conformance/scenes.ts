@@ -84,6 +84,7 @@ async function headlessWork(t, driver, check) {
   await check('sessions', () => {
     assert.deepEqual([typedIn(session), others], [[prompt], []]);
     assert.match(session, new RegExp(`^host: ${driver.id}$`, 'm'));
+    assert.match(session, /^branch: main$/m);
     assert.match(session, /^files:\s+(?:- |\[)notes\.txt/m);
     assert.match(session, /database.*\n.*port 5432 is in use/s);
     assert.doesNotMatch(session, /Fact number|half to even|outcome: overridden/);

@@ -129,6 +129,17 @@ test('doctor asks nobody to install Claude Code where only other agents are wire
   assertHolds(await box.ok(['doctor', '--no-hook']), 'Claude Code is not wired here', 'Codex is not on PATH');
 });
 
+test("an agent's own uninstall is told to the user in the form that its client shows", async (t) => {
+  const box = (await installed(t)).useScripts();
+  const input = JSON.stringify({ session_id: 'one', cwd: box.repo });
+  for (const [agent, field] of Object.entries({ codex: 'systemMessage', copilot: 'message' })) {
+    await box.ok(['init', '--agent', agent]);
+    await box.ok(['uninstall'], { env: { CODEX_THREAD_ID: 'one' } });
+    assertHolds(JSON.parse(await box.ok(['hook', agent, 'turn-end'], { input }))[field], 'The agent ran "clawlike uninstall"');
+    assert.equal(await box.ok(['hook', agent, 'turn-end'], { input }), '');
+  }
+});
+
 test('doctor names what would keep the hooks of Gemini CLI, OpenCode and Cursor from running', async (t) => {
   const box = await installed(t, 'gemini', 'opencode', 'cursor');
   await box.ok(['init', '--agent', 'gemini,opencode,cursor']);

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { parseJson, parseObject, recordOf, recordsOf, stringOf } from '../../base/json.ts';
 import type { TranscriptEvent } from '../../recording/transcripts.ts';
 import { SHELL_TOOL } from '../../sessions/tool-use.ts';
@@ -25,6 +26,7 @@ const SHELL_FUNCTIONS = ['shell', 'shell_command', 'exec_command', 'container.ex
 /** A call in the JavaScript of the `exec` tool, where its command or patch is a plain string. */
 const INNER_CALL =
   /\btools\.(?:apply_patch\(\s*|(exec_command)\(\s*\{[^}]{0,500}?\bcmd["']?\s*:\s*)("(?:[^"\\]|\\.){0,100000}"|'(?:[^'\\]|\\.){0,100000}'|`[^`]{0,100000}`)/g;
+const WORKDIR = /\bworkdir["']?\s*:\s*["']([^"'\\]+)["']/;
 const EXIT_CODE = /^(?:Exit code:|Process exited with code) (-?\d+)$/m;
 
 export function noteRequest({ call_id }: Entry, state: State): void {
@@ -50,8 +52,9 @@ export function readOutput({ call_id, output }: Entry, state: State): Transcript
     name === 'exec'
       ? innerUses(stringOf(input), request.items, scriptError ?? '')
       : directUses(stringOf(name), input ?? parseObject(stringOf(json)) ?? action);
+  const located = uses.map((use) => ({ ...use, cwd: state.cwd ? resolve(state.cwd, use.cwd ?? '') : use.cwd }));
   const { outcome, said } = outcomeOf(scriptError ?? text, scriptError !== undefined);
-  return [...callsOf(state.at, request.id, uses), ...resultsOf(state.at, request.id, uses.length, outcome, said)];
+  return [...callsOf(state.at, request.id, located), ...resultsOf(state.at, request.id, uses.length, outcome, said)];
 }
 
 function requestAt(path: string, offset: number): Entry {
@@ -61,11 +64,13 @@ function requestAt(path: string, offset: number): Entry {
 
 /** The call at which a script stopped is the first that has no item. */
 function innerUses(script: string, done: number, error: string): Uses {
-  const [, shell, literal] = [...script.matchAll(INNER_CALL)][done] ?? [];
+  const calls = [...script.matchAll(INNER_CALL)];
+  const [, shell, literal] = calls[done] ?? [];
   // A fault of the script's own is no call's.
   if (!literal || /^(?:Syntax|Reference|Type)Error\b/.test(error)) return [];
   const text = stringOf(parseJson(literal)) || literal.slice(1, -1).replace(/\\(.)/g, (_, sign) => (sign === 'n' ? '\n' : sign));
-  return shell ? [{ name: SHELL_TOOL, command: text, paths: [] }] : usesOfPatch(text);
+  const cwd = WORKDIR.exec(script.slice(calls[done]?.index, calls[done + 1]?.index).replace(literal, ''))?.[1];
+  return shell ? [{ name: SHELL_TOOL, command: text, cwd, paths: [] }] : usesOfPatch(text);
 }
 
 function directUses(name: string, input: unknown): Uses {

@@ -37,6 +37,7 @@ export const rolloutFormat: LineFormat<RolloutState> = {
     const payload = recordOf(written);
     if (type === 'session_meta') state.branch = stringOf(recordOf(payload.git).branch) || state.branch;
     if (type === 'session_meta' || type === 'turn_context') {
+      state.cwd = stringOf(payload.cwd) || state.cwd;
       const { service, model } = state.ranOn ?? {};
       state.ranOn = { service: stringOf(payload.model_provider) || service, model: stringOf(payload.model) || model };
     }

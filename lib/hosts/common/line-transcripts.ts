@@ -4,6 +4,7 @@ import type { RanOn } from '../../model/provider.ts';
 import type { TranscriptEvent, TranscriptReader, Transcripts } from '../../recording/transcripts.ts';
 import type { SessionRef } from '../../sessions/session-ref.ts';
 import type { ToolUse } from '../../sessions/tool-use.ts';
+import { branchAt } from './branch-at.ts';
 import { readJsonLines } from './json-lines.ts';
 import { type Entry, latestOffset, printTranscript, revisionOfFile } from './transcript-file.ts';
 
@@ -15,6 +16,8 @@ export interface Reading {
   offset: number;
   /** The latest `timestamp` of an entry. */
   at: string;
+  /** The session's folder. */
+  cwd?: string;
   branch?: string;
   ranOn?: Partial<RanOn>;
 }
@@ -62,7 +65,7 @@ function readerOf<Own>(format: LineFormat<Own>, state: Reading & Own, isResumed:
     events: (clean) => events(clean),
     position: () => state.offset,
     queued: () => [],
-    branch: () => state.branch,
+    branch: () => branchAt(state.cwd, Date.parse(state.at)) ?? state.branch,
     ranOn: () => state.ranOn,
     cursor: () => ({ state, print: printTranscript(path, state.offset) }),
   };
@@ -82,6 +85,7 @@ export function callsOf(
     tool: name,
     subject: command ?? (subject || (paths[0] ?? '')),
     cwd,
+    ownFolder: true,
     background,
   }));
 }

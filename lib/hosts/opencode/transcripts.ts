@@ -3,6 +3,7 @@ import { timestamp } from '../../base/text.ts';
 import type { RanOn } from '../../model/provider.ts';
 import type { PastTranscript, TranscriptEvent, TranscriptReader, Transcripts } from '../../recording/transcripts.ts';
 import { type SessionRef, safeSessionId } from '../../sessions/session-ref.ts';
+import { branchAt } from '../common/branch-at.ts';
 import { databasePath, query, type Row } from './database.ts';
 import { PARTS, PROMPT_TIMES, REVISION, SESSIONS, SUBAGENTS, TOKENS } from './queries.ts';
 import { readPart } from './read.ts';
@@ -13,6 +14,7 @@ interface Cursor {
   position: number;
   /** The latest prompts that have been read. /undo deletes one, and all that came after. */
   prompts: string[];
+  folder?: string;
   ranOn?: RanOn;
 }
 
@@ -36,7 +38,7 @@ function readerOf(session: SessionRef, state: Cursor, isResumed: boolean): Trans
     *events(clean) {
       yield* rewinds();
       for (const row of ask(session, PARTS, state.position)) {
-        state.position = Number(row.position);
+        [state.position, state.folder] = [Number(row.position), stringOf(row.directory)];
         if (row.service && !row.isSummary) state.ranOn = { service: stringOf(row.service), model: stringOf(row.model) };
         for (const event of readPart(row, clean)) {
           if (event.type === 'prompt' && event.message) state.prompts = [...state.prompts, event.message].slice(-RECENT_PROMPTS);
@@ -46,7 +48,7 @@ function readerOf(session: SessionRef, state: Cursor, isResumed: boolean): Trans
     },
     position: () => state.position,
     queued: () => [],
-    branch: () => undefined,
+    branch: () => branchAt(state.folder, state.position),
     ranOn: () => state.ranOn,
     cursor: () => state,
   };
