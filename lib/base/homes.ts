@@ -12,3 +12,7 @@ function xdg(variable: string, fallback: string): string {
 
 export const cacheHome = (): string => xdg('XDG_CACHE_HOME', '.cache');
 export const configHome = (): string => xdg('XDG_CONFIG_HOME', '.config');
+
+// Both a host's adapter and its provider read these.
+export const copilotHome = (): string => process.env.COPILOT_HOME || join(userHome(), '.copilot');
+export const geminiHome = (): string => join(process.env.GEMINI_CLI_HOME || userHome(), '.gemini');

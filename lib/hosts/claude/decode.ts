@@ -1,5 +1,6 @@
 import { recordOf } from '../../base/json.ts';
 import { safeSessionId } from '../../sessions/session-ref.ts';
+import { EVENT_NAMES, startOf } from '../common/claude-style.ts';
 import { useOfInput } from '../common/tool-input.ts';
 import type { Circumstances, Environment, EventFacts, EventType, HostEvent } from '../host.ts';
 import { attendanceIn } from './environment.ts';
@@ -10,24 +11,10 @@ import { typedText } from './transcript/typed-text.ts';
 
 type Payload = Record<string, unknown>;
 
-export const EVENT_NAMES: Record<EventType, string> = {
-  'session-start': 'SessionStart',
-  'subagent-start': 'SubagentStart',
-  prompt: 'UserPromptSubmit',
-  'tool-use': 'PreToolUse',
-  permission: 'PermissionRequest',
-  'tool-failure': 'PostToolUseFailure',
-  'turn-end': 'Stop',
-  'session-end': 'SessionEnd',
-};
-
 const text = (value: unknown): string | undefined => (typeof value === 'string' && value) || undefined;
 
 const FACTS: { [Type in EventType]: (payload: Payload) => EventFacts[Type] | undefined } = {
-  'session-start': (payload) => {
-    const source = text(payload.source) ?? 'startup';
-    return { start: source === 'startup' || source === 'clear' ? 'new' : source === 'resume' ? 'resumed' : 'continued' };
-  },
+  'session-start': (payload) => startOf(text(payload.source)),
   'subagent-start': () => ({}),
   prompt: (payload) => ({ text: typedText(text(payload.prompt) ?? '') }),
   'tool-use': (payload) => {

@@ -1,28 +1,12 @@
 import { safeSessionId } from '../../sessions/session-ref.ts';
 import { IN_ONE_PART } from '../common/capacity.ts';
+import { encodeReply } from '../common/claude-style.ts';
 import type { Host } from '../host.ts';
 import { decode, EVENT_NAMES } from './decode.ts';
 import { transcripts } from './transcripts.ts';
 
 const SANDBOX_ADVICE =
   "Codex's sandbox keeps a command out of .git. Run clawlike by itself, with no cd, pipe or redirection, or ask for escalated permissions.";
-
-/** Any key that Codex does not know voids the whole output, a denial included. */
-const encode: Host['encode'] = ({ type }, { context, notices, continueWith, stop }) => {
-  const output = JSON.stringify({
-    ...(continueWith && { decision: 'block', reason: continueWith }),
-    ...((context || stop) && {
-      hookSpecificOutput: {
-        hookEventName: EVENT_NAMES[type],
-        permissionDecision: stop?.action,
-        permissionDecisionReason: stop?.reason,
-        additionalContext: stop ? undefined : context,
-      },
-    }),
-    systemMessage: notices?.map((line) => `clawlike: ${line}`).join('\n'),
-  });
-  return { stdout: output === '{}' ? '' : `${output}\n`, exitCode: 0 };
-};
 
 export const codexHost: Host = {
   // On `ask` the hook counts as failed, and the call runs.
@@ -44,6 +28,6 @@ export const codexHost: Host = {
     };
   },
   decode,
-  encode,
+  encode: ({ type }, reply) => encodeReply(EVENT_NAMES[type], reply.stop ? { ...reply, context: undefined } : reply),
   transcripts: () => transcripts,
 };

@@ -2,32 +2,26 @@ import { recordOf, stringOf } from '../../base/json.ts';
 import { NO_PROCESS } from '../../recording/open-sessions.ts';
 import { safeSessionId } from '../../sessions/session-ref.ts';
 import { SHELL_TOOL } from '../../sessions/tool-use.ts';
+import { EVENT_NAMES as CLAUDES_NAMES, startOf } from '../common/claude-style.ts';
+import { exitError } from '../common/exit-error.ts';
 import { type Entry, findLatest } from '../common/transcript-file.ts';
 import type { Attendance, Circumstances, Environment, EventFacts, EventType, HostEvent } from '../host.ts';
 import { findRollout, isScriptedTurn, readHead } from './rollouts.ts';
 import { usesOf } from './tools.ts';
 
-export const EVENT_NAMES: Partial<Record<EventType, string>> = {
-  'session-start': 'SessionStart',
-  'subagent-start': 'SubagentStart',
-  prompt: 'UserPromptSubmit',
-  'tool-use': 'PreToolUse',
-  'tool-failure': 'PostToolUse',
-  'turn-end': 'Stop',
-  'session-end': 'SessionEnd',
-};
+const { permission: _unwired, ...SHARED_NAMES } = CLAUDES_NAMES;
+/** No event tells of a failure. */
+export const EVENT_NAMES: Partial<Record<EventType, string>> = { ...SHARED_NAMES, 'tool-failure': 'PostToolUse' };
 
 const FACTS: { [Type in EventType]: (payload: Entry) => EventFacts[Type] | undefined } = {
-  'session-start': ({ source = 'startup' }) => ({
-    start: source === 'startup' || source === 'clear' ? 'new' : source === 'resume' ? 'resumed' : 'continued',
-  }),
+  'session-start': ({ source }) => startOf(stringOf(source) || undefined),
   'subagent-start': () => ({}),
   prompt: ({ prompt, agent_id }) => ({ text: agent_id ? '' : stringOf(prompt).trim() }),
   'tool-use': ({ tool_name, tool_input }) =>
     stringOf(tool_name) ? { uses: usesOf(stringOf(tool_name), tool_input) } : undefined,
   'tool-failure': (payload) => {
     const code = payload.tool_name === SHELL_TOOL ? exitCodeOf(payload) : undefined;
-    return code ? { tool: SHELL_TOOL, error: `Exit code ${code}\n${stringOf(payload.tool_response)}` } : undefined;
+    return code ? { tool: SHELL_TOOL, error: exitError(code, stringOf(payload.tool_response)) } : undefined;
   },
   'turn-end': ({ transcript_path, last_assistant_message, stop_hook_active }) =>
     stringOf(transcript_path)

@@ -3,6 +3,7 @@ import { recordOf, recordsOf, stringOf } from '../../base/json.ts';
 import { shellWord } from '../../base/text.ts';
 import type { TranscriptEvent } from '../../recording/transcripts.ts';
 import { SHELL_TOOL } from '../../sessions/tool-use.ts';
+import { exitError } from '../common/exit-error.ts';
 import { callsOf, type Reading, resultsOf } from '../common/line-transcripts.ts';
 import { subjectOf } from '../common/tool-input.ts';
 import type { Entry } from '../common/transcript-file.ts';
@@ -20,9 +21,9 @@ const ITEMS: Record<string, (item: Entry) => Done | undefined> = {
   CommandExecution({ source, command, cwd, exit_code, aggregated_output }) {
     // What the person ran with `!` is not the agent's doing.
     if (source === 'user_shell') return undefined;
-    const code = typeof exit_code === 'number' && exit_code !== 0 ? `Exit code ${exit_code}\n` : '';
+    const output = stringOf(aggregated_output);
     const uses = [{ name: SHELL_TOOL, command: commandOf(command), cwd: folderOf(stringOf(cwd)), paths: [] }];
-    return { uses, isOk: exit_code === 0, text: code + stringOf(aggregated_output) };
+    return { uses, isOk: exit_code === 0, text: exit_code ? exitError(exit_code, output) : output };
   },
   FileChange: ({ changes, status, stderr }) => ({
     uses: Object.entries(recordOf(changes)).flatMap(([path, change]) => {

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { parseJson, parseObject, recordOf, recordsOf, stringOf } from '../../base/json.ts';
 import type { TranscriptEvent } from '../../recording/transcripts.ts';
 import { SHELL_TOOL } from '../../sessions/tool-use.ts';
+import { exitError } from '../common/exit-error.ts';
 import { readJsonLines } from '../common/json-lines.ts';
 import { callsOf, type Reading, resultsOf } from '../common/line-transcripts.ts';
 import { usesOfPatch } from '../common/patch.ts';
@@ -91,5 +92,5 @@ function outcomeOf(text: string, hasFailed: boolean): { outcome: 'ok' | 'failed'
     return { outcome: isOk ? 'ok' : /\b(?:rejected|aborted) by user\b/.test(text) ? 'rejected' : 'failed', said: text };
   }
   const said = wrapped ? stringOf(wrapped.output) : rest.join('Output:\n');
-  return code === 0 ? { outcome: 'ok', said } : { outcome: 'failed', said: `Exit code ${code}\n${said}` };
+  return code === 0 ? { outcome: 'ok', said } : { outcome: 'failed', said: exitError(code, said) };
 }

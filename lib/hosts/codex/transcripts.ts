@@ -1,31 +1,22 @@
-import { stat } from '../../base/files.ts';
 import { recordOf } from '../../base/json.ts';
 import type { PastTranscript, Transcripts } from '../../recording/transcripts.ts';
-import { safeSessionId } from '../../sessions/session-ref.ts';
 import { lineTranscripts } from '../common/line-transcripts.ts';
-import { findLatest } from '../common/transcript-file.ts';
+import { changedSince, findLatest, pastFile } from '../common/transcript-file.ts';
 import { rolloutFormat } from './read.ts';
 import { type Head, listRollouts, readHead, startOf } from './rollouts.ts';
 
 const USUAL_WINDOW = 258_400;
 
-const changedAt = (path: string): number => stat(path)?.mtimeMs ?? 0;
-
 function described(paths: string[], isWanted: (head: Head) => boolean): PastTranscript[] {
   return paths.flatMap((path): PastTranscript[] => {
     const head = readHead(path);
-    if (!head || !isWanted(head)) return [];
-    return [{ host: 'codex', id: safeSessionId(head.id), transcript: path, cwd: head.cwd, changed: changedAt(path) }];
+    return head && isWanted(head) ? [pastFile('codex', head.id, path, head.cwd)] : [];
   });
 }
 
 export const transcripts: Transcripts = {
   ...lineTranscripts(rolloutFormat),
-  list: (since) =>
-    described(
-      listRollouts().filter((path) => changedAt(path) >= since),
-      ({ parent }) => parent === undefined,
-    ),
+  list: (since) => described(changedSince(since, listRollouts()), ({ parent }) => parent === undefined),
   describe: (path) => described([path], () => true)[0],
   subagents: ({ id }) => described(listRollouts(startOf(id)), ({ parent }) => parent === id),
   contextUse: ({ transcript = '' }) =>

@@ -24,6 +24,9 @@ export function findClientProcess(program: RegExp): ClientProcess | undefined {
   return undefined;
 }
 
+export const isAtTerminal = (client: ClientProcess | undefined, headlessFlag: RegExp): boolean =>
+  client?.hasTerminal === true && !client.args.some((word) => headlessFlag.test(word));
+
 function fromProc(pid: number): (ClientProcess & { parent: number }) | undefined {
   try {
     const parent = Number(/^PPid:\s*(\d+)/m.exec(readOwn(`/proc/${pid}/status`) ?? '')?.[1]);

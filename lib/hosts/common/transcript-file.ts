@@ -2,8 +2,8 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { stat } from '../../base/files.ts';
 import { fingerprint } from '../../base/text.ts';
 import { MEGABYTE } from '../../base/units.ts';
-import type { Revision } from '../../recording/transcripts.ts';
-import type { SessionRef } from '../../sessions/session-ref.ts';
+import type { PastTranscript, Revision } from '../../recording/transcripts.ts';
+import { type HostId, type SessionRef, safeSessionId } from '../../sessions/session-ref.ts';
 import { readJsonLines } from './json-lines.ts';
 
 // For a transcript that is a file of JSON lines which only grows. A position in it is a number of bytes.
@@ -19,6 +19,17 @@ export function revisionOfFile({ transcript }: SessionRef): Revision | undefined
   const stats = transcript === undefined ? undefined : stat(transcript);
   return stats?.isFile() ? { position: stats.size, changed: stats.mtimeMs } : undefined;
 }
+
+export const pastFile = (host: HostId, id: string, path: string, cwd: string | undefined): PastTranscript => ({
+  host,
+  id: safeSessionId(id),
+  transcript: path,
+  cwd,
+  changed: stat(path)?.mtimeMs ?? 0,
+});
+
+export const changedSince = (since: number, paths: string[]): string[] =>
+  paths.filter((path) => (stat(path)?.mtimeMs ?? -1) >= since);
 
 /** Where the last few turns start. */
 export const latestOffset = (path: string): number => Math.max(0, (stat(path)?.size ?? 0) - LATEST_BYTES);

@@ -1,5 +1,6 @@
 import { safeSessionId } from '../../sessions/session-ref.ts';
 import { IN_ONE_PART } from '../common/capacity.ts';
+import { printed, signed } from '../common/output.ts';
 import { OWN_PROMPT } from '../common/own-prompt.ts';
 import type { Host } from '../host.ts';
 import { decode } from './decode.ts';
@@ -13,14 +14,7 @@ const encode: Host['encode'] = (_event, { context, notices = [], continueWith, s
     permissionDecision: stop?.action,
     permissionDecisionReason: stop?.reason,
   };
-  const lines = [...notices.map((line) => ({ type: 'progress', message: `clawlike: ${line}` })), answer];
-  return {
-    stdout: lines
-      .map((line) => `${JSON.stringify(line)}\n`)
-      .join('')
-      .replace(/^\{\}\n/m, ''),
-    exitCode: 0,
-  };
+  return printed(...notices.map((line) => ({ type: 'progress', message: signed(line) })), answer);
 };
 
 export const copilotHost: Host = {

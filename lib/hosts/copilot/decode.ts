@@ -2,7 +2,7 @@ import { recordOf, stringOf } from '../../base/json.ts';
 import { NO_PROCESS } from '../../recording/open-sessions.ts';
 import { safeSessionId } from '../../sessions/session-ref.ts';
 import { SHELL_TOOL } from '../../sessions/tool-use.ts';
-import { findClientProcess } from '../common/client-process.ts';
+import { findClientProcess, isAtTerminal } from '../common/client-process.ts';
 import { OWN_PROMPT } from '../common/own-prompt.ts';
 import { type Entry, findLatest } from '../common/transcript-file.ts';
 import type { Circumstances, Environment, EventFacts, EventType, HostEvent } from '../host.ts';
@@ -58,7 +58,7 @@ export function decode<Type extends EventType>(type: Type, input: unknown, _env:
   if (!facts) return undefined;
   const client =
     type === 'tool-use' || type === 'tool-failure' ? undefined : findClientProcess(/(?:^|\/)copilot$|\/@github\/copilot[^/]*\//);
-  const isAttended = client?.hasTerminal && !client.args.some((word) => HEADLESS_FLAG.test(word));
+  const isAttended = isAtTerminal(client, HEADLESS_FLAG);
   const compaction = !agent && (type === 'prompt' || type === 'tool-use') ? lastCompaction(transcript) : undefined;
   const circumstances: Circumstances = {
     session: { host: 'copilot', id, transcript },

@@ -1,6 +1,7 @@
 import { recordOf, stringOf } from '../../base/json.ts';
 import { fingerprint } from '../../base/text.ts';
 import type { TranscriptEvent } from '../../recording/transcripts.ts';
+import { exitError } from '../common/exit-error.ts';
 import { callsOf, type LineFormat, type Reading, resultsOf } from '../common/line-transcripts.ts';
 import { OWN_PROMPT } from '../common/own-prompt.ts';
 import { subjectOf } from '../common/tool-input.ts';
@@ -38,7 +39,7 @@ const FEEDBACK = /\b(?:User feedback|following feedback):\s*(.+)$/is;
 /** A command's output in the form in which lessons know errors. Nothing unless it has failed. */
 export function shellFailure(text: string): string | undefined {
   const code = Number(EXITED.exec(text.slice(-300))?.[2]);
-  return code ? `Exit code ${code}\n${text.replace(EXITED, '')}` : undefined;
+  return code ? exitError(code, text.replace(EXITED, '')) : undefined;
 }
 
 const READERS: Record<string, (data: Entry, state: State, clean: Clean) => TranscriptEvent[]> = {
@@ -63,7 +64,7 @@ const READERS: Record<string, (data: Entry, state: State, clean: Clean) => Trans
   'system.notification': ({ kind }, state) => {
     const { shellId, exitCode } = recordOf(kind);
     return typeof exitCode === 'number'
-      ? endShell(state, stringOf(shellId), exitCode ? `Exit code ${exitCode}` : undefined, '')
+      ? endShell(state, stringOf(shellId), exitCode ? exitError(exitCode, '') : undefined, '')
       : [];
   },
 };
@@ -136,7 +137,7 @@ function readResult(
     return end(
       state,
       call,
-      call.isShell ? (shellFailure(text) ?? (exitCode ? `Exit code ${exitCode}\n${text}` : undefined)) : undefined,
+      call.isShell ? (shellFailure(text) ?? (exitCode ? exitError(exitCode, text) : undefined)) : undefined,
       text,
     );
   const { message, code } = recordOf(error);

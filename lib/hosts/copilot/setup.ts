@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { findProgram } from '../../base/child.ts';
 import { isInside, realPath } from '../../base/files.ts';
+import { copilotHome } from '../../base/homes.ts';
 import { stringOf } from '../../base/json.ts';
 import { readJsonFile } from '../../base/json-file.ts';
 import { type Finding, fault, found } from '../../upkeep/doctor/finding.ts';
 import { timeoutSecs } from '../common/timeouts.ts';
 import { hookEntries, hookScript, type WiredEvent } from '../common/wiring.ts';
 import type { AgentSetup } from '../setup.ts';
-import { copilotHome } from './tools.ts';
 
 const TRUST_STEP =
   'Start "copilot" here, and trust the folder for later sessions too. Until then "copilot -p" skips the hooks without a word.';

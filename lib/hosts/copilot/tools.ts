@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { readState } from '../../base/files.ts';
-import { userHome } from '../../base/homes.ts';
+import { copilotHome } from '../../base/homes.ts';
 import { recordOf, stringOf } from '../../base/json.ts';
 import { findRepository } from '../../base/repository.ts';
 import type { ToolUse } from '../../sessions/tool-use.ts';
@@ -24,8 +24,6 @@ const NAMES = new Map(
     web_search: 'WebSearch',
   }),
 );
-
-export const copilotHome = (): string => process.env.COPILOT_HOME || join(userHome(), '.copilot');
 
 export function usesOf(own: string, input: unknown, cwd: string): ToolUse[] {
   const name = NAMES.get(own) ?? (own.includes('-') ? mcpName(own, cwd) : own);

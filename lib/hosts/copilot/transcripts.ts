@@ -1,12 +1,11 @@
 import { join } from 'node:path';
-import { listFolder, stat } from '../../base/files.ts';
+import { listFolder } from '../../base/files.ts';
+import { copilotHome } from '../../base/homes.ts';
 import { recordOf, stringOf } from '../../base/json.ts';
 import type { PastTranscript, Transcripts } from '../../recording/transcripts.ts';
-import { safeSessionId } from '../../sessions/session-ref.ts';
 import { lineTranscripts } from '../common/line-transcripts.ts';
-import { findLatest, firstEntry } from '../common/transcript-file.ts';
+import { changedSince, findLatest, firstEntry, pastFile } from '../common/transcript-file.ts';
 import { eventsFormat, SUBAGENTS } from './read.ts';
-import { copilotHome } from './tools.ts';
 
 const USUAL_WINDOW = 128_000;
 
@@ -17,8 +16,7 @@ function describe(path: string): PastTranscript | undefined {
   const { type, data } = firstEntry(path) ?? {};
   const { sessionId, context } = recordOf(data);
   if (type !== 'session.start' || !stringOf(sessionId)) return undefined;
-  const cwd = stringOf(recordOf(context).cwd) || undefined;
-  return { host: 'copilot', id: safeSessionId(stringOf(sessionId)), transcript: path, cwd, changed: stat(path)?.mtimeMs ?? 0 };
+  return pastFile('copilot', stringOf(sessionId), path, stringOf(recordOf(context).cwd) || undefined);
 }
 
 /** The id of a compaction that has taken the envelope, unless the session has been started again since. */
@@ -32,10 +30,7 @@ export function lastCompaction(transcript: string): string | undefined {
 
 export const transcripts: Transcripts = {
   ...lineTranscripts(eventsFormat),
-  list: (since) =>
-    listFolder(sessionsFolder())
-      .map(transcriptPath)
-      .flatMap((path) => ((stat(path)?.mtimeMs ?? -1) >= since ? (describe(path) ?? []) : [])),
+  list: (since) => changedSince(since, listFolder(sessionsFolder()).map(transcriptPath)).flatMap((path) => describe(path) ?? []),
   describe,
   subagents: (session) => [{ ...session, id: session.id + SUBAGENTS }],
   contextUse: ({ transcript = '' }) =>

@@ -1,5 +1,6 @@
 import { clip } from '../../base/text.ts';
 import { safeSessionId } from '../../sessions/session-ref.ts';
+import { printed } from '../common/output.ts';
 import { OWN_PROMPT } from '../common/own-prompt.ts';
 import type { Host } from '../host.ts';
 import { decode, supplement } from './decode.ts';
@@ -13,14 +14,12 @@ const MAX_CONTEXT = 10_000;
 const SPARE = 400;
 
 /** It is `user_message` that reaches the model, although `agent_message` is documented to. */
-const encode: Host['encode'] = (_event, { context, continueWith, stop }) => {
-  const output = JSON.stringify({
+const encode: Host['encode'] = (_event, { context, continueWith, stop }) =>
+  printed({
     ...(stop && { permission: 'deny', user_message: stop.reason, agent_message: stop.reason }),
     additional_context: context && clip(context, MAX_CONTEXT),
     followup_message: continueWith && OWN_PROMPT + continueWith,
   });
-  return { stdout: output === '{}' ? '' : `${output}\n`, exitCode: 0 };
-};
 
 export const cursorHost: Host = {
   // preToolUse lets a call run that it asks about.

@@ -1,6 +1,7 @@
 import { parseObject, recordOf, stringOf } from '../../base/json.ts';
 import { NO_PROCESS } from '../../recording/open-sessions.ts';
 import { safeSessionId } from '../../sessions/session-ref.ts';
+import { exitError } from '../common/exit-error.ts';
 import { OWN_PROMPT } from '../common/own-prompt.ts';
 import type { Entry } from '../common/transcript-file.ts';
 import type { Circumstances, Environment, EventFacts, EventType, Host, HostEvent } from '../host.ts';
@@ -16,7 +17,7 @@ const usesOf = ({ tool_name, tool_input }: Entry): ReturnType<typeof readCall>['
 function failureOf({ tool_name, tool_output, error_message }: Entry): string {
   const { exitCode, output, stdout, stderr } = (tool_name === 'Shell' && parseObject(stringOf(tool_output))) || {};
   const printed = stringOf(output) || stringOf(stdout) + stringOf(stderr);
-  return stringOf(error_message) || (Number(exitCode) ? `Exit code ${exitCode}\n${printed}` : '');
+  return stringOf(error_message) || (Number(exitCode) ? exitError(exitCode, printed) : '');
 }
 
 const FACTS: { [Type in EventType]?: (payload: Entry) => EventFacts[Type] | undefined } = {

@@ -1,11 +1,10 @@
 import { basename, dirname, join } from 'node:path';
-import { listFolder, stat } from '../../base/files.ts';
+import { listFolder } from '../../base/files.ts';
 import { userHome } from '../../base/homes.ts';
 import { isRecord } from '../../base/json.ts';
 import type { PastTranscript, Transcripts } from '../../recording/transcripts.ts';
-import { safeSessionId } from '../../sessions/session-ref.ts';
 import { lineTranscripts } from '../common/line-transcripts.ts';
-import { firstEntry } from '../common/transcript-file.ts';
+import { changedSince, firstEntry, pastFile } from '../common/transcript-file.ts';
 import { agentFormat } from './read.ts';
 
 // Only the name of its folder says where a session ran, and the path cannot be read back from that.
@@ -18,23 +17,16 @@ export const transcriptPath = (cwd: string, id: string): string => join(folderFo
 function describe(path: string, cwd?: string): PastTranscript | undefined {
   const { role, message, type } = firstEntry(path) ?? {};
   if (role !== 'user' || !isRecord(message) || type !== undefined) return undefined;
-  return {
-    host: 'cursor',
-    id: safeSessionId(basename(path, '.jsonl')),
-    transcript: path,
-    cwd,
-    changed: stat(path)?.mtimeMs ?? 0,
-  };
+  return pastFile('cursor', basename(path, '.jsonl'), path, cwd);
 }
 
 export const transcripts: Transcripts = {
   ...lineTranscripts(agentFormat),
   list: (since, folders = []) =>
-    folders.flatMap((cwd) =>
-      listFolder(folderFor(cwd))
-        .map((id) => transcriptPath(cwd, id))
-        .flatMap((path) => ((stat(path)?.mtimeMs ?? -1) >= since ? (describe(path, cwd) ?? []) : [])),
-    ),
+    folders.flatMap((cwd) => {
+      const paths = listFolder(folderFor(cwd)).map((id) => transcriptPath(cwd, id));
+      return changedSince(since, paths).flatMap((path) => describe(path, cwd) ?? []);
+    }),
   describe: (path) => describe(path),
   subagents({ transcript = '' }) {
     const folder = join(dirname(transcript), 'subagents');

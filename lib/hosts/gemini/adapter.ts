@@ -1,19 +1,18 @@
 import { IN_ONE_PART } from '../common/capacity.ts';
+import { messageOfNotices, printed } from '../common/output.ts';
 import { OWN_PROMPT } from '../common/own-prompt.ts';
 import type { Host } from '../host.ts';
 import { decode, EVENT_NAMES } from './decode.ts';
 import { transcripts } from './transcripts.ts';
 
 /** A question's reason is shown only as a message. */
-const encode: Host['encode'] = ({ type }, { context, notices, continueWith, stop }) => {
-  const output = JSON.stringify({
+const encode: Host['encode'] = ({ type }, { context, notices, continueWith, stop }) =>
+  printed({
     ...(continueWith && { decision: 'block', reason: OWN_PROMPT + continueWith }),
     ...(stop && { decision: stop.action, reason: stop.reason }),
     ...(context && { hookSpecificOutput: { hookEventName: EVENT_NAMES[type], additionalContext: context } }),
-    systemMessage: stop?.action === 'ask' ? stop.reason : notices?.map((line) => `clawlike: ${line}`).join('\n'),
+    systemMessage: stop?.action === 'ask' ? stop.reason : messageOfNotices(notices),
   });
-  return { stdout: output === '{}' ? '' : `${output}\n`, exitCode: 0 };
-};
 
 export const geminiHost: Host = {
   // Another turn is shown as a request that has failed, which is too much for a candidate. Under -p a question hangs.

@@ -1,12 +1,10 @@
 import { basename, dirname, join } from 'node:path';
 import { isInside, readOwn, readState } from '../../base/files.ts';
-import { userHome } from '../../base/homes.ts';
+import { geminiHome } from '../../base/homes.ts';
 import { parseJson, recordOf, recordsOf, stringOf } from '../../base/json.ts';
 import { type Entry, firstEntry } from '../common/transcript-file.ts';
 
 // Gemini CLI calls a transcript a chat, and keeps it as tmp/NAME/chats/session-TIME-ID.jsonl. projects.json has each folder's name.
-
-export const geminiHome = (): string => join(process.env.GEMINI_CLI_HOME || userHome(), '.gemini');
 
 /** Each folder in which the client has been started, and where its chats are. */
 export function listChatFolders(): { cwd: string; chats: string }[] {

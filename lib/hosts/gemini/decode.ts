@@ -1,6 +1,6 @@
 import { recordOf, stringOf } from '../../base/json.ts';
 import { safeSessionId } from '../../sessions/session-ref.ts';
-import { findClientProcess } from '../common/client-process.ts';
+import { findClientProcess, isAtTerminal } from '../common/client-process.ts';
 import { OWN_PROMPT } from '../common/own-prompt.ts';
 import { type Entry, findLatest } from '../common/transcript-file.ts';
 import type { Circumstances, Environment, EventFacts, EventType, HostEvent } from '../host.ts';
@@ -61,7 +61,7 @@ export function decode<Type extends EventType>(type: Type, input: unknown, env: 
   if (!facts) return undefined;
   const client = findClientProcess(PROGRAM);
   const isInCi = env.CI === 'true' || env.GITHUB_ACTIONS === 'true';
-  const isAttended = !isInCi && client?.hasTerminal && !client.args.some((word) => HEADLESS_FLAG.test(word));
+  const isAttended = !isInCi && isAtTerminal(client, HEADLESS_FLAG);
   const circumstances: Circumstances = {
     session: { host: 'gemini', id: safeSessionId(id), transcript: transcript || undefined },
     attendance: isAttended ? 'attended' : 'headless',

@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import { findProgram } from '../../base/child.ts';
 import { isInside, realPath } from '../../base/files.ts';
+import { geminiHome } from '../../base/homes.ts';
 import { recordOf } from '../../base/json.ts';
 import { readJsonFile } from '../../base/json-file.ts';
 import { type Finding, fault, found, warning } from '../../upkeep/doctor/finding.ts';
@@ -8,7 +9,6 @@ import { timeoutSecs } from '../common/timeouts.ts';
 import { hookEntries, hookScript, markOf } from '../common/wiring.ts';
 import type { EventType } from '../host.ts';
 import type { AgentSetup } from '../setup.ts';
-import { geminiHome } from './chats.ts';
 import { EVENT_NAMES } from './decode.ts';
 
 const SETTINGS = '.gemini/settings.json';

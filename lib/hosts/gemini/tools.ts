@@ -1,6 +1,7 @@
 import { isAbsolute, join } from 'node:path';
 import { recordOf, stringOf } from '../../base/json.ts';
 import type { ToolUse } from '../../sessions/tool-use.ts';
+import { exitError } from '../common/exit-error.ts';
 import { respell, useOfInput } from '../common/tool-input.ts';
 
 /** hooks/hosts/gemini.sh names tools in the same way. */
@@ -53,6 +54,6 @@ export function readShellResult(result: string): { hasFailed: boolean; text: str
   const text = result.replace(/\n\n<hook_context>[^<]*<\/hook_context>$/, '');
   const [ending = '', code, signal] = ENDING.exec(text.slice(-300)) ?? [];
   const printed = text.slice(0, text.length - ending.length).replace(OUTPUT, '');
-  if (code) return { hasFailed: true, text: `Exit code ${code}\n${printed}` };
+  if (code) return { hasFailed: true, text: exitError(code, printed) };
   return { hasFailed: signal !== undefined || /^Command was (?:automatically )?cancelled/.test(printed), text: printed };
 }

@@ -1,23 +1,19 @@
 import { dirname, join } from 'node:path';
-import { isInside, listFolder, realPath, stat } from '../../base/files.ts';
+import { isInside, listFolder, realPath } from '../../base/files.ts';
 import { recordOf } from '../../base/json.ts';
 import type { PastTranscript, Transcripts } from '../../recording/transcripts.ts';
-import { safeSessionId } from '../../sessions/session-ref.ts';
 import { lineTranscripts } from '../common/line-transcripts.ts';
-import { findLatest } from '../common/transcript-file.ts';
+import { changedSince, findLatest, pastFile } from '../common/transcript-file.ts';
 import { folderOfChat, listChatFolders, readHead } from './chats.ts';
 import { chatFormat } from './read.ts';
 
 const WINDOW = 1_048_576;
 
 const chatsIn = (folder: string): string[] => listFolder(folder, '.jsonl').map((name) => join(folder, name));
-const changedAt = (path: string): number => stat(path)?.mtimeMs ?? 0;
 
 function describe(path: string): PastTranscript | undefined {
   const head = readHead(path);
-  return (
-    head && { host: 'gemini', id: safeSessionId(head.id), transcript: path, cwd: folderOfChat(path), changed: changedAt(path) }
-  );
+  return head && pastFile('gemini', head.id, path, folderOfChat(path));
 }
 
 export const transcripts: Transcripts = {
@@ -25,8 +21,8 @@ export const transcripts: Transcripts = {
   list: (since, folders) =>
     listChatFolders()
       .filter(({ cwd }) => folders?.some((folder) => isInside(folder, realPath(cwd))) ?? true)
-      .flatMap(({ chats }) => chatsIn(chats))
-      .flatMap((path) => (changedAt(path) >= since ? (describe(path) ?? []) : [])),
+      .flatMap(({ chats }) => changedSince(since, chatsIn(chats)))
+      .flatMap((path) => describe(path) ?? []),
   describe,
   subagents: ({ id, transcript }) =>
     transcript ? chatsIn(join(dirname(transcript), id)).flatMap((path) => describe(path) ?? []) : [],

@@ -2,10 +2,12 @@ import { numberOf, recordOf, stringOf } from '../../base/json.ts';
 import { NO_PROCESS } from '../../recording/open-sessions.ts';
 import { safeSessionId } from '../../sessions/session-ref.ts';
 import { IN_ONE_PART } from '../common/capacity.ts';
+import { exitError } from '../common/exit-error.ts';
+import { printed } from '../common/output.ts';
 import type { Entry } from '../common/transcript-file.ts';
 import type { Circumstances, EventFacts, EventType, Host, HostEvent } from '../host.ts';
 import { SESSION_VARIABLE } from './protocol.ts';
-import { readCall, shellFailure } from './tools.ts';
+import { readCall } from './tools.ts';
 import { transcripts } from './transcripts.ts';
 
 // OpenCode has no command hooks, so the payloads are those of plugin.ts, which is given each reply as it is.
@@ -20,7 +22,7 @@ const FACTS: { [Type in EventType]: (payload: Entry) => EventFacts[Type] } = {
   'tool-use': (payload) => ({ uses: callOf(payload).uses }),
   'tool-failure': (payload) => ({
     tool: callOf(payload).uses[0]?.name ?? 'Edit',
-    error: payload.exit_code ? shellFailure(payload.exit_code, payload.error) : stringOf(payload.error),
+    error: payload.exit_code ? exitError(payload.exit_code, stringOf(payload.error)) : stringOf(payload.error),
   }),
   'turn-end': ({ continued }) => ({ continued: continued === true }),
   'session-end': () => ({}),
@@ -58,6 +60,6 @@ export const opencodeHost: Host = {
     return { isAgent: OPENCODE === '1', session, inCloud: false };
   },
   decode,
-  encode: (_event, reply) => ({ stdout: `${JSON.stringify(reply)}\n`.replace(/^\{\}\n/, ''), exitCode: 0 }),
+  encode: (_event, reply) => printed(reply),
   transcripts: () => transcripts,
 };

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { parseObject, stringOf } from '../../base/json.ts';
+import { signed } from '../common/output.ts';
 import { timeoutSecs } from '../common/timeouts.ts';
 import type { EventType, Reply } from '../host.ts';
 import { databasePath } from './database.ts';
@@ -62,7 +63,7 @@ export class Sessions {
     const output = parseObject(await this.#run(event, JSON.stringify({ ...payload, ...facts }))) ?? {};
     const reply: Reply = output;
     // The scripts' own complaints, such as that Node is missing, are in Claude Code's form.
-    const lines = [...(reply.notices ?? []).map((line) => `clawlike: ${line}`), stringOf(output.systemMessage)].filter(Boolean);
+    const lines = [...(reply.notices ?? []).map(signed), stringOf(output.systemMessage)].filter(Boolean);
     if (lines.length > 0)
       await this.client.tui.showToast({ body: { message: lines.join('\n'), variant: 'info', duration: 15_000 } }).catch(() => {});
     return reply;

@@ -1,10 +1,11 @@
 import { parseJson, parseObject, stringOf } from '../../base/json.ts';
 import { timestamp } from '../../base/text.ts';
 import type { TranscriptEvent } from '../../recording/transcripts.ts';
+import { exitError } from '../common/exit-error.ts';
 import { callsOf, resultsOf } from '../common/line-transcripts.ts';
 import type { Row } from './database.ts';
 import { isScriptsSession, type Noted } from './protocol.ts';
-import { readCall, shellFailure } from './tools.ts';
+import { readCall } from './tools.ts';
 
 type Clean = (text: string) => string;
 
@@ -42,7 +43,7 @@ function readTool({ id, tool, input, status, error, exit, output, directory }: R
   if (status === 'completed') {
     // A command that was cut short has no code.
     const hasFailed = tool === 'bash' && exit !== 0;
-    return hasFailed ? ended('failed', shellFailure(exit ?? 'none', output)) : ended('ok', stringOf(output));
+    return hasFailed ? ended('failed', exitError(exit ?? 'none', stringOf(output))) : ended('ok', stringOf(output));
   }
   const [rejection, feedback] = REJECTED.exec(stringOf(error)) ?? [];
   if (!rejection) return ended('failed', stringOf(error) || 'It was cut short.');

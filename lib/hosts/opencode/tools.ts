@@ -40,5 +40,3 @@ export function readCall(own: string, args: unknown, cwd: string): { uses: ToolU
     subject: subjectOf(name === 'Agent' ? { ...input, command: '' } : input),
   };
 }
-
-export const shellFailure = (code: unknown, output: unknown): string => `Exit code ${code}\n${stringOf(output)}`;

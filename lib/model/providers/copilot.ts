@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readState } from '../../base/files.ts';
-import { userHome } from '../../base/homes.ts';
+import { copilotHome } from '../../base/homes.ts';
 import { numberOf, recordOf } from '../../base/json.ts';
 import { readJsonFile } from '../../base/json-file.ts';
 import { clientProvider, eventsIn } from '../client.ts';
@@ -60,9 +60,8 @@ export const copilot = clientProvider('copilot', {
  * This one has their login and proxy, and none of their hooks, plugins or MCP servers.
  */
 function makeHome(home: string): void {
-  const usual = process.env.COPILOT_HOME || join(userHome(), '.copilot');
   const pick = (file: string, keys: RegExp): object =>
-    Object.fromEntries(Object.entries(readJsonFile(join(usual, file))).filter(([key]) => keys.test(key)));
+    Object.fromEntries(Object.entries(readJsonFile(join(copilotHome(), file))).filter(([key]) => keys.test(key)));
   const files = {
     // The token itself is here only where there is no keychain.
     'config.json': pick('config.json', /logged_?in|token/i),

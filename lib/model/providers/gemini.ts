@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { listFolder, readState, realPath, remove, writeAtomic } from '../../base/files.ts';
-import { userHome } from '../../base/homes.ts';
+import { geminiHome } from '../../base/homes.ts';
 import { numberOf, parseObject, recordOf } from '../../base/json.ts';
 import { fingerprint } from '../../base/text.ts';
 import { clientProvider, clientsFolder } from '../client.ts';
@@ -70,7 +70,7 @@ function usageIn(stats: unknown): Usage {
 
 /** No flag keeps the client from saving a call as a session. */
 function removeTranscript(cwd: string, id: string): void {
-  const home = join(process.env.GEMINI_CLI_HOME || userHome(), '.gemini');
+  const home = geminiHome();
   const name = recordOf(readState<{ projects?: unknown }>(join(home, 'projects.json'))?.projects)[realPath(cwd)];
   if (typeof name !== 'string') return;
   const chats = join(home, 'tmp', name, 'chats');
