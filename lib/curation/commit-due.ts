@@ -7,7 +7,7 @@ import { editTextFile, writeBytes } from '../base/text-file.ts';
 import { fold } from '../base/tokens.ts';
 import { removePending } from '../context/pending.ts';
 import { commitPaths } from '../git/branch-commit.ts';
-import { askGit, findIgnored, git, gitAuthor } from '../git/git.ts';
+import { askGit, findIgnored, git, gitAuthor, NO_EXIT_CODE, tryGit } from '../git/git.ts';
 import { resolveObjects } from '../git/objects.ts';
 import { operationInProgress, workingBranch } from '../git/state.ts';
 import { lessonPath } from '../lessons/folders.ts';
@@ -35,6 +35,8 @@ interface BranchChange {
   /** The candidate whose pending line it takes out. */
   settles?: string;
 }
+
+const KILLED = Symbol('killed');
 
 const isProposal = (of: Due['of'], id?: string): boolean =>
   typeof of !== 'string' && of.verb === 'Propose' && of.id === (id ?? of.id);
@@ -101,6 +103,7 @@ async function commitOne(project: Project, due: Due, isLatest: boolean): Promise
       !outdated.some((cover) => cover.path === join(repository.top, path) && printOfFile(cover.path) !== printOfText(cover.text)),
   );
   const message = paths.length > 0 ? await messageOfDue(project, due) : undefined;
+  if (message === KILLED) return { state: 'left', reason: 'git was interrupted', retried: true };
   const result = message ? await commitPaths(repository, paths, message) : undefined;
   if (result?.state === 'left') return { ...result, retried: true };
   if (message && typeof due.of !== 'string' && due.of.verb === 'Propose') tellOfProposal(project, due.of.id);
@@ -131,9 +134,12 @@ async function restoreFromJournal(project: Project, { branch }: Due, gone: strin
   return paths;
 }
 
-async function messageOfDue(project: Project, { of, files }: Due): Promise<string | undefined> {
+async function messageOfDue(project: Project, { of, files }: Due): Promise<string | typeof KILLED | undefined> {
   const { top } = project.repository as Repository;
-  if (typeof of === 'string') return askGit(top, ['log', '--max-count=1', '--format=%B', of, '--']);
+  if (typeof of === 'string') {
+    const { code, stdout } = await tryGit(top, ['log', '--max-count=1', '--format=%B', of, '--']);
+    return code === NO_EXIT_CODE ? KILLED : stdout.toString('utf8').trim();
+  }
   const lesson = readLesson(project, { id: of.id, scope: 'personal', path: lessonPath(project, 'personal', of.id) });
   if (of.verb === 'Propose' && (lesson.status !== 'candidate' || lesson.kind === 'preference')) {
     for (const path of Object.keys(files)) editTextFile(join(top, path), (text) => removePending(text, [of.id], lessonId));

@@ -65,7 +65,10 @@ async function recordShared(project: Project, change: Change): Promise<Recorded>
   }
   let journalled: Journalled;
   try {
-    journalled = await writeJournal(project, change);
+    // Without the journal nothing is committed later, so a git that was only killed gets more chances.
+    const again = (error: unknown): Promise<Journalled> =>
+      errorCodeOf(error) === 'git' ? writeJournal(project, change) : Promise.reject(error);
+    journalled = await writeJournal(project, change).catch(again).catch(again);
   } catch (error) {
     if (isSide(project) || project.borrowed || errorCodeOf(error) !== 'git') throw error;
     // The files are a record too, and git may work again before the branch changes.

@@ -76,7 +76,7 @@ export function renderEnvelope(input: EnvelopeInput): Envelope {
     tokens: tokensOf(parts),
     layerTokens: Object.fromEntries(layers.map((layer) => [layer.name, Math.ceil(contentTokens(layer))])),
     cuts,
-    ids: Array.from(parts.join('').matchAll(/^- (?!Unconfirmed: ).* \(([^()\n]+)\)$/gm), (match) => match[1] as string),
+    ids: Array.from(parts.join('').matchAll(/^- (?!Unconfirmed[:,] )(?:.* )?\(([^()\n]+)\)$/gm), (match) => match[1] as string),
     mostParts: Math.min(slots, pack(layers.map(withRoomForNotice)).length),
   };
 }

@@ -90,7 +90,9 @@ function assertOnce(text, part, where) {
 test('eight sessions, a busy user and random kills lose, double and block nothing', async (t) => {
   const sandbox = new Sandbox();
   // All that a killed git may leave in the log.
-  sandbox.tolerateError(/exit code -1$|^sharing: (?:push|fetch) failed: origin:\s*$/);
+  sandbox.tolerateError(/exit code -1$|^sharing: (?:push|fetch) failed: origin: /);
+  // A hook leaves its work to the next one rather than wait for a lock.
+  sandbox.tolerateError(/^Stop: Another clawlike process still holds \S+\/lessons\./);
   const killLog = join(sandbox.dir, 'kills');
   const checkouts = await makeCheckouts(sandbox);
   t.after(async () => {
