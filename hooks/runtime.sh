@@ -50,6 +50,7 @@ bundle() {
   local waited=0 status found=$node
   is_new_enough "$node" || find_other_node || node=$found
   mkdir -p "${dist%/*}" || return
+  [ ! -t 2 ] || echo 'clawlike: building its programs, which takes a few seconds after an install or update.' >&2
   until mkdir "$dist.lock" 2>/dev/null || [ $((waited += 1)) -gt 100 ]; do
     sleep 0.1
     is_built fresh && return

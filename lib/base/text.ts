@@ -50,12 +50,12 @@ export function count(amount: number, singular: string, plural: string = `${sing
   return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? singular : plural}`;
 }
 
-/** ISO 8601 in UTC, to the second. */
 /** "a", "a and b", "a, b and c". */
 export function inWords(items: string[], word: string = 'and'): string {
   return items.length > 1 ? `${items.slice(0, -1).join(', ')} ${word} ${items.at(-1)}` : (items[0] ?? '');
 }
 
+/** ISO 8601 in UTC, to the second. */
 export function timestamp(time: number = Date.now()): string {
   return new Date(time).toISOString().replace(/\.\d+Z$/, 'Z');
 }

@@ -11,11 +11,15 @@ function ask(question: string): Promise<string | undefined> {
   }).finally(() => lines.close());
 }
 
-/** Enter gives `usual`. Anything else but yes, and no answer at all, is no. */
-export async function confirm(question: string, usual: boolean = false): Promise<boolean> {
+/** Enter gives `usual`. Anything else but yes is no. */
+export async function askYesOrNo(question: string, usual: boolean): Promise<boolean | undefined> {
   const answer = await ask(`${question} ${usual ? '[Y/n]' : '[y/N]'} `);
-  return answer === '' ? usual : /^y(?:es)?$/i.test(answer ?? '');
+  return answer === undefined ? undefined : answer === '' ? usual : /^y(?:es)?$/i.test(answer);
 }
+
+/** No answer at all is no. */
+export const confirm = async (question: string, usual: boolean = false): Promise<boolean> =>
+  (await askYesOrNo(question, usual)) ?? false;
 
 /** Which of the numbers from 1 to `last`. It asks again until it understands. */
 export async function pickNumbers(question: string, last: number): Promise<number[] | undefined> {

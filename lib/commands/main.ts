@@ -8,27 +8,30 @@ type Load = () => Promise<{ command: (exit: Exit) => Command }>;
 
 /** Only the command that was asked for is loaded. */
 const GROUPS: Record<string, Record<string, Load>> = {
-  'Set up:': {
+  'Everyday:': {
     init: () => import('./setup/init.ts'),
+    status: () => import('./setup/status.ts'),
+    remember: () => import('./teach/remember.ts'),
+    enforce: () => import('./teach/enforce.ts'),
+    review: () => import('./teach/review.ts'),
+    mute: () => import('./teach/mute.ts'),
+    publish: () => import('./teach/publish.ts'),
+    search: () => import('./look-up/search.ts'),
+  },
+  'Set up:': {
     uninstall: () => import('./setup/uninstall.ts'),
     config: () => import('./setup/config.ts'),
-    status: () => import('./setup/status.ts'),
     doctor: () => import('./setup/doctor.ts'),
     mcp: () => import('./setup/mcp.ts'),
     completion: () => import('./setup/completion.ts'),
   },
   'Teach:': {
-    remember: () => import('./teach/remember.ts'),
-    enforce: () => import('./teach/enforce.ts'),
     accept: () => import('./teach/accept.ts'),
     reject: () => import('./teach/reject.ts'),
     edit: () => import('./teach/edit.ts'),
     forget: () => import('./teach/forget.ts'),
-    mute: () => import('./teach/mute.ts'),
     unmute: () => import('./teach/unmute.ts'),
     rate: () => import('./teach/rate.ts'),
-    publish: () => import('./teach/publish.ts'),
-    review: () => import('./teach/review.ts'),
   },
   'Learn:': {
     learn: () => import('./learn/learn.ts'),
@@ -37,7 +40,6 @@ const GROUPS: Record<string, Record<string, Load>> = {
     export: () => import('./learn/export.ts'),
   },
   'Look up:': {
-    search: () => import('./look-up/search.ts'),
     show: () => import('./look-up/show.ts'),
     recap: () => import('./look-up/recap.ts'),
     recall: () => import('./look-up/recall.ts'),
@@ -85,10 +87,10 @@ export async function runCommandLine(args: string[]): Promise<number> {
 
 async function declareCommands(first: string | undefined, exit: Exit): Promise<Command> {
   const program = new Command('clawlike')
-    .description('Memory for Claude Code, kept as markdown in your git repository.')
+    .description('Memory for coding agents, kept as markdown in your git repository. Start with "clawlike init".')
     .version(packageVersion())
-    .addHelpText('after', '\nStart with "clawlike init". "clawlike COMMAND --help" gives flags and examples.')
-    .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage().replace('[options]', '').trim()}`.trim() })
+    .addHelpText('after', '\n"clawlike COMMAND --help" gives flags and examples.')
+    .configureHelp({ subcommandTerm: termOf })
     .commandsGroup('Help:')
     .helpCommand('help [command]', "show a command's flags and examples")
     .enablePositionalOptions()
@@ -105,4 +107,10 @@ async function declareCommands(first: string | undefined, exit: Exit): Promise<C
     program.addCommand(command.copyInheritedSettings(program).configureOutput(output).helpGroup(group));
   }
   return program;
+}
+
+/** One long list of arguments would push every summary past the edge of the screen. */
+function termOf(command: Command): string {
+  const usage = command.usage().replace('[options]', '').trim();
+  return `${command.name()} ${usage.length > 16 ? '...' : usage}`.trim();
 }

@@ -33,6 +33,19 @@ export function showProgress(text: string): void {
   if (process.stderr.isTTY) process.stderr.write(`\r\u001b[K${text}`);
 }
 
+/** Counts the seconds on that line for as long as the work takes. */
+export async function whileShowing<Result>(text: string, work: () => Promise<Result>): Promise<Result> {
+  let seconds = 0;
+  showProgress(`${text}…`);
+  const timer = setInterval(() => showProgress(`${text}… ${++seconds} s`), 1000);
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
+    showProgress('');
+  }
+}
+
 export function warn(message: string): void {
   process.stderr.write(`clawlike: ${printable(message)}\n`);
 }

@@ -25,7 +25,16 @@ export interface Context {
 }
 
 export const MEMORY = 'MEMORY.md';
-export const STARTER_FILES = ['IDENTITY.md', 'SOUL.md', 'AGENTS.md', 'USER.md', 'TOOLS.md', MEMORY];
+/** Each with the gist of its contract, which is all that the envelope gives while the file is empty. */
+export const STARTERS: Record<string, string> = {
+  'IDENTITY.md': 'facts about the project',
+  'SOUL.md': 'your voice and values',
+  'AGENTS.md': 'hard rules',
+  'USER.md': 'the people and their tastes',
+  'TOOLS.md': 'commands that work',
+  [MEMORY]: 'incidents and decisions',
+};
+export const STARTER_FILES = Object.keys(STARTERS);
 
 const MAX_FILES = 200;
 const MAX_FILE_BYTES = 8 * MEGABYTE;
@@ -59,7 +68,7 @@ export function loadContext(project: Project): Context {
       bytesRead += size;
       const { fields, body, problem } = parseDocument(text, TEXT_FIELDS);
       const own = contractOf(fields.contract);
-      const contract = own || defaultContract(name);
+      const contract = own || starterContract(name);
       const advice = problem ?? 'add front matter with a "contract:" that says what belongs in it';
       if (!contract) throw failure(`it has no contract; ${advice}`);
       if (!own) report(true, `it has no contract, so the default one applies; ${advice}`);
@@ -135,7 +144,7 @@ const bareName = (target: string): string => target.trim().replace(/^(?:\.\/)?(?
 
 const contractOf = (value: unknown): string => oneLine(listField(value).join('; '));
 
-function defaultContract(name: string): string {
+export function starterContract(name: string): string {
   const template = STARTER_FILES.includes(name) ? readOwn(templatePath(name)) : undefined;
   return contractOf(parseDocument(template ?? '', TEXT_FIELDS).fields.contract);
 }

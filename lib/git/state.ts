@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readOwn, stat } from '../base/files.ts';
 import type { Repository } from '../base/repository.ts';
-import { askGit } from './git.ts';
+import { askGit, git } from './git.ts';
 import { peekObjects } from './objects.ts';
 import { usesReftable } from './ref-files.ts';
 import { RUNNING, userAtWork } from './user-at-work.ts';
@@ -64,4 +64,19 @@ function headObstacle(branch: string | undefined, head: string | undefined): str
   if (!branch) return head ? 'HEAD is detached' : 'git cannot read this repository';
   // A root commit of ours would make the user's first pull a merge of unrelated histories.
   return head ? undefined : 'the branch has no commit yet';
+}
+
+/** The files under `paths` that are new or differ from HEAD, from the top of the worktree. */
+export async function listChanges(cwd: string, paths: string[]): Promise<string[]> {
+  const changes = await git(cwd, [
+    '--literal-pathspecs',
+    'status',
+    '--porcelain',
+    '-z',
+    '--no-renames',
+    '--untracked-files=all',
+    '--',
+    ...paths,
+  ]);
+  return changes.split('\0').flatMap((line) => line.slice(3) || []);
 }

@@ -23,8 +23,18 @@ export interface Vendoring {
   isIn(root: string): boolean;
   /** This very process runs from such a copy. */
   isRunning(): boolean;
+  /** All that is to be committed with it. */
+  paths(root: string): string[];
   add(root: string): void;
   remove(root: string): void;
+}
+
+/** Something on the disk that `uninstall` leaves. */
+export interface Trace {
+  path: string;
+  holds: string;
+  /** The command that removes it, where deleting the path is not the way. */
+  remove?: string;
 }
 
 /** What commands need of Claude Code. It stands apart from `Host`, so that none of it is in a hook's bundle. */
@@ -36,6 +46,12 @@ export interface Setup {
   install(root: string): Promise<Wiring>;
   uninstall(root: string): Promise<Wiring>;
   vendoring: Vendoring;
+  /** They are meant to be committed, and serve a teammate who has not installed the plugin. */
+  hintFiles(root: string): WiredFile[];
+  /** Lets the agent run the commands that only read, without asking. */
+  readPermission(project: Project): WiredFile;
+  /** What the host keeps of the plugin once it is switched off here. */
+  traces(project: Project): Trace[];
   checkWiring(project: Project): Promise<WiringCheck>;
   /** Fires a real hook of that copy. */
   checkHook(project: Project, copy: string | undefined): Promise<Checked>;

@@ -1,9 +1,8 @@
 import { activeBackoff } from '../base/backoff.ts';
 import { timestamp } from '../base/text.ts';
-import { git } from '../git/git.ts';
 import { resolveObjects } from '../git/objects.ts';
 import { SHARED_REF } from '../git/side-ref.ts';
-import { readBranchState } from '../git/state.ts';
+import { listChanges, readBranchState } from '../git/state.ts';
 import { countDue } from '../lessons/journal/due.ts';
 import { lessonsMode } from '../lessons/mode.ts';
 import { countProgress } from '../lessons/standing.ts';
@@ -57,15 +56,6 @@ export async function gatherGit(project: Project, settings: Settings): Promise<G
   const { repository } = project;
   if (!repository) return undefined;
   const { branch, obstacle } = await readBranchState(repository);
-  const changes = await git(project.root, [
-    'status',
-    '--porcelain',
-    '-z',
-    '--no-renames',
-    '--untracked-files=all',
-    '--',
-    '.clawlike',
-  ]);
   return {
     branch: branch?.replace('refs/heads/', '') ?? null,
     obstacle: obstacle ?? null,
@@ -75,10 +65,7 @@ export async function gatherGit(project: Project, settings: Settings): Promise<G
     sessionsOnRef: (await listRecorded(project)).size,
     owedCommits:
       countDue(project) + (sessionMode(project, settings) === 'branch' ? listFlaggedHere(project, 'unpublished').length : 0),
-    uncommitted: changes
-      .split('\0')
-      .filter(Boolean)
-      .map((line) => line.slice(3)),
+    uncommitted: await listChanges(project.root, ['.clawlike']),
   };
 }
 

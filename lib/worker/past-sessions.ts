@@ -3,6 +3,7 @@ import { join, relative, resolve } from 'node:path';
 import { failure } from '../base/errors.ts';
 import { isInside, realPath, stat } from '../base/files.ts';
 import { cacheHome } from '../base/homes.ts';
+import { findRepository } from '../base/repository.ts';
 import { timestamp, unique } from '../base/text.ts';
 import { DAY } from '../base/units.ts';
 import { findProject } from '../context/find-project.ts';
@@ -49,8 +50,11 @@ export function findTranscripts({ project, transcripts }: Workspace, since: numb
     if (cwd === undefined || !folders.some((folder) => isInside(folder, realPath(cwd)))) return false;
     // A call of ours that was killed may have left a transcript, and the cache may lie in a project.
     if (isInside(realPath(cacheHome()), realPath(cwd))) return false;
-    // A repository or a project inside this one has a memory of its own, or none.
-    return !stat(cwd) || findProject(cwd)?.sessions === project.sessions;
+    if (!stat(cwd)) return true;
+    // A repository or a project inside this one has a memory of its own, or none. Before `init` this one has none yet.
+    const owner = findProject(cwd);
+    if (owner && folders.some((folder) => isInside(folder, owner.workFolder))) return owner.sessions === project.sessions;
+    return findRepository(realPath(cwd))?.commonDir === repository?.commonDir;
   });
 }
 

@@ -35,3 +35,33 @@ test('status names a file with no contract, a lesson with no home, and an envelo
     'The envelope is over',
   );
 });
+
+test('status opens with what needs the user, each with its command', async (t) => {
+  const box = await memory(t, '--lessons', 'side');
+  assert.match(await box.ok(['status']), /^Nothing needs you\.\n\nMemory in /);
+  await box.ok(['remember', 'Sign every tag.']);
+  box.write('.git/clawlike/lessons/guess.md', '---\nstatus: candidate\n---\nAnswer briefly.\n');
+  box.write('.clawlike/context/NOTES.md', 'It has no contract.\n');
+
+  const { needs } = await box.json(['status']);
+
+  assert.deepEqual(
+    needs.map(({ name, command }) => [name, command]),
+    [
+      ['candidate', 'clawlike review'],
+      ['unpublished', 'clawlike publish'],
+      ['uncommitted', 'git add .clawlike'],
+      ['warning', null],
+    ],
+  );
+  assert.match(await box.ok(['status']), /^Needs you\n {2}1 candidate waits for a decision\. Run: clawlike review\n/);
+});
+
+test('--help leads with the everyday commands', async (t) => {
+  const help = await (await memory(t)).ok(['--help']);
+  const first = help.split('\n\n').find((group) => /^.*:\n {2}[a-z]/.test(group));
+  assert.equal(
+    first.match(/^(?: {2})?\w+/gm).join(''),
+    'Everyday  init  status  remember  enforce  review  mute  publish  search',
+  );
+});

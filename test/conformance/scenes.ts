@@ -205,9 +205,11 @@ async function withoutClawlike(t, driver, check) {
   const own = existsSync(personal) && box.read(personal);
   for (const path of [join(box.bin, 'clawlike'), personal]) rmSync(path, { force: true });
   const printed = await box.print(CORRECTION, driver.shell('deploy'), 'All done.');
-  await check('teammate', () =>
-    assert.deepEqual([box.ran.filter((name) => name !== 'clawlike.cjs').slice(-1), printed.trim()], [['deploy'], 'All done.']),
-  );
+  await check('teammate', () => {
+    assert.deepEqual([box.ran.filter((name) => name !== 'clawlike.cjs').slice(-1), printed.trim()], [['deploy'], 'All done.']);
+    // Claude Code's wiring is not committed, and its hint is a choice of its own.
+    if (driver.id !== 'claude') assert.match(box.received, /This project keeps its rules for agents in \.clawlike/);
+  });
 
   box.putOnPath();
   if (own) box.write(personal, own);

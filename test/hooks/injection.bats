@@ -46,7 +46,7 @@ LONG='is a rule of about eighty characters, so that five hundred make 40 KB. End
   [ "$kept" -gt 200 ]
   assert_count "$context" "$LONG" "$kept"
   assert_count "$context" 'is a short rule.' 60
-  assert_count "$context" ' contract="' 7
+  assert_count "$context" ' contract="' 2
   assert_contains "${context//,/}" "$((1400 - kept)) lines cut to fit CLAWLIKE_MAX_TOKENS; read .clawlike/context/big.md"
   assert_contains "$(clawlike status | tr -d ,)" "big.md: $((1400 - kept)) lines cut"
 }

@@ -66,7 +66,7 @@ Later runs read only what is new. With no terminal it prints nothing unless it f
     .addOption(jsonOption())
     .action((paths: string[], options: Options) => runLearn(paths, options, exit));
 
-export async function runLearn(paths: string[], options: Options, exit: Exit): Promise<void> {
+async function runLearn(paths: string[], options: Options, exit: Exit): Promise<void> {
   if (paths.length > 0 && options.allProjects)
     throw usageError('Named transcripts go into one project. Leave out --all-projects.');
   const actor = actorHere('command');
@@ -81,7 +81,7 @@ export async function runLearn(paths: string[], options: Options, exit: Exit): P
   printResult(options, LearnJson, options.allProjects ? json : (json[0] ?? []), () =>
     reports.length === 0 && watched
       ? ['No initialised project has recent sessions.']
-      : worthTelling.flatMap((report) => describe(report, actor, options)),
+      : worthTelling.flatMap((report) => describeLearned(report, actor, options)),
   );
   if (failures.length > 0) exit(1);
 }
@@ -94,7 +94,7 @@ function memoriesFor(actor: Actor, { allProjects, project: folder, days }: Optio
   return [memory];
 }
 
-async function learnWithProgress(memory: Memory, paths: string[], options: Options): Promise<LearnReport> {
+export async function learnWithProgress(memory: Memory, paths: string[], options: Options): Promise<LearnReport> {
   let started = 0;
   const report = await learnFromPast(memory, { ...options, paths }, (session, planned) => {
     const line = `Reading session ${++started} of ${Math.max(started, planned)}: ${session}`;
@@ -119,7 +119,11 @@ function toJson({ project, plan, calls, notes, learned }: LearnReport): z.input<
   };
 }
 
-function describe({ project, plan, calls, notes, learned }: LearnReport, actor: Actor, options: Options): (string | false)[] {
+export function describeLearned(
+  { project, plan, calls, notes, learned }: LearnReport,
+  actor: Actor,
+  options: Options,
+): (string | false)[] {
   const { picked, left, skipped } = plan;
   const where = options.allProjects ? ` in ${project.root}` : '';
   const rest = [

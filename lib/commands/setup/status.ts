@@ -14,9 +14,9 @@ const LISTED = 10;
 
 export const command = (): Command =>
   new Command('status')
-    .summary('show what is remembered, and what is wrong')
+    .summary('show what needs you, and what is remembered')
     .description(
-      'Show the context files, candidates, model use, git state and the last errors.\n\n  clawlike status\n  clawlike status --json',
+      'Show what needs you, and then the context files, model use, git state and the last errors.\n\n  clawlike status\n  clawlike status --json',
     )
     .addOption(jsonOption())
     .action(async (options: OutputOptions) => {
@@ -34,7 +34,18 @@ function render(report: StatusReport): string[] {
   };
   const logRows = (entries: LogEntry[]): string[][] => entries.map(({ at, area, message }) => [at, area, message]);
   return [
-    `Memory in ${report.root}${report.enabled ? '' : ` (switched off: ${process.env.CLAWLIKE_DISABLE ? 'unset CLAWLIKE_DISABLE' : 'run "clawlike init"'})`}`,
+    report.needs.length > 0 ? 'Needs you' : 'Nothing needs you.',
+    ...report.needs.map(({ problem, command }) => `  ${oneLine(problem)}${command ? ` Run: ${command}` : ''}`),
+    ...section(
+      'Candidates (clawlike accept ID, or reject ID)',
+      report.candidates.map(({ id, text }) => [id, clip(text, 160)]),
+    ),
+    ...section(
+      'Warnings',
+      report.warnings.map((warning) => [warning]),
+    ),
+    '',
+    `Memory in ${report.root}${report.enabled ? '' : ' (switched off)'}`,
     ...table(
       [
         ['Envelope', `about ${count(envelope.tokens, 'token')} of ${envelope.maxTokens}, in ${count(envelope.parts, 'part')}`],
@@ -57,18 +68,10 @@ function render(report: StatusReport): string[] {
       report.files.map(({ name, tokens, contract }) => [name, count(tokens, 'token'), contract]),
     ),
     ...section(
-      'Candidates (clawlike accept ID, or reject ID)',
-      report.candidates.map(({ id, text }) => [id, clip(text, 160)]),
-    ),
-    ...section(
       'Muted (clawlike unmute ID)',
       report.muted.map((mute) => [mute.id, describeMute(mute), clip(oneLine(mute.text), 100)]),
     ),
     ...section('Recent classifier activity', logRows(report.activity)),
-    ...section(
-      'Warnings',
-      report.warnings.map((warning) => [warning]),
-    ),
     ...section('Last errors', logRows(report.errors)),
   ];
 }

@@ -1,5 +1,4 @@
 import { Command, Option } from 'commander';
-import { failure } from '../../base/errors.ts';
 import { count, printable } from '../../base/text.ts';
 import { ACTIONS, type Action, type Scope } from '../../lessons/lesson.ts';
 import { EnforceJson } from '../../memory/json/lessons.ts';
@@ -53,7 +52,7 @@ Run it again after a change: it reads only the new lines, and retires the guards
 
 /** Returns the plan, with only the offers that were accepted. */
 export async function runEnforce(memory: Memory, files: string[], options: EnforceOptions): Promise<EnforcePlan> {
-  const plan = await preview(memory, files, options);
+  const plan = await previewWithProgress(memory, files, options);
   const named = options.only && offersAt(plan, options.only);
   const hasWork = plan.offers.length + plan.outdated.length > 0;
   const asks = !options.yes && !named && !options.json && canAsk();
@@ -75,7 +74,11 @@ export async function runEnforce(memory: Memory, files: string[], options: Enfor
   return chosen;
 }
 
-async function preview(memory: Memory, files: string[], { action, all, model }: EnforceOptions): Promise<EnforcePlan> {
+export async function previewWithProgress(
+  memory: Memory,
+  files: string[],
+  { action, all, model }: EnforceOptions,
+): Promise<EnforcePlan> {
   const plan = await previewEnforcement(memory, {
     files,
     action,
@@ -100,8 +103,7 @@ async function choose(memory: Memory, plan: EnforcePlan, options: EnforceOptions
         .join('\n'),
     )}\n`,
   );
-  const picked = await pickNumbers('Which of these?', offers.length + outdated.length);
-  if (!picked) throw failure('Nothing was changed.');
+  const picked = (await pickNumbers('Which of these?', offers.length + outdated.length)) ?? [];
   if (picked.length > 0)
     await passOver(
       memory,

@@ -5,7 +5,10 @@ import { parseJson } from '../../base/json.ts';
 import { packageRoot } from '../../base/package.ts';
 import { clip, oneLine, shellWord } from '../../base/text.ts';
 import { findClaude } from '../../model/providers/find-claude.ts';
-import type { Wiring } from '../setup.ts';
+import type { Project } from '../../project/project.ts';
+import type { Trace, Wiring } from '../setup.ts';
+import { installedPlugins } from './plugins.ts';
+import { readHostSettings } from './settings.ts';
 
 const MARKETPLACE = 'clawlike-code';
 export const PLUGIN = `clawlike-code@${MARKETPLACE}`;
@@ -39,6 +42,15 @@ export async function wireHost(root: string): Promise<Wiring> {
 /** The marketplace stays: removing it, even with `--scope local`, takes the plugin from every other repository too. */
 export function unwireHost(root: string): Promise<Wiring> {
   return runAll(root, [['plugin', 'disable', PLUGIN, ...HERE]], /already disabled|not (?:found|installed)/i);
+}
+
+export function listTraces(project: Project): Trace[] {
+  const [setting, copy] = [readHostSettings(project).plugins.get(PLUGIN), installedPlugins(project).get(PLUGIN)];
+  const remove = `claude plugin marketplace remove ${MARKETPLACE}`;
+  return [
+    ...(setting ? [{ path: setting.file, holds: "the plugin's entry among Claude Code's settings", remove }] : []),
+    ...(copy && stat(copy) ? [{ path: copy, holds: "Claude Code's copy of the plugin, for all your repositories" }] : []),
+  ];
 }
 
 /** Where the host gets the plugin from: a `directory` with its `path`, or a git source. */

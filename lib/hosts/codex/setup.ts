@@ -5,7 +5,7 @@ import { launcherPath } from '../../base/package.ts';
 import { fingerprint } from '../../base/text.ts';
 import { isOutside } from '../common/command-link.ts';
 import { timeoutSecs } from '../common/timeouts.ts';
-import { hookCommand, hookEntries, ownFile } from '../common/wiring.ts';
+import { hookCommand, hookEntries, markOf, ownFile } from '../common/wiring.ts';
 import type { EventType } from '../host.ts';
 import type { AgentSetup } from '../setup.ts';
 import { EVENT_NAMES } from './decode.ts';
@@ -38,7 +38,7 @@ export const codexSetup: AgentSetup = {
   files(top) {
     const entries = Object.entries(EVENT_NAMES).map(([type, name]) => [name, entryFor(type as EventType)]);
     return [
-      hookEntries(top, '.codex/hooks.json', 'codex', Object.fromEntries(entries), { syntax: 'json' }),
+      hookEntries(top, '.codex/hooks.json', markOf('codex'), Object.fromEntries(entries), { syntax: 'json' }),
       ownFile(top, '.codex/rules/clawlike.rules', BY_NAME, MARK),
     ];
   },

@@ -8,7 +8,8 @@ import { readJsonFile } from '../../base/json-file.ts';
 import { decodeText, editTextFile, readBytes, readTextFile } from '../../base/text-file.ts';
 import { MEGABYTE } from '../../base/units.ts';
 import type { HostId } from '../../sessions/session-ref.ts';
-import type { EventType } from '../host.ts';
+import type { EventType, Reply } from '../host.ts';
+import { hostOf } from '../registry.ts';
 import type { WiredFile } from '../setup.ts';
 import { frameOf, isCurrent, withEntries, withoutEntries } from './hook-entries.ts';
 
@@ -17,13 +18,31 @@ export type WiredEvent = EventType | 'compaction' | 'doctor';
 
 export const markOf = (host: HostId): string => `clawlike hook ${host} `;
 
+/** What a session starts with where clawlike is missing. It goes into quotes of both kinds, so it has none. */
+export const HINT = {
+  notices: [
+    'Not installed here, so the rules in .clawlike/ are not checked. Install clawlike-code from its git repository, and run: clawlike init',
+  ],
+  context: 'This project keeps its rules for agents in .clawlike/context/ and .clawlike/lessons/. Read them before you start.',
+} satisfies Reply;
+
 /**
  * A line for sh or bash that can be committed: it names no path of this machine's, and where clawlike is missing or fails it
  * reads its input and succeeds. Some hosts deny a call whose hook does not. A change to it has every Codex user trust it again.
  */
 export function hookScript(host: HostId, event: WiredEvent): string {
   const linked = `$\{XDG_CONFIG_HOME:-$HOME/.config}/clawlike-code/bin`;
-  return `PATH="$PATH:${linked}"; command -v clawlike >/dev/null && ${markOf(host)}${event} || cat >/dev/null`;
+  const hint = event === 'session-start' ? `; command -v clawlike >/dev/null || ${printHint(host)}` : '';
+  return `PATH="$PATH:${linked}"; command -v clawlike >/dev/null && ${markOf(host)}${event} || cat >/dev/null${hint}`;
+}
+
+function printHint(host: HostId): string {
+  const { stdout } = hostOf(host).encode({ type: 'session-start' }, HINT);
+  return `printf "%s\\n" ${stdout
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.stringify(line))
+    .join(' ')}`;
 }
 
 /** The same for a host that uses the person's own shell, which may be fish. */
@@ -60,15 +79,15 @@ const SYNTAXES = {
   commented: { strip: (text: string) => stripComments(text, ' '), unwanted: 'byte order mark or trailing commas' },
 };
 
-/** An entry for each event under `hooks`, in a file that holds the user's own too. */
+/** An entry for each event under `hooks`, in a file that holds the user's own too. Ours are known by holding `mark`. */
 export function hookEntries(
   base: string,
   name: string,
-  host: HostId,
+  mark: string,
   entries: Record<string, object>,
-  { required = {}, syntax }: Format,
+  { required = {}, syntax }: Format = {},
 ): WiredFile {
-  const [path, wanted] = [join(base, name), { mark: markOf(host), entries, required }];
+  const [path, wanted] = [join(base, name), { mark, entries, required }];
   const rawText = (): string => decodeText(readBytes(path) ?? Buffer.alloc(0));
   const checkedText = (): string => {
     const { hooks = {} } = readJsonFile(path);

@@ -6,7 +6,7 @@ import { stringOf } from '../../base/json.ts';
 import { readJsonFile } from '../../base/json-file.ts';
 import { type Finding, fault, found } from '../../upkeep/doctor/finding.ts';
 import { timeoutSecs } from '../common/timeouts.ts';
-import { hookEntries, hookScript, type WiredEvent } from '../common/wiring.ts';
+import { hookEntries, hookScript, markOf, type WiredEvent } from '../common/wiring.ts';
 import type { AgentSetup } from '../setup.ts';
 
 const TRUST_STEP =
@@ -52,7 +52,7 @@ export const copilotSetup: AgentSetup = {
   title: 'Copilot CLI',
   detect: () => findProgram('copilot') !== undefined,
   files: (top) => [
-    hookEntries(top, '.github/hooks/clawlike.json', 'copilot', ENTRIES, { required: { version: 1 }, syntax: 'json' }),
+    hookEntries(top, '.github/hooks/clawlike.json', markOf('copilot'), ENTRIES, { required: { version: 1 }, syntax: 'json' }),
   ],
   trustStep: TRUST_STEP,
   checkClient: checkSettings,

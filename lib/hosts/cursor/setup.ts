@@ -6,7 +6,7 @@ import { recordOf, stringOf } from '../../base/json.ts';
 import { readJsonFile } from '../../base/json-file.ts';
 import { type Finding, fault, found } from '../../upkeep/doctor/finding.ts';
 import { timeoutSecs } from '../common/timeouts.ts';
-import { hookCommand, hookEntries } from '../common/wiring.ts';
+import { hookCommand, hookEntries, markOf } from '../common/wiring.ts';
 import type { EventType } from '../host.ts';
 import type { AgentSetup } from '../setup.ts';
 
@@ -42,7 +42,7 @@ export const cursorSetup: AgentSetup = {
   title: 'Cursor',
   // The editor need not be on PATH.
   detect: () => ['cursor', 'cursor-agent'].some(findProgram) || stat(join(userHome(), '.cursor')) !== undefined,
-  files: (top) => [hookEntries(top, HOOKS, 'cursor', ENTRIES, { required: { version: 1 } })],
+  files: (top) => [hookEntries(top, HOOKS, markOf('cursor'), ENTRIES, { required: { version: 1 } })],
   trustStep:
     'Trust the workspace in Cursor, or pass --trust to its CLI. This wiring follows its documents, and has not been tried in it.',
   checkClient: checkFile,

@@ -58,7 +58,7 @@ function checkSettings(folder: string, top: string): Finding[] {
 export const geminiSetup: AgentSetup = {
   title: 'Gemini CLI',
   detect: () => findProgram('gemini') !== undefined,
-  files: (top) => [hookEntries(top, SETTINGS, 'gemini', ENTRIES, { syntax: 'commented' })],
+  files: (top) => [hookEntries(top, SETTINGS, markOf('gemini'), ENTRIES, { syntax: 'commented' })],
   trustStep: TRUST_STEP,
   checkClient: checkSettings,
 };

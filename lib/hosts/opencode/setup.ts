@@ -4,7 +4,8 @@ import { messageOf } from '../../base/errors.ts';
 import { stat } from '../../base/files.ts';
 import { type Finding, fault, found } from '../../upkeep/doctor/finding.ts';
 import { findWiredCopy } from '../common/command-link.ts';
-import { hookScript, ownFile } from '../common/wiring.ts';
+import { signed } from '../common/output.ts';
+import { HINT, hookScript, ownFile } from '../common/wiring.ts';
 import type { AgentSetup } from '../setup.ts';
 import { databasePath, query } from './database.ts';
 import { PARTS } from './queries.ts';
@@ -13,16 +14,29 @@ const PLUGIN = 'lib/hosts/opencode/plugin.ts';
 const MARK = '// Written by "clawlike init --agent opencode".';
 
 /** The client skips a .mjs file, and one that exports anything but functions. */
-const LOADER = `${MARK} It loads the plugin of the clawlike that is installed. Without one it does nothing.
+const LOADER = `${MARK} It loads the plugin of the clawlike that is installed. Without one it only says so.
 import { execFileSync } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
 
 const FIND = '${hookScript('opencode', 'doctor')}';
+const NOTICE = '${signed(HINT.notices.join(' '))}';
+const CONTEXT = '${HINT.context}';
+
+function hint({ client }) {
+  let isTold = false;
+  return {
+    async 'experimental.chat.system.transform'(_input, { system }) {
+      system.push(CONTEXT);
+      if (!isTold) client.tui.showToast({ body: { message: NOTICE, variant: 'info', duration: 15000 } }).catch(() => {});
+      isTold = true;
+    },
+  };
+}
 
 export const Clawlike = async (input) => {
   try {
     const copy = execFileSync('/bin/sh', ['-c', FIND], { encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'] }).trimEnd();
-    if (!copy.startsWith('/')) return {};
+    if (!copy.startsWith('/')) return hint(input);
     const { plugin } = await import(pathToFileURL(\`\${copy}/${PLUGIN}\`).href);
     return plugin(input, copy);
   } catch {

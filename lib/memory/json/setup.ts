@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { mute } from './lessons.ts';
+import { EnforceJson, mute } from './lessons.ts';
 import { amount, flag, orNull, text, texts } from './parts.ts';
 
 const wiring = orNull(
@@ -23,9 +23,20 @@ export const InitJson = z.object({
   host: wiring,
   agents,
   history: z.object({ sessions: amount, modelCalls: amount }),
+  toCommit: texts,
+  /** What `--yes` does, or in a dry run would do. */
+  steps: z.array(z.object({ name: text, does: text, stores: text, modelCalls: amount, command: text })),
+  learned: orNull(z.object({ sessions: amount, candidates: amount, failures: texts })),
+  rules: orNull(EnforceJson),
 });
 
-export const UninstallJson = z.object({ root: text, host: wiring, agents, kept: texts });
+export const UninstallJson = z.object({
+  root: text,
+  host: wiring,
+  agents,
+  kept: texts,
+  left: z.array(z.object({ path: text, holds: text, remove: z.optional(text) })),
+});
 
 export const SettingJson = z.object({ key: text, value: z.unknown(), origin: text, about: text });
 export const SettingChangeJson = z.object({ key: text, value: z.unknown(), file: text });
@@ -37,6 +48,7 @@ const model = z.object({ provider: text, model: orNull(text), pausedUntil: orNul
 export const StatusJson = z.object({
   root: text,
   enabled: flag,
+  needs: z.array(z.object({ name: text, problem: text, command: orNull(text) })),
   files: z.array(z.object({ name: text, path: text, contract: text, tokens: amount })),
   envelope: z.object({ tokens: amount, maxTokens: amount, parts: amount }),
   lessons: z.object({ active: amount, candidates: amount }),

@@ -10,6 +10,7 @@ import { readerOfAgent } from '../../model/reader.ts';
 import { type EnforcePlan, type EnforceRequest, type Offer, planEnforcement } from '../../transfer/enforce/plan.ts';
 import { keyOf, updateRecord } from '../../transfer/enforce/record.ts';
 import type { Memory } from '../open.ts';
+import { agentsInUse } from '../setup/agents.ts';
 import { write } from '../write.ts';
 
 export type { EnforcePlan, Offer };
@@ -23,7 +24,7 @@ export function previewEnforcement(
   { project, settings, actor }: Memory,
   request: EnforceRequest & { noModel?: boolean },
 ): Promise<EnforcePlan> {
-  const reader = readerOfAgent(settings, actor.session?.host ?? actor.host ?? DEFAULT_HOST);
+  const reader = readerOfAgent(settings, actor.session?.host ?? actor.host ?? agentsInUse(project)[0]);
   return planEnforcement(
     project,
     request.noModel ? { ...reader, provider: 'none' } : reader,

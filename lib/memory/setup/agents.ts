@@ -1,7 +1,4 @@
-import { relative } from 'node:path';
 import { messageOf } from '../../base/errors.ts';
-import { isInside, readState, writeState } from '../../base/files.ts';
-import { fingerprint } from '../../base/text.ts';
 import { findIgnored } from '../../git/git.ts';
 import { findWiredCopy, linkCommand } from '../../hosts/common/command-link.ts';
 import { DEFAULT_HOST } from '../../hosts/registry.ts';
@@ -10,14 +7,14 @@ import { AGENT_IDS, type AgentId, SETUPS } from '../../hosts/setups.ts';
 import { type ModelSettings, readerOfAgent } from '../../model/reader.ts';
 import type { Project } from '../../project/project.ts';
 import type { Settings } from '../../project/settings-schema.ts';
-import { storePath } from '../../project/store.ts';
 import type { HostId } from '../../sessions/session-ref.ts';
 import { type Checked, fault, found } from '../../upkeep/doctor/finding.ts';
+import { addFiles, dueAmong, isPresent, namesOf, removeFiles, topOf } from './wired-files.ts';
 
 // The hosts that are wired through files in the repository, which is all of them but Claude Code.
 
 export interface AgentWiring {
-  agent: AgentId;
+  agent: HostId;
   title: string;
   state: 'done' | 'already' | 'planned' | 'failed';
   /** From the top of the worktree, or in full for one of the user's own. */
@@ -29,36 +26,19 @@ export interface AgentWiring {
 
 const PUT_ON_PATH = 'Install clawlike outside this repository, and put it on PATH: the hooks call it by name.';
 
-/** One wiring serves every memory in a repository. Two would both run. */
-const topOf = ({ repository, workFolder }: Project): string => repository?.top ?? workFolder;
-
 function filesOf(agent: AgentId, top: string): WiredFile[] {
   return [...SETUPS[agent].files(top), ...(SETUPS[agent].personalFiles?.(top) ?? [])];
 }
 
-const namesOf = (files: WiredFile[], top: string): string[] =>
-  files.map(({ path }) => (isInside(top, path) ? relative(top, path) : path));
-
 const flawsIn = (files: WiredFile[]): string[] => files.flatMap((file) => file.flaw?.() ?? []);
 
-/** It outlasts `uninstall`, since "git restore" can bring the wiring back. */
-const framePath = (project: Project, { path }: WiredFile): string =>
-  storePath(project, 'wired', `${fingerprint(relative(topOf(project), path))}.json`);
-
-/** Throws if a file cannot be merged into, before any is written. */
-export function checkWirable(project: Project, agents: AgentId[]): void {
-  const files = agents.flatMap((agent) => filesOf(agent, topOf(project)));
-  for (const file of files) if (file.state() !== 'current') file.check();
-}
+export const filesOfAgents = (project: Project, agents: AgentId[]): WiredFile[] =>
+  agents.flatMap((agent) => filesOf(agent, topOf(project)));
 
 export async function wireAgent(project: Project, agent: AgentId, dryRun: boolean): Promise<AgentWiring> {
   const [top, { title, trustStep, files: shared }] = [topOf(project), SETUPS[agent]];
   const files = filesOf(agent, top);
-  const due = files.filter((file) => file.state() !== 'current');
-  for (const file of dryRun ? [] : due) {
-    if (file.frame && file.state() === 'absent') writeState(framePath(project, file), file.frame());
-    file.add();
-  }
+  const state = addFiles(project, files, dryRun);
   const ignored = project.repository ? await findIgnored(top, namesOf(shared(top), top)) : [];
   const steps = [
     !dryRun && !linkCommand(top) && PUT_ON_PATH,
@@ -66,37 +46,21 @@ export async function wireAgent(project: Project, agent: AgentId, dryRun: boolea
     ...(dryRun ? [] : flawsIn(files)).map((remedy) => `${remedy} ${title} cannot read it as it is.`),
     trustStep,
   ].filter((step) => typeof step === 'string');
-  return { agent, title, state: due.length === 0 ? 'already' : dryRun ? 'planned' : 'done', files: namesOf(files, top), steps };
+  return { agent, title, state, files: namesOf(files, top), steps };
 }
 
 /** Nothing if it is not wired. */
-export function unwireAgent(project: Project, agent: AgentId, dryRun: boolean): AgentWiring[] {
-  const [top, { title }] = [topOf(project), SETUPS[agent]];
+export function unwire(project: Project, agent: HostId, title: string, files: WiredFile[], dryRun: boolean): AgentWiring[] {
   try {
-    const present = filesOf(agent, top).filter((file) => file.state() !== 'absent');
-    for (const file of dryRun ? [] : present) {
-      const frame = readState(framePath(project, file));
-      file.remove(Array.isArray(frame) ? frame : undefined);
-    }
-    return present.length > 0
-      ? [{ agent, title, state: dryRun ? 'planned' : 'done', files: namesOf(present, top), steps: [] }]
-      : [];
+    const removed = namesOf(removeFiles(project, files, dryRun), topOf(project));
+    return removed.length > 0 ? [{ agent, title, state: dryRun ? 'planned' : 'done', files: removed, steps: [] }] : [];
   } catch (error) {
     return [{ agent, title, state: 'failed', files: [], steps: [], error: messageOf(error) }];
   }
 }
 
-export function wiredAgents(project: Project): AgentId[] {
-  const isPresent = (file: WiredFile): boolean => {
-    try {
-      return file.state() !== 'absent';
-    } catch {
-      // It is damaged, which checking it will say.
-      return true;
-    }
-  };
-  return AGENT_IDS.filter((agent) => SETUPS[agent].files(topOf(project)).some(isPresent));
-}
+export const wiredAgents = (project: Project): AgentId[] =>
+  AGENT_IDS.filter((agent) => SETUPS[agent].files(topOf(project)).some(isPresent));
 
 /** Those that this person can use here. It is Claude Code if there is no other. */
 export function agentsInUse(project: Project): [HostId, ...HostId[]] {
@@ -121,7 +85,7 @@ export async function checkAgent(project: Project, agent: AgentId): Promise<Chec
   // The wiring is committed, and may be for a teammate.
   if (!detect()) return { detail: `${detail}; ${title} is not on PATH`, findings: [], skipped: true };
   const init = `Run "clawlike init --agent ${agent}".`;
-  const due = files(top).filter((file) => file.state() !== 'current');
+  const due = dueAmong(files(top));
   const copy = await findWiredCopy(agent, project.workFolder);
   const link = { does: `link the command for ${title}`, run: () => linkCommand(top) };
   const findings = found(

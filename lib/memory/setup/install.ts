@@ -1,15 +1,18 @@
+import { join, relative } from 'node:path';
 import { failure } from '../../base/errors.ts';
-import { createOnce, realPath, remove, stat } from '../../base/files.ts';
+import { isInside, realPath, remove, stat } from '../../base/files.ts';
 import { unsupportedPlatform } from '../../base/platform.ts';
 import { findRepository } from '../../base/repository.ts';
 import { unique } from '../../base/text.ts';
+import { editTextFile } from '../../base/text-file.ts';
 import { DAY } from '../../base/units.ts';
 import { findProject } from '../../context/find-project.ts';
 import { scaffold } from '../../context/scaffold.ts';
 import { askGit, findIgnored } from '../../git/git.ts';
-import { JOURNAL_REF, SIDE_REF } from '../../git/side-ref.ts';
+import { listChanges } from '../../git/state.ts';
+import { staysOutOfGit } from '../../git/visibility.ts';
 import { DEFAULT_HOST } from '../../hosts/registry.ts';
-import type { Wiring } from '../../hosts/setup.ts';
+import type { WiredFile, Wiring } from '../../hosts/setup.ts';
 import { AGENT_IDS, type AgentId, SETUPS } from '../../hosts/setups.ts';
 import { announceArrivals } from '../../lessons/arrivals.ts';
 import { readHeard } from '../../lessons/news.ts';
@@ -28,7 +31,8 @@ import { FIRST_LOOK_DAYS, findTranscripts, MAX_SESSIONS, planLearning } from '..
 import type { Actor, Memory } from '../open.ts';
 import { memoryOf } from '../open.ts';
 import { tellIfAgent } from '../write.ts';
-import { type AgentWiring, agentsInUse, checkWirable, readersOf, unwireAgent, unwiredAgents, wireAgent } from './agents.ts';
+import { type AgentWiring, agentsInUse, filesOfAgents, readersOf, unwiredAgents, wireAgent } from './agents.ts';
+import { addFiles, dueAmong, isPresent, namesOf, topOf } from './wired-files.ts';
 
 export interface InitChoices {
   sessions?: Settings['git.sessions'];
@@ -40,6 +44,10 @@ export interface InitChoices {
   here?: boolean;
   /** The hosts to wire. Claude Code if none is named. */
   agent?: HostId[];
+  /** Let Claude Code run the commands that only read, without asking. */
+  allowReads?: boolean;
+  /** Leave a hint, and the rules as text, for a teammate who has not installed the plugin. */
+  hint?: boolean;
   wire: boolean;
   dryRun?: boolean;
 }
@@ -57,6 +65,11 @@ export interface Initialised {
   agents: AgentWiring[];
   /** Other agents that are installed, and not wired. */
   unwired: AgentId[];
+  /** The file that holds the permission, and those of the hint, if they were asked for. */
+  permission?: string;
+  hint: string[];
+  /** What the team has yet to get, from the folder in which `init` ran. */
+  toCommit: string[];
   /** What `learn` would read. */
   history: { sessions: number; modelCalls: number };
 }
@@ -69,10 +82,13 @@ export async function initMemory(from: string, actor: Actor, choices: InitChoice
   const cwd = realPath(from);
   const project =
     (choices.here ? undefined : findProject(cwd, { thorough: true })) ?? describeProject(cwd, cwd, findRepository(cwd));
-  const { vendoring, install } = SETUPS[DEFAULT_HOST];
+  const { vendoring, install, hintFiles, readPermission } = SETUPS[DEFAULT_HOST];
   const named = choices.agent ?? [DEFAULT_HOST];
   const others = AGENT_IDS.filter((id) => named.includes(id));
-  checkWirable(project, others);
+  const permission = choices.allowReads ? [readPermission(project)] : [];
+  const hint = choices.hint ? hintFiles(project.workFolder) : [];
+  // Nothing is written unless every file can be merged into.
+  for (const file of dueAmong([...filesOfAgents(project, others), ...permission, ...hint])) file.check();
 
   const created = scaffold(project, dryRun || project.borrowed !== false);
   if (!dryRun) switchOn(memoryOf(project, cwd, actor));
@@ -81,6 +97,8 @@ export async function initMemory(from: string, actor: Actor, choices: InitChoice
   const isVendored = choices.vendor || vendoring.isIn(project.workFolder) || vendoring.isRunning();
   const wiresPlugin = choices.wire && named.includes(DEFAULT_HOST) && !dryRun && !isVendored;
   const host = wiresPlugin ? await install(project.workFolder) : undefined;
+  addFiles(project, hint, dryRun);
+  if (addFiles(project, permission, dryRun) === 'done') await keepOutOfGit(project, permission);
   const agents: AgentWiring[] = [];
   for (const agent of others) agents.push(await wireAgent(project, agent, dryRun));
   const ignored =
@@ -106,11 +124,42 @@ export async function initMemory(from: string, actor: Actor, choices: InitChoice
     host,
     agents,
     unwired: choices.agent || !choices.wire ? [] : unwiredAgents(project),
+    permission: namesOf(permission, topOf(project))[0],
+    hint: namesOf(hint, topOf(project)),
+    toCommit: dryRun ? [] : await findUncommitted(project, cwd),
     history: { sessions: picked.length, modelCalls: countCalls(settings, picked) },
   };
 }
 
-function initNotice({ sessions, lessons, share, vendor, here, agent }: InitChoices): string {
+/** Claude Code has git ignore a person's own settings only if it creates them itself. */
+async function keepOutOfGit({ repository }: Project, files: WiredFile[]): Promise<void> {
+  for (const { path } of files) {
+    if (!repository || (await staysOutOfGit(path))) continue;
+    const line = `/${relative(repository.mainTop, path)}\n`;
+    editTextFile(join(repository.commonDir, 'info/exclude'), (text) =>
+      text.includes(line) ? text : text.replace(/[^\n]$/, '$&\n') + line,
+    );
+  }
+}
+
+/** The memory and the wiring, as far as they differ from HEAD. */
+export async function findUncommitted(project: Project, cwd: string): Promise<string[]> {
+  const { repository, workFolder } = project;
+  if (!repository) return [];
+  const { vendoring, hintFiles } = SETUPS[DEFAULT_HOST];
+  const wiring = [...hintFiles(workFolder), ...AGENT_IDS.flatMap((agent) => SETUPS[agent].files(repository.top))];
+  const paths = unique([
+    join(workFolder, '.clawlike'),
+    ...(vendoring.isIn(workFolder) ? vendoring.paths(workFolder) : []),
+    ...wiring.filter(isPresent).map(({ path }) => path),
+  ]);
+  const changed = await listChanges(repository.top, paths);
+  return paths
+    .filter((path) => changed.some((name) => isInside(path, join(repository.top, name))))
+    .map((path) => relative(cwd, path));
+}
+
+function initNotice({ sessions, lessons, share, vendor, here, agent, allowReads, hint }: InitChoices): string {
   const flags = [
     agent && `--agent ${agent.join(',')}`,
     sessions && `--sessions ${sessions}`,
@@ -118,40 +167,10 @@ function initNotice({ sessions, lessons, share, vendor, here, agent }: InitChoic
     share && '--share',
     vendor && '--vendor',
     here && '--here',
+    allowReads && '--allow-reads',
+    hint && '--hint',
   ];
   return `The agent ran "${['clawlike init', ...flags].filter(Boolean).join(' ')}".${share ? ' Your sessions now go to the remote.' : ''}`;
-}
-
-/** Switches the hooks off, or takes out the wiring of `only` some hosts. `kept` is where the memory stays. */
-export async function uninstall(
-  memory: Memory,
-  dryRun: boolean,
-  only?: HostId[],
-): Promise<{ host?: Wiring; agents: AgentWiring[]; wasVendored: boolean; kept: string[] }> {
-  const { project, actor } = memory;
-  const setup = SETUPS[DEFAULT_HOST];
-  const goes = (id: HostId): boolean => only?.includes(id) ?? true;
-  const wasVendored = goes(DEFAULT_HOST) && setup.vendoring.isIn(project.workFolder);
-  const kept = [`${project.root}/.clawlike`, ...(project.repository ? [project.store, SIDE_REF, JOURNAL_REF] : [])];
-  const agents = AGENT_IDS.filter(goes).flatMap((agent) => unwireAgent(project, agent, dryRun));
-  if (dryRun) return { agents, wasVendored, kept };
-
-  // The plugin may also be installed for the whole user, and a running session keeps its hooks.
-  if (!only) {
-    createOnce(offSwitch(project));
-    // Node is not started any more, so hooks/off-notice.sh gives this notice.
-    if (actor.by === 'agent') createOnce(storePath(project, 'off-untold'));
-    remove(project.cache);
-  } else
-    tellIfAgent(
-      memory,
-      `The agent ran "clawlike uninstall --agent ${only.join(',')}". Undo: clawlike init --agent ${only.join(',')}`,
-    );
-  // Somebody who works with other agents alone need not hear of Claude Code.
-  const hasPlugin = goes(DEFAULT_HOST) && (agents.length === 0 || setup.isChosen(project));
-  const host = hasPlugin ? await setup.uninstall(project.workFolder) : undefined;
-  if (wasVendored) setup.vendoring.remove(project.workFolder);
-  return { host, agents, wasVendored, kept };
 }
 
 /** No hook has run since `uninstall`, so only their times tell which transcripts were written with memory off. */

@@ -2,7 +2,9 @@ import { messageOf } from '../../base/errors.ts';
 import { timestamp } from '../../base/text.ts';
 import { DEFAULT_HOST } from '../../hosts/registry.ts';
 import { SETUPS } from '../../hosts/setups.ts';
-import type { Lesson } from '../../lessons/lesson.ts';
+import { isGuard, type Lesson } from '../../lessons/lesson.ts';
+import { countProgress } from '../../lessons/standing.ts';
+import { loadLessons } from '../../lessons/store.ts';
 import { modelBackoff, modelName } from '../../model/ask.ts';
 import { callsToday } from '../../model/budget.ts';
 import { describeNoModel, type ModelSettings } from '../../model/reader.ts';
@@ -19,8 +21,10 @@ import { gatherGit, gatherSharing, gatherTeam } from '../../upkeep/git-report.ts
 import { isWorkerRunning } from '../../worker/drain.ts';
 import { usualHorizon } from '../../worker/past-sessions.ts';
 import { listJobs } from '../../worker/queue.ts';
+import { loadEntries } from '../lessons/review-entries.ts';
 import type { Memory } from '../open.ts';
 import { agentsInUse, readersOf } from './agents.ts';
+import { findNeeds, type Wanted } from './needs.ts';
 
 export interface ModelReport {
   provider: string;
@@ -34,6 +38,7 @@ export interface ModelReport {
 export interface StatusReport {
   root: string;
   enabled: boolean;
+  needs: Wanted[];
   files: { name: string; path: string; contract: string; tokens: number }[];
   envelope: { tokens: number; maxTokens: number; parts: number };
   lessons: { active: number; candidates: number };
@@ -57,7 +62,9 @@ export interface StatusReport {
 
 const RECENT = 5;
 
-export async function gatherStatus({ project, delivery }: Memory): Promise<StatusReport> {
+export async function gatherStatus(opened: Memory): Promise<StatusReport> {
+  const { project, delivery } = opened;
+  const switches = switchFindings(project);
   const { settings, problems } = explainSettings(project);
   const memory = await takeInventory(project, settings, delivery);
   const { context, lessons, active, envelope } = memory;
@@ -69,9 +76,9 @@ export async function gatherStatus({ project, delivery }: Memory): Promise<Statu
   const gitReport = await gatherGit(project, settings).catch(
     (error) => void warnings.push(`git does not work here: ${messageOf(error)}`),
   );
-  return {
+  const report: Omit<StatusReport, 'needs'> = {
     root: project.root,
-    enabled: switchFindings(project).length === 0,
+    enabled: switches.length === 0,
     files: context.files.map(({ name, path, contract }) => ({ name, path, contract, tokens: envelope.layerTokens[name] ?? 0 })),
     envelope: { tokens: envelope.tokens, maxTokens: settings['envelope.maxTokens'], parts: envelope.parts.length },
     lessons: { active: active.length, candidates: candidates.length },
@@ -91,6 +98,22 @@ export async function gatherStatus({ project, delivery }: Memory): Promise<Statu
     activity: log.filter(({ level }) => level === 'info').slice(-RECENT),
     errors: log.filter(({ level }) => level === 'error').slice(-RECENT),
     warnings,
+  };
+  return { ...report, needs: findNeeds(report, switches, await loadEntries(opened)) };
+}
+
+/** What the memory holds, in numbers. */
+export function countHoldings({
+  project,
+}: Memory): Record<'guards' | 'lessons' | 'candidates' | 'sessions' | 'unpublished', number> {
+  const all = loadLessons(project);
+  const active = all.filter(({ status }) => status === 'active');
+  return {
+    guards: active.filter(isGuard).length,
+    lessons: active.length,
+    candidates: all.filter(({ status }) => status === 'candidate').length,
+    sessions: listSessionFiles(project).length,
+    unpublished: countProgress(project).unpublished,
   };
 }
 

@@ -11,7 +11,6 @@ export interface Progress {
   /** Of the rules that go to the model. */
   done: number;
   rules: number;
-  /** A batch whose guards fail their examples takes a second call. */
   batches: number;
 }
 
@@ -29,8 +28,29 @@ export interface CompiledRules {
   unasked?: { rules: number; why: string };
 }
 
+/** At most: guards that fail their examples are sent back once. */
+export const CALLS_FOR_A_BATCH = 2;
 const AT_A_TIME = 3;
 const MAX_WORDS_LENGTH = 1_500;
+
+/** The rules' words that a model has yet to read, and the batches of them that one run can afford. */
+export function planBatches(
+  project: Project,
+  settings: Settings,
+  rules: Rule[],
+  all: boolean = false,
+): { texts: string[]; batches: string[][] } {
+  const { answers } = loadRecord(project);
+  const hasModel = modelName(settings) !== undefined;
+  const isDue = ({ words, describes }: Rule): boolean =>
+    hasModel && !describes && words.length <= MAX_WORDS_LENGTH && (all || !answers[keyOf(words)]);
+  const texts = [...new Set(rules.filter(isDue).map(({ words }) => words))];
+  const affordable = batchesAffordable(settings.dailyCalls, CALLS_FOR_A_BATCH);
+  const batches = Array.from({ length: Math.min(affordable, Math.ceil(texts.length / RULES_IN_A_CALL)) }, (_, index) =>
+    texts.slice(index * RULES_IN_A_CALL, (index + 1) * RULES_IN_A_CALL),
+  );
+  return { texts, batches };
+}
 
 export async function compileRules(
   project: Project,
@@ -39,14 +59,7 @@ export async function compileRules(
   options: CompileOptions,
 ): Promise<CompiledRules> {
   const { answers } = loadRecord(project);
-  const hasModel = modelName(settings) !== undefined;
-  const isDue = ({ words, describes }: Rule): boolean =>
-    hasModel && !describes && words.length <= MAX_WORDS_LENGTH && (options.all || !answers[keyOf(words)]);
-  const texts = [...new Set(rules.filter(isDue).map(({ words }) => words))];
-  const affordable = batchesAffordable(settings.dailyCalls, 2);
-  const batches = Array.from({ length: Math.min(affordable, Math.ceil(texts.length / RULES_IN_A_CALL)) }, (_, index) =>
-    texts.slice(index * RULES_IN_A_CALL, (index + 1) * RULES_IN_A_CALL),
-  );
+  const { texts, batches } = planBatches(project, settings, rules, options.all);
   const progress = { done: 0, rules: batches.flat().length, batches: batches.length };
   let failure: string | undefined;
 

@@ -40,12 +40,14 @@ export interface EnforcePlan extends Omit<CompiledRules, 'guardsOf'> {
   passedOver: number;
 }
 
-export async function planEnforcement(
-  project: Project,
-  settings: Settings,
-  host: HostFiles,
-  request: EnforceRequest,
-): Promise<EnforcePlan> {
+interface FoundRules extends Pick<EnforcePlan, 'files' | 'outdated' | 'enforced' | 'passedOver'> {
+  /** Those that have no guard, and have not been turned down. */
+  open: Rule[];
+  /** The lessons that are not outdated. */
+  current: Lesson[];
+}
+
+export async function findRules(project: Project, host: HostFiles, request: EnforceRequest): Promise<FoundRules> {
   const lessons = loadAllLessons(project);
   const files = await readRuleFiles(project, host, request.files);
   const lines = files.flatMap(({ rules }) => rules);
@@ -73,19 +75,25 @@ export async function planEnforcement(
   );
   const rules = [...new Map([...lines.toReversed(), ...unguarded].map((rule) => [rule.id, rule])).values()].reverse();
   const standings = rules.map(standingOf);
-  const open = rules.filter((_, index) => standings[index] === 'open');
-
-  const { guardsOf, ...calls } = await compileRules(project, settings, open, request);
-  const plan: EnforcePlan = {
-    ...calls,
+  return {
     files,
-    history: loadPastCalls(project, RECENT_SESSIONS),
-    offers: [],
     outdated,
-    words: [],
+    current,
+    open: rules.filter((_, index) => standings[index] === 'open'),
     enforced: standings.filter((standing) => standing === 'enforced').length,
     passedOver: standings.filter((standing) => standing === 'passedOver').length,
   };
+}
+
+export async function planEnforcement(
+  project: Project,
+  settings: Settings,
+  host: HostFiles,
+  request: EnforceRequest,
+): Promise<EnforcePlan> {
+  const { open, current, ...found } = await findRules(project, host, request);
+  const { guardsOf, ...calls } = await compileRules(project, settings, open, request);
+  const plan: EnforcePlan = { ...found, ...calls, history: loadPastCalls(project, RECENT_SESSIONS), offers: [], words: [] };
   for (const rule of open) {
     const { guards, examples, faults } = confine(guardsOf(rule), rule, project.workFolder);
     if (guards.length === 0) plan.words.push({ rule, why: faults[0] });

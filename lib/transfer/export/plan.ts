@@ -55,16 +55,19 @@ export async function planExports(
     target === AUTO_MEMORY || target === host.ownMemory.index || realPath(resolve(target)) === index
       ? index
       : ruleFile(project, target);
-  const exported = (): string[] =>
-    [...USUAL, AUTO_MEMORY].filter((name) => {
-      const path = name === AUTO_MEMORY ? index : join(project.workFolder, name);
-      return hasRegion(naming(project, path, () => readOrEmpty(path)));
-    });
-  const named = targets.length > 0 ? targets : exported();
+  const named = targets.length > 0 ? targets : (await findExported(project, host)).map(({ target }) => target);
   const paths = unique((named.length > 0 ? named : ['AGENTS.md']).map(locate));
   const exports: Export[] = [];
   for (const path of paths) exports.push(await planExport(project, host, path, path === index, evenEmpty));
   return exports;
+}
+
+/** Those of the usual targets that have a region. */
+export async function findExported(project: Project, host: HostFiles): Promise<Pick<Export, 'path' | 'target'>[]> {
+  const index = realPath(join(await host.ownMemory.folder(project), host.ownMemory.index));
+  return [...USUAL, AUTO_MEMORY]
+    .map((target) => ({ target, path: target === AUTO_MEMORY ? index : join(project.workFolder, target) }))
+    .filter(({ path }) => hasRegion(naming(project, path, () => readOrEmpty(path))));
 }
 
 /** Brings the target's region up to date. It starts none, so a file or a branch that has no region is left alone. */
