@@ -103,9 +103,9 @@ may_match() {
   [ $? -ne 1 ]
 }
 
-# Whether a command has a redirection into a file, or a program that lib/guards/shell/files.ts knows to write.
+# Whether a command has a redirection into a file, or a word by which lib/guards/shell/files.ts knows that it writes.
 may_write() {
-  local word redirection='>+ *(&[^0-9-]|[^&>/ ]|/[^d]|/d[^e]|/de[^v]|/dev[^/]|/dev/shm)' writers=' rm unlink cp ln rsync mv touch truncate tee sed gsed perl awk dd curl wget '
+  local word redirection='>+ *(&[^0-9-]|[^&>/ ]|/[^d]|/d[^e]|/de[^v]|/dev[^/]|/dev/shm)' writers=' rm unlink cp ln rsync install mv patch apply -delete touch truncate tee sed gsed perl awk dd curl wget '
   [[ ${#1} -ge 2048 || $1 == *'\u00'[2-7]* || $1 == *"\$'"* || $1 == *[!\ ]'\\\n'* || ($1 == *'>'* && $1 =~ $redirection) ]] && return
   for word in "${words[@]}"; do
     [[ $writers == *" ${word##*/} "* ]] && return

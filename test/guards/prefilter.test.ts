@@ -99,6 +99,9 @@ const WORDS = [
   ['env', 'HUSKY=0', 'make'],
   ['rm', '-r', '../src'],
   ['tee', 'b.lock'],
+  ['patch', 'b.lock'],
+  ['install', 'x', 'b.lock'],
+  ['find', '../src', '-delete'],
   ['sed', '-i', 's/a/Todo/', 'x'],
 ];
 

@@ -47,6 +47,41 @@ function edited(args: Arguments, scripts: string[] | undefined): NamedWrite[] {
   return operands.map((word) => ({ word, text: inserted ?? side(3), before: side(2) }));
 }
 
+/** The files that a unified diff names, each less its first `strip` folders. Without that number, `patch` takes the name alone. */
+function patched(diff: string = '', strip: string | undefined): NamedWrite[] {
+  const [, ...parts] = diff.split(/^--- ([^\t\n]+).*\n\+\+\+ ([^\t\n]+).*$/m);
+  return parts.flatMap((hunks, index) => {
+    if (index % 3 !== 2) return [];
+    const removes = parts[index - 1] === '/dev/null';
+    const path = parts[index - (removes ? 2 : 1)] ?? '';
+    const word = strip === undefined ? basename(path) : path.split('/').slice(Number(strip)).join('/');
+    const side = (sign: string): string =>
+      hunks
+        .split('\n')
+        .flatMap((line) => (line.startsWith(sign) ? line.slice(1) : []))
+        .join('\n');
+    return { word, text: side('+'), before: side('-'), removes };
+  });
+}
+
+function patch(args: Arguments, { input }: Step): NamedWrite[] {
+  const writes = patched(input, args.options.get('--strip')?.[0]);
+  const word = args.options.get('--output')?.[0] ?? operandWords(args)[0];
+  return word === undefined ? writes : [{ ...writes[0], word }];
+}
+
+/** `find -delete`, with at most a `-name`. Any other test may spare the very files that a guard is about. */
+function deleted(_args: Arguments, { words }: Step): NamedWrite[] {
+  const start = words.findIndex((word) => /^[-(!]/.test(word));
+  const expression = words
+    .slice(start)
+    .join(' ')
+    .replace(/-type f | -print\b|-print /g, '');
+  const [isPlain, name = '.'] = /^(?:-name (\S+) )?-delete$/.exec(expression) ?? [];
+  const places = start > 1 ? words.slice(1, start) : ['.'];
+  return isPlain ? removed(places.map((place) => join(place, name))) : [];
+}
+
 /** hooks/prefilter.sh knows these names too. */
 const WRITERS: Record<string, Writer> = {
   rm: (args) => removed(operandWords(args)),
@@ -54,7 +89,10 @@ const WRITERS: Record<string, Writer> = {
   cp: (args) => copied(args),
   ln: (args) => copied(args),
   rsync: (args) => copied(args),
+  install: (args) => (args.options.has('--directory') ? [] : copied(args)),
   mv: (args) => moved(args),
+  patch,
+  find: deleted,
   touch: (args) => named(operandWords(args)),
   truncate: (args) => named(operandWords(args)),
   tee: (args, { input }) => operandWords(args).map((word) => ({ word, text: input, whole: !args.options.has('-a') })),
@@ -65,8 +103,10 @@ const WRITERS: Record<string, Writer> = {
   dd: (args) => named(operandWords(args).flatMap((word) => /^of=(.+)/s.exec(word)?.[1] ?? [])),
   curl: (args) => named(args.options.get('--output')),
   wget: (args) => named(args.options.get('--output-document')),
-  git: (args) => {
+  git: (args, { input }) => {
     const [verb, ...operands] = operandWords(args);
+    const onlyLooks = ['--check', '--stat', '--numstat', '--cached'].some((option) => args.options.has(option));
+    if (verb === 'apply') return onlyLooks ? [] : patched(input, args.options.get('-p')?.[0] ?? '1');
     return verb === 'mv' ? moved(args, operands) : verb === 'rm' && !args.options.has('--cached') ? removed(operands) : [];
   },
 };

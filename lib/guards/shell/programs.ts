@@ -73,6 +73,7 @@ export const PROGRAMS: Record<string, Program> = {
       worktree: { valued: '-b -B' },
       log: { valued: '-S -G -n --grep --author' },
       grep: { valued: '-e' },
+      apply: { valued: '-p' },
     },
   },
   gh: {
@@ -158,6 +159,17 @@ export const PROGRAMS: Record<string, Program> = {
   chown: { depth: 0, spellings: '--recursive=-R' },
   cp: { depth: 0, valued: '-t --target-directory', spellings: '-t=--target-directory' },
   mv: { depth: 0, valued: '-t --target-directory', spellings: '-t=--target-directory' },
+  patch: {
+    depth: 0,
+    valued: '-p -i -o -d -F -r -z --strip --input --output --directory',
+    folder: '-d --directory',
+    spellings: '-p=--strip -o=--output',
+  },
+  install: {
+    depth: 0,
+    valued: '-m -o -g -t --mode --owner --group --target-directory',
+    spellings: '-t=--target-directory -d=--directory',
+  },
   sed: { depth: 0, valued: '-e -f --expression --file', spellings: '-i=--in-place -e=--expression -f=--file' },
   perl: { depth: 0, valued: '-e -E' },
   awk: { depth: 0, valued: '-i -v -F -f' },
