@@ -48,7 +48,7 @@ export function examplesOf(entry: Entry): Examples {
     patterns.filter((pattern) => !regexOf(pattern) && !pattern.startsWith('!'));
   const [folder] = plain(entry.in);
   const [text = entry.adds ? undefined : 'text'] = (entry.adds ?? []).flatMap((pattern) => textOf(pattern) ?? []);
-  const write = (glob: string): string => `echo ${shellWord(text ?? '')} >> ${shellWord(fileOf(glob))}`;
+  const write = (glob: string): string => lineThatWrites(text ?? '', glob);
   const inFolder = (line: string): string => (folder ? `cd ${shellWord(folder.replace(/^\/|\/?\*+$/g, ''))} && ${line}` : line);
   const commands = plain(entry.run).map((pattern) => {
     const command = pattern
@@ -63,19 +63,10 @@ export function examplesOf(entry: Entry): Examples {
         : command;
   });
   const changing = entry.finish ? [write(plain(entry.changed)[0] ?? '**')] : [];
-  const stop = [
-    ...commands,
-    ...plain(entry.write).map(write),
-    ...plain(entry.read).map((glob) => `cat ${shellWord(fileOf(glob))}`),
-    ...changing,
-  ];
+  const stop = [...commands, ...plain(entry.write).map(write), ...plain(entry.read).map(lineThatReads), ...changing];
 
   const [first] = stop;
-  const steps = [
-    ...plain(entry.unread).map((glob) => `cat ${shellWord(fileOf(glob))}`),
-    ...plain(entry.needs),
-    ...plain(entry.with).map(write),
-  ];
+  const steps = [...plain(entry.unread).map(lineThatReads), ...plain(entry.needs), ...plain(entry.with).map(write)];
   const remedied = first && steps.length > 0 ? [(entry.finish ? [first, ...steps] : [...steps, first]).join(' && ')] : [];
   const excused = plain(entry.unless).flatMap((exception) =>
     entry.run
@@ -94,6 +85,10 @@ export function examplesOf(entry: Entry): Examples {
     pass: isKnown ? [...remedied, ...excused].map(inFolder) : [],
   };
 }
+
+export const lineThatWrites = (text: string, glob: string): string => `echo ${shellWord(text)} >> ${shellWord(fileOf(glob))}`;
+
+const lineThatReads = (glob: string): string => `cat ${shellWord(fileOf(glob))}`;
 
 /** A text that a pattern matches, where that is plain to see. */
 function textOf(pattern: string): string | undefined {

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { type Compiled, compileRule, NO_GUARD, proveGuards } from '../guards/compile/compile.ts';
+import { type Compiled, compileRule, NO_GUARD, orByGrammar, proveGuards } from '../guards/compile/compile.ts';
 import { ACTIONS, EVENTS, type Guard } from '../lessons/guard.ts';
 import { inertText } from '../markdown/prose.ts';
 import { type Answer, askModel } from '../model/ask.ts';
@@ -69,51 +69,27 @@ export interface Draft {
 
 /** One call, for up to `RULES_IN_A_CALL` rules. */
 export async function draftChecks(project: Project, settings: Settings, texts: string[]): Promise<Answer<Draft[]>> {
-  return askForChecks(
-    project,
-    settings,
-    texts,
-    texts.map((text) => inertText(text)),
-  );
-}
-
-async function askForChecks(project: Project, settings: Settings, texts: string[], shown: string[]): Promise<Answer<Draft[]>> {
-  const prompt = shown.map((text, index) => `<rule number="${index + 1}">\n${text}\n</rule>`).join('\n');
+  const prompt = texts.map((text, index) => `<rule number="${index + 1}">\n${inertText(text)}\n</rule>`).join('\n');
   const answer = await askModel(project, settings, { purpose: 'guards', system: SYSTEM, prompt, schema: WrittenChecks });
   if (!answer.ok) return answer;
-  return {
-    ok: true,
-    value: texts.map((text, index) => ({
-      text,
-      check: answer.value.checks.find(({ rule }) => rule === index + 1)?.check ?? null,
-    })),
-  };
+  const checkOf = (index: number): Check => answer.value.checks.find(({ rule }) => rule === index + 1)?.check ?? null;
+  return { ok: true, value: texts.map((text, index) => ({ text, check: checkOf(index) })) };
 }
 
-/** Tries what a model wrote, and sends the failures back once, in one call. Where it has no guard that works, the grammar may. */
+/** Tries what a model wrote, and sends the failures back once, in one call. */
 export async function compileDrafts(project: Project, settings: Settings, drafts: Draft[]): Promise<Compiled[]> {
-  const tried = drafts.map(tryDraft);
-  const failed = drafts.flatMap((draft, index) => (tried[index]?.faults.length ? { ...draft, index } : []));
-  const shown = failed.map(({ text, check, index }) =>
-    inertText(
-      `${text}\nYour check was ${JSON.stringify(check)}. It was refused, since ${tried[index]?.faults.join('; ')}. Mend it, or give null.`,
-    ),
+  const tried = drafts.map((draft) => ({ ...draft, compiled: tryDraft(draft) }));
+  const failed = tried.filter(({ compiled }) => compiled.faults.length > 0);
+  const complaints = failed.map(
+    ({ text, check, compiled }) =>
+      `${text}\nYour check was ${JSON.stringify(check)}. It was refused, since ${compiled.faults.join('; ')}. Mend it, or give null.`,
   );
-  const again =
-    failed.length > 0
-      ? await askForChecks(
-          project,
-          settings,
-          failed.map(({ text }) => text),
-          shown,
-        )
-      : undefined;
-  for (const [at, { index }] of failed.entries())
-    if (again?.ok && again.value[at]?.check) tried[index] = tryDraft(again.value[at]);
-  return tried.map((compiled, index) => {
-    const fallback = compiled.guards.length > 0 ? compiled : compileRule(drafts[index]?.text ?? '');
-    return fallback.guards.length > 0 || compiled.faults.length === 0 ? fallback : compiled;
-  });
+  const again = failed.length > 0 ? await draftChecks(project, settings, complaints) : undefined;
+  for (const [index, one] of failed.entries()) {
+    const check = again?.ok && again.value[index]?.check;
+    if (check) one.compiled = tryDraft({ text: one.text, check });
+  }
+  return tried.map(({ text, compiled }) => orByGrammar(text, compiled));
 }
 
 export function tryDraft({ text, check }: Draft): Compiled {

@@ -55,6 +55,13 @@ const CHECKABLE = {
   'Run Black before you commit: `uv run black .`': 'deny `git commit` until `uv run black` has passed',
   'After changing the schema in `db/schema.sql`, run `prisma migrate dev`.':
     'send a turn back when `db/schema.sql` has changed, until `prisma migrate dev` has passed',
+  'never run plain `git push`; name the remote': 'deny exactly `git push`',
+  'Use `git pull --rebase`, not plain `git pull`.': 'deny exactly `git pull`',
+  'Never run bare `pytest`; use `uv run pytest`.': 'deny `pytest` unless it has `uv run`',
+  'Use `./gradlew`, never a system `gradle`.': 'deny `gradle`',
+  'I use `pnpm`, not `npm`.': 'deny `npm`',
+  'Make sure you never run `make nuke`.': 'deny `make nuke`',
+  'You always have to run `make test` before you push.': 'deny `git push` until `make test` has passed',
   'Git branch names must start with `kim/`.': 'deny a new branch that is not named like `kim/*`',
 };
 
@@ -93,6 +100,15 @@ const NARROWER_THAN_A_GUARD = {
     'Common mistakes to avoid: Use `poetry run pytest`',
     'Forbidden: Replacement: `uv sync`',
   ],
+  'a subject, which may be a reproach': [
+    'You never run `make test`.',
+    'ugh, you never run `make test`',
+    'You always use npm.',
+    'You keep running `npm install` instead of `pnpm install`.',
+    'You used `npm`, not `pnpm`.',
+    'I never run `make e2e`.',
+  ],
+  'a word that limits its object': ['Never use the system `python`.', 'Never use global `pip`.', 'Never use plain `Error`.'],
   'a purpose': [
     'Do not use `useEffect` to fetch data.',
     'Use `Decimal` for money, not `float`.',

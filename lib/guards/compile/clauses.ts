@@ -93,3 +93,11 @@ export function clausesOf(sentence: Sentence): Token[][] {
 
 /** The strength of a sentence's wording. */
 export const actionOf = (sentence: Sentence): Action => (has(sentence, 'softly') ? 'warn' : 'deny');
+
+/** The tokens before the first that passes the test, or all of them. */
+export function upTo(tokens: Token[], test: (token: Token) => boolean): Token[] {
+  const end = tokens.findIndex(test);
+  return end === -1 ? tokens : tokens.slice(0, end);
+}
+
+export const withoutReason = (tokens: Token[]): Token[] => upTo(tokens, (token) => is(token, 'because'));

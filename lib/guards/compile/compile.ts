@@ -42,3 +42,10 @@ export function guardsFor(text: string): Pick<LessonContent, 'guards' | 'example
   const { faults: _faults, ...fields } = compileRule(text);
   return fields;
 }
+
+/** Where a model has written no guard that works, the grammar may. If that has none either, the model's faults are the ones to tell. */
+export function orByGrammar(text: string, byModel: Compiled = NO_GUARD): Compiled {
+  if (byModel.guards.length > 0) return byModel;
+  const byGrammar = compileRule(text);
+  return byGrammar.guards.length > 0 || byModel.faults.length === 0 ? byGrammar : byModel;
+}

@@ -1,12 +1,12 @@
-import { shellWord, unique } from '../../base/text.ts';
+import { unique } from '../../base/text.ts';
 import type { Guard } from '../../lessons/guard.ts';
 import { newLesson } from '../../lessons/lesson.ts';
-import { tryExample } from '../examples.ts';
+import { lineThatWrites, tryExample } from '../examples.ts';
 import { patternWords } from '../shell/loose-pattern.ts';
 import { readShell } from '../shell/read-shell.ts';
 import { exactly } from './bans/guards-of-ban.ts';
 import { readBans, withoutLabel } from './bans/read-bans.ts';
-import { BANS, clausesOf, commandsOf, has, is, isMark, type Reader, unknownWords, valuesOf } from './clauses.ts';
+import { BANS, clausesOf, commandsOf, has, is, isMark, type Reader, unknownWords, upTo, valuesOf } from './clauses.ts';
 import { readBranchName, readManner, readMessage, readPlace } from './read-forms.ts';
 import { readCheck, readCompanions, readDocument } from './read-steps.ts';
 import { readSentences, type Sentence, type Token } from './tokens.ts';
@@ -17,10 +17,10 @@ import { readSentences, type Sentence, type Token } from './tokens.ts';
 const READERS: Reader[] = [readDocument, readCheck, readCompanions, readPlace, readBranchName, readMessage, readBans, readManner];
 
 /** A longer text is an explanation, whose sentences limit each other in ways that a grammar cannot follow. */
-const MAX_LENGTH = 800;
+const readRule = (text: string): Sentence[] => (text.length <= 800 ? readSentences(text) : []);
 
 export function guardsByGrammar(text: string): Guard[] {
-  const rule = text.length <= MAX_LENGTH ? readSentences(text) : [];
+  const rule = readRule(text);
   if (has(rule.flat(), 'exempt')) return [];
   const guards = rule
     .filter((sentence) => !hasSetting(sentence) && !isTwoFaced(sentence))
@@ -47,18 +47,14 @@ function isTwoFaced(sentence: Sentence): boolean {
 
 /** What a rule says to do instead, as examples that must pass. */
 export function remediesOf(text: string, guards: Guard[]): string[] {
-  const { commands, texts } = remediesIn(text.length <= MAX_LENGTH ? readSentences(text) : []);
+  const { commands, texts } = remediesIn(readRule(text));
   // The command that a check must come before, or that needs an option, is named in the same way as a remedy.
   const isSubject = (command: string): boolean =>
     guards.some((guard) => (guard.needs || guard.unread || guard.unless) && guard.run?.includes(command));
-  const file = guards
-    .find(({ adds }) => adds)
-    ?.write?.[0]?.replace(/\{([^,]*).*\}/, '$1')
-    .replace(/^\/|\*\*\//g, '')
-    .replace(/\*+|(?<=\/)$/g, 'x');
+  const glob = guards.find(({ adds }) => adds)?.write?.[0];
   return [
     ...commands.filter((command) => !isSubject(command) && !isBanned(command, guards)),
-    ...(file ? texts.map((one) => `echo ${shellWord(one)} >> ${shellWord(file)}`) : []),
+    ...(glob ? texts.map((one) => lineThatWrites(one, glob)) : []),
   ];
 }
 
@@ -70,11 +66,12 @@ function remediesIn(rule: Sentence[]): { commands: string[]; texts: string[] } {
     .map(withoutLabel)
     .flatMap(clausesOf)
     .flatMap((clause): Token[] => {
-      const end = clause.findIndex((token) => is(token, ...BANS, 'rather', 'askMe', 'before'));
       // "The Gradle wrapper (`./gradlew`)" does not offer `gradle`.
       const isAdjective = (index: number): boolean =>
         unknownWords(clause.slice(index + 1, index + 2)) > 0 && isMark(clause[index + 2], '(');
-      const said = clause.slice(0, end === -1 ? undefined : end).filter((token, index) => !(token.things && isAdjective(index)));
+      const said = upTo(clause, (token) => is(token, ...BANS, 'rather', 'askMe', 'before')).filter(
+        (token, index) => !(token.things && isAdjective(index)),
+      );
       const bracketed = clause.filter(({ inBrackets }) => inBrackets);
       const isOffer =
         has(said, 'use', 'run', 'with', 'fine', 'softly', 'must') ||

@@ -15,6 +15,7 @@ import {
   type Reader,
   thingsOf,
   unknownWords,
+  upTo,
   valuesOf,
   withoutFinish,
 } from './clauses.ts';
@@ -24,10 +25,7 @@ import type { Sentence, Token } from './tokens.ts';
 
 // Rules that say how something is to be done: the form of a name or a message, an option to pass, the place of a new file.
 
-const mainPart = (sentence: Sentence): Sentence => {
-  const reason = sentence.findIndex((token) => is(token, 'because') && token.text !== 'as');
-  return reason === -1 ? sentence : sentence.slice(0, reason);
-};
+const mainPart = (sentence: Sentence): Sentence => upTo(sentence, (token) => is(token, 'because') && token.text !== 'as');
 const isConditional = (tokens: Token[]): boolean =>
   has(tokens, 'when', 'unless', 'except', 'otherwise', 'optional', 'describes', 'before', 'after');
 const written = (tokens: Token[]): string[] =>
@@ -36,8 +34,9 @@ const written = (tokens: Token[]): string[] =>
 /** Prefix branches with `kim/`. Branch names look like `feat/<topic>`. */
 export const readBranchName: Reader = (all) => {
   const sentence = mainPart(all);
-  const example = sentence.findIndex((token) => is(token, 'example') && token.text !== 'like');
-  const forms = written(example === -1 ? sentence : sentence.slice(0, example)).filter((form) => form !== 'git');
+  const forms = written(upTo(sentence, (token) => is(token, 'example') && token.text !== 'like')).filter(
+    (form) => form !== 'git',
+  );
   if (
     !has(sentence, 'branch') ||
     isNarrowed(
@@ -171,11 +170,11 @@ export const readPlace: Reader = (all) => {
     head.some(({ text }) => /^(?:belongs?|go|goes)$/.test(text)) ||
     (has(head, 'belongs', 'keep') && has(sentence, 'must', 'only', 'each', 'create', 'rather', 'never', 'elsewhere'));
   // A page or a layout has a component's extension, and a place of its own.
-  const isKnown = namesWholeFiles(head) && !head.some(({ text }) => /components?$/.test(text));
+  const isWhole = namesWholeFiles(head) && !head.some(({ text }) => /components?$/.test(text));
   if (
     at === -1 ||
     !(isOrder || isFirm) ||
-    !isKnown ||
+    !isWhole ||
     has(head, ...BANS, 'rather') ||
     isConditional(sentence) ||
     has(sentence.slice(at + 2), 'and', 'or')

@@ -15,6 +15,7 @@ import {
   unknownWords,
   valuesOf,
   withoutFinish,
+  withoutReason,
 } from './clauses.ts';
 import { ENDLESS, FINISH, NOT_DOCS, SETS_UP } from './idioms.ts';
 import type { Sentence, Token } from './tokens.ts';
@@ -120,8 +121,7 @@ const isNoun = (tokens: Token[], at: number): boolean =>
 
 /** The commands that are asked for. Those in brackets only count where they spell out plain words: "run the linter (`make lint`)". */
 function checksIn(tokens: Token[]): string[] {
-  const reason = tokens.findIndex((token) => is(token, 'because'));
-  const asked = tokens.slice(0, reason === -1 ? undefined : reason);
+  const asked = withoutReason(tokens);
   const named = asked
     .map((token, index) => ({
       token,
@@ -255,14 +255,7 @@ export const readDocument: Reader = (sentence) => {
 
 /** If you edit `en.json`, update `fr.json` too. Keep `b` in sync with `a`. Don't change `a` without `b`. */
 export const readCompanions: Reader = (sentence) => {
-  const [main = []] = sentence.some((token) => is(token, 'because'))
-    ? [
-        sentence.slice(
-          0,
-          sentence.findIndex((token) => is(token, 'because')),
-        ),
-      ]
-    : [sentence];
+  const main = withoutReason(sentence);
   if (main.some((token) => isThing(token, 'command')) || has(main, 'optional', 'describes', 'read')) return [];
   const acts = [FINISH, ...actsOf(main).filter((act) => act === 'git commit')];
   const pair = (changed: string[], companions: string[]): Guard[] =>

@@ -26,7 +26,9 @@ export const KEYWORD =
 /** Such as `response.json`, which looks like a file's name. */
 const OBJECT = /^(?:this|self|req|res|response|window|document|props|ctx|Object|Math|JSON|React)\./;
 
-export const isProgram = (word: string): boolean => Object.hasOwn(PROGRAMS, word) || TOOLS.includes(word);
+/** In a rule, `patch` is seldom the program, and `install` never. */
+export const isProgram = (word: string): boolean =>
+  (Object.hasOwn(PROGRAMS, word) && word !== 'patch' && word !== 'install') || TOOLS.includes(word);
 
 export function isPath(text: string): boolean {
   if (!/^[\w.*@~/{},<>[\]$-]+$/.test(text) || /^\/\/|^@[\w-]+$|^\.+$|^-/.test(text)) return false;

@@ -1,4 +1,5 @@
 import { ACTS, ALSO_WORDS, BRANCHES, FILES, FORMS, OPTIONS, SUBCOMMANDS, TEXTS } from './idioms.ts';
+import { withSenses } from './senses.ts';
 import { isPath, isProgram, type Kind, type Thing, thingOf } from './things.ts';
 import { EVERYWHERE, PHRASES, REWRITES, type Tag } from './words.ts';
 
@@ -43,7 +44,7 @@ function meaningOf(phrase: string): Meaning | undefined {
 /** A rule's sentences. A semicolon or a dash ends one too, and fillers are left out. */
 export function readSentences(markdown: string): Sentence[] {
   const sentences: Sentence[] = [[]];
-  for (const token of joinLists(dropFillers(tokensOf(lexemesOf(markdown))))) {
+  for (const token of joinLists(dropFillers(withSenses(tokensOf(lexemesOf(markdown)))))) {
     const last = sentences.at(-1) as Sentence;
     if (!token.things && !token.inBrackets && /^(?:[.;!—–\n]|--?)$/.test(token.text)) sentences.push([]);
     else if (token.text === '?' && !token.things && isQuestion(last)) last.length = 0;
@@ -186,11 +187,7 @@ function commandLength([first = '', ...rest]: string[], previous: Tag | undefine
 
 function dropFillers(tokens: Token[]): Token[] {
   const kept: Token[] = [];
-  // "Mark it as `x`" gives no reason.
-  const retagged = tokens.map(
-    (token, index): Token => (token.text === 'as' && token.tag && tokens[index + 1]?.things ? { ...token, tag: 'with' } : token),
-  );
-  const said = retagged.filter(({ tag }) => tag !== 'filler');
+  const said = tokens.filter(({ tag }) => tag !== 'filler');
   const isObject = (index: number): boolean =>
     said[index - 1]?.things?.[0]?.kind === 'act' && !said.slice(index).find(({ tag }) => tag !== 'noun' && tag !== 'in')?.things;
   for (const token of said.filter(({ tag }, index) => tag !== 'noun' || isObject(index))) {

@@ -122,11 +122,11 @@ export const PHRASES = {
     'keyword, type, types, function, method, macro, module, package, library, directive, directives, annotation, annotations, attribute, ' +
     'decorator, rule, rules, script, contents, generated, auto-generated',
 
-  // These change nothing, wherever they stand.
+  // These change nothing, except where senses.ts says so.
   filler:
     'a, an, the, my, our, your, its, their, of, you, we, i, please, pls, just, also, too, ever, again, anymore, any more, directly, direct, straight, ' +
     'manually, manual, by hand, yourself, on your own, here, locally, anywhere, everywhere, at all, anything, something, really, simply, actually, ' +
-    'strictly, absolutely, explicitly, explicit, even, bare, plain, raw, stray, leftover, system-wide, system, global, globally installed, ' +
+    'strictly, absolutely, explicitly, explicit, even, bare, plain, raw, stray, leftover, system-wide, system, global, ' +
     'command, commands, flag, flags, option, options, behind you, lying around, around, instead, anyway, thanks, ' +
     'agent, agents, claude, ai, the assistant, note that, important, reminder, critical, warning, remember, also note, without exception, ' +
     'from now on, going forward, in future, in the future, in general, in short, for the record, for the last time, to be clear, for security, ' +

@@ -1,4 +1,5 @@
-import { type Compiled, compileRule } from '../../guards/compile/compile.ts';
+import { unique } from '../../base/text.ts';
+import { type Compiled, orByGrammar } from '../../guards/compile/compile.ts';
 import { compileDrafts, draftChecks, RULES_IN_A_CALL } from '../../learning/write-guards.ts';
 import { modelName } from '../../model/ask.ts';
 import { batchesAffordable } from '../../model/budget.ts';
@@ -44,7 +45,7 @@ export function planBatches(
   const hasModel = modelName(settings) !== undefined;
   const isDue = ({ words, describes }: Rule): boolean =>
     hasModel && !describes && words.length <= MAX_WORDS_LENGTH && (all || !answers[keyOf(words)]);
-  const texts = [...new Set(rules.filter(isDue).map(({ words }) => words))];
+  const texts = unique(rules.filter(isDue).map(({ words }) => words));
   const affordable = batchesAffordable(settings.dailyCalls, CALLS_FOR_A_BATCH);
   const batches = Array.from({ length: Math.min(affordable, Math.ceil(texts.length / RULES_IN_A_CALL)) }, (_, index) =>
     texts.slice(index * RULES_IN_A_CALL, (index + 1) * RULES_IN_A_CALL),
@@ -85,13 +86,9 @@ export async function compileRules(
 
   const left = texts.length - progress.done;
   return {
-    guardsOf: ({ words }) =>
-      [answers[keyOf(words)]].find((answer) => answer?.guards.length) ?? withFaults(compileRule(words), answers[keyOf(words)]),
+    guardsOf: ({ words }) => orByGrammar(words, answers[keyOf(words)]),
     asked: progress.done,
     unasked:
       left > 0 ? { rules: left, why: failure ?? "one run takes at most half of what is left of today's model calls" } : undefined,
   };
 }
-
-const withFaults = (byGrammar: Compiled, byModel: Compiled | undefined): Compiled =>
-  byGrammar.guards.length === 0 && byModel?.faults.length ? byModel : byGrammar;

@@ -1,3 +1,4 @@
+import { unique } from '../../../base/text.ts';
 import type { Guard } from '../../../lessons/guard.ts';
 import { actsOf, commandsOf, isThing, thingsOf, valuesOf, withoutFinish } from '../clauses.ts';
 import { NOT_DOCS } from '../idioms.ts';
@@ -123,7 +124,7 @@ function ofText({ object, verbs, files, spared, branches, within }: Ban): Guard[
     : adds.includes('—')
       ? ['**']
       : NOT_DOCS;
-  const write = files.length > 0 && files.join() !== NOT_DOCS.join() ? files : [...new Set(usual)];
+  const write = files.length > 0 && files.join() !== NOT_DOCS.join() ? files : unique(usual);
   return [{ write, adds, branch: some(branches), unless: some(spared) }];
 }
 

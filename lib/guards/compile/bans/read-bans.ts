@@ -1,5 +1,5 @@
 import type { Guard } from '../../../lessons/guard.ts';
-import { actionOf, actsOf, BANS, CONDITIONS, clausesOf, has, is, isMark, isThing, type Reader, word } from '../clauses.ts';
+import { actionOf, actsOf, BANS, CONDITIONS, clausesOf, has, is, isMark, isThing, type Reader, upTo, word } from '../clauses.ts';
 import type { Sentence, Token } from '../tokens.ts';
 import { findBan } from './constructions.ts';
 import { guardsOfBan } from './guards-of-ban.ts';
@@ -35,15 +35,11 @@ const makesException = (sentence: Sentence): boolean =>
 
 /** "In `web/`, …" before the ban, and "…, unless I ask" after it. */
 function limitingClauses(clauses: Token[][], ban: number): Token[][] {
-  const opening = (clause: Token[]): Token[] => {
-    const verb = clause.findIndex((token) => is(token, 'use'));
-    return verb === -1 ? clause : clause.slice(0, verb);
-  };
   return [
     ...clauses
       .slice(0, ban)
       .filter(([first]) => is(first, 'in', 'for', ...CONDITIONS))
-      .map(opening),
+      .map((clause) => upTo(clause, (token) => is(token, 'use'))),
     ...clauses.slice(ban + 1).filter(([first]) => is(first, ...CONDITIONS)),
   ];
 }

@@ -17,7 +17,7 @@ export function rival(clause: Token[], { sentence }: { sentence: Sentence }): Fo
 
   const tail = clause.slice(at + 1).filter((token, index) => !(index === 0 && is(token, 'with', 'use', 'run')));
   const end = tail.findIndex((token, index) => index > 0 && (is(token, 'use') || isMark(token, ')')));
-  const found = tail[0]?.things && objectIn(tail.slice(0, end === -1 ? undefined : end), []);
+  const found = tail[Number(is(tail[0], 'whole'))]?.things && objectIn(tail.slice(0, end === -1 ? undefined : end), []);
   if (!found || isThing(found.object, 'path', 'kind-of-file', 'act') || keepsOtherUses(found.object, others)) return undefined;
   // "Use `a` (not `b`) when …"
   const condition = isMark(tail[end], ')') ? tail.findIndex((token, index) => index > end && is(token, ...CONDITIONS)) : -1;
