@@ -69,6 +69,10 @@ export function runChild(program: string, args: string[], options: ChildOptions)
   });
 }
 
+export function environmentWithout(names: RegExp): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !names.test(name)));
+}
+
 /** Looks on PATH, leaving out relative entries: they would let a repository supply the program. */
 export function findProgram(name: string): string | undefined {
   const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));

@@ -119,7 +119,7 @@ export function listFolder(folder: string, suffix: string = ''): string[] {
   }
 }
 
-/** One of the plugin's own small files, or `undefined` when it cannot be read. */
+/** One of clawlike's own small files, or `undefined` when it cannot be read. */
 export function readOwn(path: string): string | undefined {
   try {
     // Looking first is quicker than the error for a missing file.
@@ -129,7 +129,7 @@ export function readOwn(path: string): string | undefined {
   }
 }
 
-/** State that the plugin wrote itself. A damaged file counts as a missing one. */
+/** State that clawlike wrote itself. A damaged file counts as a missing one. */
 export function readState<T extends object>(path: string): T | undefined {
   const value = parseJson(readOwn(path) ?? 'null');
   return typeof value === 'object' && value !== null ? (value as T) : undefined;

@@ -24,6 +24,17 @@ export function parseObject(text: string): Record<string, unknown> | undefined {
   return isRecord(value) ? value : undefined;
 }
 
+/** The objects among the lines of a text. Any other line is passed over. */
+export const parseObjectLines = (text: string): Record<string, unknown>[] => recordsOf(text.split('\n').map(parseJson));
+
+/** A copy with each text in it changed. A `Date`, which YAML makes of a time, stays one. */
+export function mapStrings<T>(value: T, change: (text: string) => string): T {
+  if (typeof value === 'string') return change(value) as T;
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change)) as T;
+  if (!isRecord(value) || value instanceof Date) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)])) as T;
+}
+
 /** `{"git": {"lessons": …}}` and `{"git.lessons": …}` mean the same. */
 export function flatten(file: Record<string, unknown>): Record<string, unknown> {
   const pairs = Object.entries(file).flatMap(([key, value]) =>

@@ -13,6 +13,11 @@ export interface Running {
   args: string[];
 }
 
+export interface ProcessDetails extends Running {
+  parent: number;
+  hasTerminal: boolean;
+}
+
 export function isRunning(pid: number): boolean {
   if (!Number.isInteger(pid) || pid <= 0) return false;
   try {
@@ -29,12 +34,8 @@ export function isRunning(pid: number): boolean {
  * The kernel uses a namespace's number again, so the name also has the time at which it began.
  */
 export function processSpace(): string {
-  try {
-    const namespace = readlinkSync('/proc/self/ns/pid');
-    return namespace === FIRST_NAMESPACE ? '' : `${namespace}${firstProcessTicks()}`;
-  } catch {
-    return '';
-  }
+  const namespace = targetOf('/proc/self/ns/pid');
+  return namespace === '' || namespace === FIRST_NAMESPACE ? '' : `${namespace}${firstProcessTicks()}`;
 }
 
 /** A process that started before this time is outside the sandbox or container, and cannot be seen. */
@@ -52,7 +53,7 @@ export function listProcesses(): Running[] | undefined {
     process.platform === 'linux'
       ? listFolder('/proc')
           .filter((name) => /^\d+$/.test(name))
-          .map((pid) => ({ pid: Number(pid), args: (readOwn(`/proc/${pid}/cmdline`) ?? '').split('\0') }))
+          .map((pid) => ({ pid: Number(pid), args: argsOf(pid) }))
       : Array.from(
           ask('ps', ['-xww', '-o', 'pid=', '-o', 'command=']).matchAll(/^ *(\d+) +(.*)$/gm),
           ([, pid, command = '']) => ({
@@ -61,6 +62,28 @@ export function listProcesses(): Running[] | undefined {
           }),
         );
   return listed.length > 0 ? listed : undefined;
+}
+
+/** Nothing if it has gone, or the system does not tell. */
+export function describeProcess(pid: number): ProcessDetails | undefined {
+  if (process.platform !== 'linux') {
+    const said = ask('ps', ['-ww', '-o', 'ppid=', '-o', 'tty=', '-o', 'args=', '-p', String(pid)]);
+    const [parent, terminal, ...args] = said.trim().split(/\s+/);
+    return terminal ? { pid, parent: Number(parent), args, hasTerminal: !terminal.startsWith('?') } : undefined;
+  }
+  const parent = /^PPid:\s*(\d+)/m.exec(readOwn(`/proc/${pid}/status`) ?? '')?.[1];
+  const hasTerminal = [0, 1].every((fd) => /^\/dev\/(?:pts|tty)/.test(targetOf(`/proc/${pid}/fd/${fd}`)));
+  return parent === undefined ? undefined : { pid, parent: Number(parent), args: argsOf(pid), hasTerminal };
+}
+
+const argsOf = (pid: number | string): string[] => (readOwn(`/proc/${pid}/cmdline`) ?? '').split('\0');
+
+function targetOf(link: string): string {
+  try {
+    return readlinkSync(link);
+  } catch {
+    return '';
+  }
 }
 
 /** A process's working folder or its executable, if the system tells. */

@@ -6,8 +6,6 @@ import { assertNoSymlink, isInside, realPath, remove, stat, writeAtomic } from '
 import { findRepository } from './repository.ts';
 import { MEGABYTE } from './units.ts';
 
-export { decodeText };
-
 /**
  * Reads a file that a person may have saved, in whatever encoding, as text with `\n` line ends.
  * With `within`, a symlink must lead to a file of the same type inside that folder.

@@ -1,6 +1,6 @@
-import { failure, usageError } from '../base/errors.ts';
+import { usageError } from '../base/errors.ts';
 import { clip, oneLine } from '../base/text.ts';
-import { peekGit } from './git.ts';
+import { outputOf, peekGit, peekText } from './git.ts';
 
 export interface FileDiff {
   /** From the top of the repository. */
@@ -30,26 +30,15 @@ const PLAIN = [
 const MAX_COMMITS = 5_000;
 const DEADLINE_MS = 120_000;
 
-function run(top: string, args: string[]): string {
-  const { code, stdout, stderr } = peekGit(top, args, undefined, DEADLINE_MS);
-  if (code !== 0) throw failure(`git ${args[0]}: ${clip(oneLine(stderr), 300)}`, 'git');
-  return stdout.toString('utf8');
-}
+const run = (top: string, args: string[], env?: NodeJS.Dict<string>): string =>
+  outputOf(args[0], peekGit(top, args, { env, timeoutMs: DEADLINE_MS })).toString('utf8');
 
 const commitOf = (top: string, name: string): string | undefined =>
-  peekGit(top, ['rev-parse', '--quiet', '--verify', '--end-of-options', `${name}^{commit}`])
-    .stdout.toString('utf8')
-    .trim() || undefined;
+  peekText(top, ['rev-parse', '--quiet', '--verify', '--end-of-options', `${name}^{commit}`]).trim() || undefined;
 
 /** `indexFile` is the one that git names to a pre-commit hook, which for `commit -a` is not the usual one. */
 export function stagedChanges(top: string, indexFile: string | undefined): Changes {
-  const diff = (args: string[]): string => {
-    const { code, stdout, stderr } = peekGit(top, ['diff', '--cached', ...args], undefined, DEADLINE_MS, {
-      GIT_INDEX_FILE: indexFile,
-    });
-    if (code !== 0) throw failure(`git diff: ${clip(oneLine(stderr), 300)}`, 'git');
-    return stdout.toString('utf8');
-  };
+  const diff = (args: string[]): string => run(top, ['diff', '--cached', ...args], { GIT_INDEX_FILE: indexFile });
   const [base, merged] = [commitOf(top, 'HEAD'), commitOf(top, 'MERGE_HEAD')];
   const files = readFiles(diff);
   // What a merge merely brings in is not this commit's doing.

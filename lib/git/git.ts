@@ -1,4 +1,5 @@
 import type * as SimpleGit from 'simple-git';
+import { environmentWithout } from '../base/child.ts';
 import { failure, messageOf } from '../base/errors.ts';
 import { clip, oneLine } from '../base/text.ts';
 import { MEGABYTE } from '../base/units.ts';
@@ -9,6 +10,8 @@ export interface GitOptions {
   env?: NodeJS.Dict<string>;
   config?: string[];
 }
+
+export type PeekOptions = Omit<GitOptions, 'config'> & { timeoutMs?: number };
 
 export interface GitResult {
   code: number;
@@ -42,8 +45,8 @@ export const SAFE_CONFIG = [
   'color.ui=false',
 ];
 
-/** Variables that say where git's configuration is. Others, like `GIT_INDEX_FILE`, would redirect a command. */
-const INHERITED = /^(?!GIT_)|^GIT_(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH)$/;
+/** All of git's variables but those that say where its configuration is. One like `GIT_INDEX_FILE` would redirect a command. */
+const REDIRECTING = /^GIT_(?!(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH)$)/;
 
 /** Commands that write neither a ref nor the index. */
 const FIRES_NO_HOOK =
@@ -51,9 +54,13 @@ const FIRES_NO_HOOK =
 
 /** Returns its output, or throws its own words. */
 export async function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
-  const { code, stdout, stderr } = await tryGit(cwd, args, options);
-  if (code !== 0) throw failure(`git ${args[0]}: ${clip(oneLine(stderr), 400) || `exit code ${code}`}`, 'git');
-  return stdout.toString('utf8');
+  return outputOf(args[0], await tryGit(cwd, args, options)).toString('utf8');
+}
+
+/** The same for a command that has been run. */
+export function outputOf(command: string | undefined, { code, stdout, stderr }: GitResult): Buffer {
+  if (code !== 0) throw failure(`git ${command}: ${clip(oneLine(stderr), 400) || `exit code ${code}`}`, 'git');
+  return stdout;
 }
 
 /** A one-line answer, or `undefined` where git says no. */
@@ -106,17 +113,20 @@ export async function tryGit(cwd: string, args: string[], options: GitOptions = 
 export function peekGit(
   cwd: string,
   args: string[],
-  input?: string,
-  timeout: number = PEEK_DEADLINE_MS,
-  own: NodeJS.Dict<string> = {},
+  { input, env: own, timeoutMs = PEEK_DEADLINE_MS }: PeekOptions = {},
 ): GitResult {
   const { spawnSync }: typeof import('node:child_process') = require('node:child_process');
   const config = [...SAFE_CONFIG, ...trustedFolders()].flatMap((setting) => ['-c', setting]);
   const env = environment({ GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '', GIT_FLUSH: '0', ...own });
-  const options = { cwd, env, input, timeout, maxBuffer: MAX_PEEK_BYTES };
+  const options = { cwd, env, input, timeout: timeoutMs, maxBuffer: MAX_PEEK_BYTES };
   const { status, stdout, stderr, error } = spawnSync('git', [...config, ...args], options);
   if (status === null) throw failure(`git ${args[0]}: ${error ? messageOf(error) : 'it was killed'}`, 'git');
   return { code: status, stdout, stderr: stderr.toString('utf8') };
+}
+
+/** What `peekGit` prints, which is nothing where git says no. */
+export function peekText(cwd: string, args: string[], options?: PeekOptions): string {
+  return peekGit(cwd, args, options).stdout.toString('utf8');
 }
 
 /**
@@ -140,7 +150,7 @@ export function withoutConfiguredHooks(cwd: string, env: NodeJS.Dict<string>): N
 
 function environment(own: NodeJS.Dict<string>): NodeJS.Dict<string> {
   const all = {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
+    ...environmentWithout(REDIRECTING),
     LC_ALL: 'C',
     GIT_TERMINAL_PROMPT: '0',
     GIT_OPTIONAL_LOCKS: '0',

@@ -1,5 +1,5 @@
 import { timestamp } from '../base/text.ts';
-import { peekGit, tryGit } from './git.ts';
+import { peekGit, peekText, tryGit } from './git.ts';
 
 export interface Commit {
   id: string;
@@ -45,8 +45,12 @@ function parseChanges(fields: string[]): Commit['changes'] {
 
 /** What differs under these paths between two commits. */
 export function peekChanges(cwd: string, from: string, to: string, paths: string[]): Commit['changes'] {
-  const { stdout } = peekGit(cwd, ['diff-tree', '-r', '-z', '--no-renames', from, to, '--', ...paths]);
-  return parseChanges(stdout.toString('utf8').split('\0'));
+  return parseChanges(peekText(cwd, ['diff-tree', '-r', '-z', '--no-renames', from, to, '--', ...paths]).split('\0'));
+}
+
+/** A commit counts as its own ancestor. */
+export async function isAncestor(cwd: string, older: string, newer: string): Promise<boolean> {
+  return older === newer || (await tryGit(cwd, ['merge-base', '--is-ancestor', older, newer])).code === 0;
 }
 
 export function trailerOf({ body }: Commit, name: string): string | undefined {
@@ -67,7 +71,7 @@ export interface Move {
 /** The latest moves of this worktree's HEAD and of every branch, newest first. */
 export function peekMoves(cwd: string, limit: number): Move[] {
   const args = ['log', '--walk-reflogs', `--max-count=${limit}`, '--date=unix', '--format=%H %gd %gs', '--ignore-missing'];
-  const output = peekGit(cwd, [...args, 'HEAD', '--branches', '--']).stdout.toString('utf8');
+  const output = peekText(cwd, [...args, 'HEAD', '--branches', '--']);
   return Array.from(output.matchAll(/^(\w+) \S+@\{(\d+)\} (.*)$/gm), ([, commit = '', seconds, how = '']) => ({
     commit,
     seconds: Number(seconds),

@@ -1,8 +1,7 @@
-import { failure } from '../base/errors.ts';
 import { pastTotal } from '../base/group.ts';
 import { findRepository } from '../base/repository.ts';
 import { unique } from '../base/text.ts';
-import { git, peekGit, tryGit } from './git.ts';
+import { git, outputOf, peekGit, peekText, tryGit } from './git.ts';
 import { hasRef } from './ref-files.ts';
 
 /** No ref can have this name. */
@@ -33,9 +32,8 @@ export async function resolveObjects(cwd: string, names: string[]): Promise<(str
 /** The content of each named blob, in one process. */
 export async function readBlobs(cwd: string, names: string[]): Promise<(Buffer | undefined)[]> {
   if (names.length === 0) return [];
-  const { code, stdout, stderr } = await tryGit(cwd, ['cat-file', '--batch'], { input: batchOf(cwd, names) });
-  if (code !== 0) throw failure(`git cat-file: ${stderr.trim()}`, 'git');
-  return parseBatch(stdout, names).map((object) => (object?.type === 'blob' ? object.content : undefined));
+  const output = outputOf('cat-file', await tryGit(cwd, ['cat-file', '--batch'], { input: batchOf(cwd, names) }));
+  return parseBatch(output, names).map((object) => (object?.type === 'blob' ? object.content : undefined));
 }
 
 export interface GitObject {
@@ -46,15 +44,16 @@ export interface GitObject {
 
 /** In a partial clone git stops at the first object that it would have to fetch, so put those that matter most first. */
 export function peekObjects(cwd: string, names: string[]): (GitObject | undefined)[] {
-  return names.length === 0 ? [] : parseBatch(peekGit(cwd, ['cat-file', '--batch'], batchOf(cwd, names)).stdout, names);
+  if (names.length === 0) return [];
+  return parseBatch(peekGit(cwd, ['cat-file', '--batch'], { input: batchOf(cwd, names) }).stdout, names);
 }
 
 /** The content of those blobs that are no larger than `most`, the smallest first up to `total`. A remote chooses their size. */
 export function peekBlobs(cwd: string, names: string[], most: number, total: number): Map<string, Buffer> {
   if (names.length === 0) return new Map();
-  const sizes = peekGit(cwd, ['cat-file', '--batch-check=%(objecttype) %(objectsize)'], batchOf(cwd, names))
-    .stdout.toString('utf8')
-    .split('\n');
+  const sizes = peekText(cwd, ['cat-file', '--batch-check=%(objecttype) %(objectsize)'], { input: batchOf(cwd, names) }).split(
+    '\n',
+  );
   const small = names
     .map((name, index) => ({ name, size: Number(/^blob (\d+)$/.exec(sizes[index] ?? '')?.[1]) }))
     .filter(({ size }) => size <= most);
@@ -125,11 +124,6 @@ export const quotedPath = (path: string): string => `"${path.replace(/["\\]/g, '
 
 /** The full path of each file under `folder` that is in the index. */
 export function listTracked(top: string, folder: string): string[] {
-  const { code, stdout, stderr } = peekGit(top, ['ls-files', '-z', '--', folder]);
-  if (code !== 0) throw failure(`git ls-files: ${stderr.trim() || `exit code ${code}`}`, 'git');
-  return stdout
-    .toString('utf8')
-    .split('\0')
-    .slice(0, -1)
-    .map((path) => `${top}/${path}`);
+  const paths = String(outputOf('ls-files', peekGit(top, ['ls-files', '-z', '--', folder]))).split('\0');
+  return paths.slice(0, -1).map((path) => `${top}/${path}`);
 }

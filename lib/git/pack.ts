@@ -34,14 +34,10 @@ export async function packSessions(repository: Repository): Promise<void> {
   writeState(stateFile, { tips } satisfies Packing);
 }
 
-export async function writePack(repository: Repository, flags: string[], input: string): Promise<string[]> {
+export async function writePack(repository: Repository, flags: string[], input: string): Promise<void> {
   const base = join(repository.commonDir, 'objects/pack/pack');
-  const names = await git(
-    repository.top,
-    ['pack-objects', '--quiet', '--non-empty', '--delta-base-offset', '--threads=1', ...flags, base],
-    { input },
-  );
-  return names.split('\n').filter(Boolean);
+  const args = ['pack-objects', '--quiet', '--non-empty', '--delta-base-offset', '--threads=1', ...flags, base];
+  await git(repository.top, args, { input });
 }
 
 /** fast-import leaves a report when the process that was feeding it is killed. */

@@ -62,7 +62,6 @@ async function readNodes(top: string, paths: string[]): Promise<Map<string, Node
   const raw = ['--root', '--raw', '-m', '-z', '--no-abbrev', '--no-renames', '--no-relative', '--no-follow'];
   const { stdout } = await tryGit(top, ['log', ...raw, '--parents', '--format=%H %ct %P', '--stdin'], {
     input: `HEAD\n--\n${paths.join('\n')}\n`,
-    config: ['log.diffMerges=separate'],
   });
   const nodes = new Map<string, Node>();
   const fields = stdout.toString('utf8').split('\0').values();

@@ -2,7 +2,8 @@ import { createOnce, stat } from '../base/files.ts';
 import { fingerprint } from '../base/text.ts';
 import { repositoryStorePath } from '../project/store.ts';
 import { settleBranch } from './branch-commit.ts';
-import { askGit, COMMITTER, git, tryGit } from './git.ts';
+import { askGit, COMMITTER, git } from './git.ts';
+import { isAncestor } from './log.ts';
 import { listRemoteBranch, pushCommit, type Remote, type RemoteFailure } from './remote.ts';
 
 export type BranchPush = { ok: true; pushed: boolean; heldBack?: string } | RemoteFailure;
@@ -36,7 +37,7 @@ export async function pushOwnCommits(remote: Remote, memory: string): Promise<Br
       stat(seenThere) !== undefined ||
       (await askGit(top, ['config', '--get', `branch.${name}.merge`])) === branch;
     if (wasPushed || !SANDBOX_BRANCH.test(branch)) return holdBack(`${remote.name} has no branch ${name}`);
-  } else if ((await tryGit(top, ['merge-base', '--is-ancestor', there, head])).code !== 0) {
+  } else if (!(await isAncestor(top, there, head))) {
     return holdBack(`${remote.name} has commits on ${name} that this clone lacks`);
   }
   const log = await git(top, [

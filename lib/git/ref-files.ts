@@ -39,8 +39,8 @@ export const usesReftable = ({ commonDir }: Pick<Repository, 'commonDir'>): bool
 export function branchOut({ top, gitDir }: Repository): string | undefined {
   const named = /^ref: refs\/heads\/(.+)/.exec(readOwn(`${gitDir}/HEAD`) ?? '')?.[1];
   if (named !== '.invalid') return named;
-  const { peekGit }: typeof import('./git.ts') = require('./git.ts');
-  return /^refs\/heads\/(.+)/.exec(peekGit(top, ['symbolic-ref', '--quiet', 'HEAD']).stdout.toString('utf8'))?.[1];
+  const { peekText }: typeof import('./git.ts') = require('./git.ts');
+  return /^refs\/heads\/(.+)/.exec(peekText(top, ['symbolic-ref', '--quiet', 'HEAD']))?.[1];
 }
 
 /** Whether a ref has exactly this name. It too takes a process only in a reftable repository. */

@@ -1,4 +1,4 @@
-import { runChild } from '../base/child.ts';
+import { environmentWithout, runChild } from '../base/child.ts';
 import type { Repository } from '../base/repository.ts';
 import { clip, oneLine } from '../base/text.ts';
 import { redact } from '../redact/redact.ts';
@@ -65,7 +65,7 @@ async function talk({ repository, name, timeoutMs }: Remote, args: string[]): Pr
     ...[`remote.${name}.mirror=false`, `remote.${name}.pruneTags=false`],
   ];
   const env = withoutConfiguredHooks(repository.top, {
-    ...Object.fromEntries(Object.entries(process.env).filter(([variable]) => !DROPPED.test(variable))),
+    ...environmentWithout(DROPPED),
     LC_ALL: 'C',
     GIT_TERMINAL_PROMPT: '0',
     GIT_ASKPASS: '',

@@ -68,15 +68,6 @@ function headObstacle(branch: string | undefined, head: string | undefined): str
 
 /** The files under `paths` that are new or differ from HEAD, from the top of the worktree. */
 export async function listChanges(cwd: string, paths: string[]): Promise<string[]> {
-  const changes = await git(cwd, [
-    '--literal-pathspecs',
-    'status',
-    '--porcelain',
-    '-z',
-    '--no-renames',
-    '--untracked-files=all',
-    '--',
-    ...paths,
-  ]);
+  const changes = await git(cwd, ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--', ...paths]);
   return changes.split('\0').flatMap((line) => line.slice(3) || []);
 }

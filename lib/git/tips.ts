@@ -1,7 +1,5 @@
-import { failure } from '../base/errors.ts';
 import type { Repository } from '../base/repository.ts';
-import { oneLine } from '../base/text.ts';
-import { peekGit } from './git.ts';
+import { outputOf, peekGit, peekText } from './git.ts';
 import { PUBLISH_FOLDER, USUAL_DEFAULTS } from './ref-files.ts';
 
 /** The branch that the team merges into, as this clone last fetched it. */
@@ -66,11 +64,7 @@ export const branchLabel = ({ name, remote }: DefaultBranch): string => (remote 
 
 /** The latest commit that `one` has in common with any of the others. */
 export function peekMergeBase({ top }: Repository, one: string, others: string[]): string | undefined {
-  return (
-    peekGit(top, ['merge-base', one, ...others])
-      .stdout.toString('utf8')
-      .trim() || undefined
-  );
+  return peekText(top, ['merge-base', one, ...others]).trim() || undefined;
 }
 
 /** Where HEAD left the default branch, and where its local and its remote copy parted. */
@@ -80,18 +74,13 @@ export function peekForks(repository: Repository, { main, current }: Tips): { fo
   const isOnDefault = current === local || current === team;
   if (local === team) return { parted: team, fork: isOnDefault ? current : peekMergeBase(repository, 'HEAD', [team]) };
   // One process for both: each range is printed as its two ends, and then its merge bases with a `^`.
-  const output = peekGit(repository.top, ['rev-parse', `${local}...${team}`, `HEAD...${team}`, '--']).stdout.toString('utf8');
+  const output = peekText(repository.top, ['rev-parse', `${local}...${team}`, `HEAD...${team}`, '--']);
   const [parted, fromTeam] = Array.from(output.matchAll(/^\w+\n\w+\n(?:\^(\w+)\n)?(?:\^.*\n)*/gm), ([, base]) => base);
   return { parted, fork: isOnDefault ? current : parted === local ? fromTeam : peekMergeBase(repository, 'HEAD', [team, local]) };
 }
 
 function listRefs(top: string, patterns: string[]): { ref: string; commit: string; target: string; isOut: boolean }[] {
-  const { code, stdout, stderr } = peekGit(top, [
-    'for-each-ref',
-    '--format=%(refname) %(objectname) %(symref) %(HEAD)',
-    ...patterns,
-  ]);
-  if (code !== 0) throw failure(`git for-each-ref: ${oneLine(stderr) || `exit code ${code}`}`, 'git');
-  const lines = stdout.toString('utf8').matchAll(/^(\S+) (\w+) (\S*) (.)$/gm);
+  const listed = peekGit(top, ['for-each-ref', '--format=%(refname) %(objectname) %(symref) %(HEAD)', ...patterns]);
+  const lines = String(outputOf('for-each-ref', listed)).matchAll(/^(\S+) (\w+) (\S*) (.)$/gm);
   return Array.from(lines, ([, ref = '', commit = '', target = '', mark]) => ({ ref, commit, target, isOut: mark === '*' }));
 }

@@ -5,13 +5,13 @@ import { expandHome } from '../base/homes.ts';
 import { listProcesses, pathOfProcess, visibleSince } from '../base/processes.ts';
 import type { Repository } from '../base/repository.ts';
 import { HOUR } from '../base/units.ts';
-import { peekGit } from './git.ts';
+import { peekGit, peekText } from './git.ts';
 
 // While `git commit` waits for an editor or a hook it holds no lock, and it fails if the branch has moved by then.
 // The other commands below likewise let go of the index between their steps.
 
 export const RUNNING = 'a git command of yours is running';
-export const MAYBE_COMMITTING = 'a commit of yours may be waiting for its hooks or its message, which cannot be seen from here';
+const MAYBE_COMMITTING = 'a commit of yours may be waiting for its hooks or its message, which cannot be seen from here';
 
 const MOVING = new Set('commit merge pull rebase checkout switch reset stash cherry-pick revert am'.split(' '));
 const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg'];
@@ -45,8 +45,7 @@ function mayBeCommitting(repository: Repository): boolean {
 }
 
 function hasCommitHooks({ top, commonDir }: Repository): boolean {
-  const settings = peekGit(top, ['config', '-z', '--get-regexp', '^(core\\.hookspath|hook\\..*\\.event)$'])
-    .stdout.toString('utf8')
+  const settings = peekText(top, ['config', '-z', '--get-regexp', '^(core\\.hookspath|hook\\..*\\.event)$'])
     .split('\0')
     .map((entry) => entry.split('\n'));
   // The last is clawlike's own.

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isInside, realPath, stat } from '../base/files.ts';
 import { findRepository, type Repository } from '../base/repository.ts';
-import { peekGit } from '../git/git.ts';
+import { peekText } from '../git/git.ts';
 import { peekTips } from '../git/tips.ts';
 import { matchesWildcard } from '../lessons/patterns.ts';
 import { type Call, type Disk, folderOf, writesOf } from './call.ts';
@@ -16,7 +16,7 @@ import type { Step } from './shell/read-shell.ts';
 const answers = new WeakMap<object, string[] | undefined>();
 
 function listed({ top }: Repository, args: string[], input?: string): string[] {
-  return peekGit(top, args, input).stdout.toString('utf8').split('\0').filter(Boolean);
+  return peekText(top, args, { input }).split('\0').filter(Boolean);
 }
 
 const changedIn = (repository: Repository, ...args: string[]): string[] =>

@@ -16,14 +16,10 @@ export interface HookInput extends Pick<EventContext, 'part' | 'startWorker'> {
 const WORKER_PIPE = 3;
 
 /** From a host's payload to what is printed for it. */
-export async function answerHook<Type extends EventType>(
-  type: Type,
-  handler: Handler<Type>,
-  input: HookInput,
-): Promise<{ stdout: string; exitCode: number }> {
+export async function answerHook<Type extends EventType>(type: Type, handler: Handler<Type>, input: HookInput): Promise<string> {
   const host = hostOf(input.host ?? DEFAULT_HOST);
   const event = host.decode(type, input.payload, process.env);
-  if (!event) return { stdout: '', exitCode: 0 };
+  if (!event) return '';
   const supplemented: Handler<Type> = async (_event, context) => {
     await context.attempt(() => host.supplement?.(event, input.payload));
     return handler(event, context);
@@ -33,13 +29,12 @@ export async function answerHook<Type extends EventType>(
 
 /** The same as a program that a script in hooks/ has started, with the slot and the host as its arguments. */
 export async function runHook<Type extends EventType>(type: Type, handler: Handler<Type>): Promise<void> {
-  const { stdout, exitCode } = await answerHook(type, handler, {
+  const stdout = await answerHook(type, handler, {
     payload: readPayload(),
     part: Number(process.argv[2] ?? 1),
     host: HOST_IDS.find((id) => id === process.argv[3]),
     startWorker,
   });
-  process.exitCode = exitCode;
   // Taking Node down in order costs milliseconds.
   if (writeOutput(Buffer.from(stdout))) process.exit();
 }

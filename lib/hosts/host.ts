@@ -104,7 +104,7 @@ export interface Host {
   decode<Type extends EventType>(type: Type, payload: unknown, env: Environment): HostEvent<Type> | undefined;
   /** Keeps what the host's transcript will lack of an event. */
   supplement?(event: { type: EventType; session: SessionRef }, payload: unknown): void;
-  /** The reply has been fitted to the abilities. */
-  encode(event: { type: EventType; session?: SessionRef }, reply: Reply): { stdout: string; exitCode: number };
-  transcripts(): Transcripts;
+  /** What the hook prints, for a reply that has been fitted to the abilities. It always exits 0: some hosts deny on a failure. */
+  encode(event: { type: EventType; session?: SessionRef }, reply: Reply): string;
+  transcripts: Transcripts;
 }

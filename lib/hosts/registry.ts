@@ -16,7 +16,7 @@ export function hostOf(id: HostId): Host {
 /** The host of hooks/hooks.json, and of a command that names none. */
 export const DEFAULT_HOST = 'claude' satisfies HostId;
 
-const transcriptsOf = ({ host }: Pick<SessionRef, 'host'>): Transcripts => hostOf(host).transcripts();
+const transcriptsOf = ({ host }: Pick<SessionRef, 'host'>): Transcripts => hostOf(host).transcripts;
 const allTranscripts = (): Transcripts[] => HOST_IDS.map((host) => transcriptsOf({ host }));
 
 /** Every host's transcripts as one, since a repository's queue holds the sessions of all. */
@@ -35,8 +35,7 @@ const transcripts: Transcripts = {
 /** The hosts' side of a workspace, with the envelope as one of them carries it. */
 export function hostAccess(id: HostId = DEFAULT_HOST): Omit<Workspace, 'project'> {
   const host = hostOf(id);
-  const encode: Delivery['encode'] = (audience, context) =>
-    host.encode({ type: `${audience}-start` }, { context }).stdout.trimEnd();
+  const encode: Delivery['encode'] = (audience, context) => host.encode({ type: `${audience}-start` }, { context }).trimEnd();
   const writtenLines: Workspace['writtenLines'] = (project, agent) =>
     (require('./instruction-lines.ts') as typeof import('./instruction-lines.ts')).readWrittenLines(project, agent);
   return { transcripts, writtenLines, delivery: { ...host.abilities.capacity, ...(id === DEFAULT_HOST && { encode }) } };

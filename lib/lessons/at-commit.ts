@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { decodeText } from '../base/text-file.ts';
+import { decodeText } from '../base/encoding.ts';
 import { MEGABYTE } from '../base/units.ts';
 import { peekGit } from '../git/git.ts';
 import { peekObjects } from '../git/objects.ts';

@@ -1,5 +1,5 @@
 import type Matter from 'gray-matter';
-import { isRecord } from '../base/json.ts';
+import { isRecord, recordOf } from '../base/json.ts';
 import { typedTree } from './typed-tree.ts';
 import { type TextKind, typedValue } from './typed-value.ts';
 
@@ -64,7 +64,7 @@ export function renderDocument(fields: Fields, body: string, spread: string[] = 
 
 function renderItems(value: unknown): string {
   if (Array.isArray(value)) return value.map((item) => `\n  - ${renderValue(item)}`).join('');
-  return Object.entries(isRecord(value) ? value : {})
+  return Object.entries(recordOf(value))
     .map(([key, item]) => `\n  ${renderValue(key)}: ${renderValue(item)}`)
     .join('');
 }

@@ -10,8 +10,7 @@ import { lookUpLesson } from '../memory/lessons/read.ts';
 import type { Memory } from '../memory/open.ts';
 import { decisionNotice, headline, SWITCHED_OFF } from '../memory/words/decision.ts';
 import { ROOM, shortened } from './fit.ts';
-import { redacted } from './redacted.ts';
-import { defineTool, notes, notesOf, words } from './tool.ts';
+import { defineTool, notes, notesOf, redacted, words } from './tool.ts';
 
 const list = (description: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
   z.array(z.string().max(1_000)).max(50).optional().describe(description);

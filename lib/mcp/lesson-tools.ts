@@ -7,8 +7,7 @@ import { checkJson, recallJson } from '../memory/json/results.ts';
 import { chooseLessons, describeMute, listLessons, recallLessons } from '../memory/lessons/read.ts';
 import { SHELL_TOOL } from '../sessions/tool-use.ts';
 import { shortenedToFit } from './fit.ts';
-import { redacted } from './redacted.ts';
-import { defineTool, type Note, notes, notesOf, words } from './tool.ts';
+import { defineTool, type Note, notes, notesOf, redacted, words } from './tool.ts';
 
 const MAX_INPUT = 200_000;
 

@@ -1,5 +1,7 @@
 import * as z from 'zod';
+import { mapStrings } from '../base/json.ts';
 import type { Memory } from '../memory/open.ts';
+import { redact } from '../redact/redact.ts';
 import { shortenedNotes } from './fit.ts';
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodObject = z.ZodObject> {
@@ -22,6 +24,9 @@ export const words = (description: string, max: number = 1_000): z.ZodString => 
 
 /** Every result has these: what was left out and how to get it, and what else the command line would have said. */
 export const notes = z.array(z.string());
+
+/** A lesson that was written by hand may hold a secret or a `<private>` span, in any field. No hook gives those to a model. */
+export const redacted = <T>(value: T): T => mapStrings(value, redact);
 
 export type Note = string | false | undefined;
 

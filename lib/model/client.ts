@@ -1,12 +1,19 @@
 import { mkdirSync, mkdtempSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { type ChildResult, findProgram, runChild } from '../base/child.ts';
+import { type ChildResult, environmentWithout, findProgram, runChild } from '../base/child.ts';
 import { listFolder, remove, stat } from '../base/files.ts';
 import { cacheHome } from '../base/homes.ts';
-import { parseObject, recordsOf } from '../base/json.ts';
 import { HOUR } from '../base/units.ts';
 import { uptime } from '../base/wait.ts';
-import { fail, failureForStatus, type ModelFailure, type ModelReply, type ModelRequest, type Provider } from './provider.ts';
+import {
+  fail,
+  failureForStatus,
+  LIMIT_REACHED,
+  type ModelFailure,
+  type ModelReply,
+  type ModelRequest,
+  type Provider,
+} from './provider.ts';
 
 // What is common to calling Codex, Copilot CLI, Gemini CLI and OpenCode as a model.
 
@@ -67,10 +74,6 @@ export function clientProvider(
   };
 }
 
-/** The objects among the lines of a client's output. */
-export const eventsIn = (stdout: string): Record<string, unknown>[] =>
-  stdout.split('\n').flatMap((line) => recordsOf([parseObject(line)]));
-
 /** It also clears up after calls that were killed. No deadline is as long as an hour. */
 function makeFolder(): string {
   mkdirSync(clientsFolder(), { recursive: true, mode: 0o700 });
@@ -81,7 +84,7 @@ function makeFolder(): string {
 
 function environment(): NodeJS.ProcessEnv {
   return {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !OF_THE_SESSION.test(name))),
+    ...environmentWithout(OF_THE_SESSION),
     // A client from npm is a script, and a hook's PATH may have no Node.
     PATH: [process.env.PATH, dirname(process.execPath)].join(delimiter),
     // Should hooks run all the same, ours must not record the call, or start another.
@@ -94,7 +97,7 @@ function failureOf(name: string, said: string, given?: number): ModelFailure {
   if (status >= 400 && status < 600) return failureForStatus(status);
   if (/unknown (?:configuration field|arguments?|option|feature)|unexpected argument|unrecognized subcommand/i.test(said))
     return fail('setup', `this ${name} lacks a switch that a call without tools needs; update it, or choose another provider`);
-  if (/\b(?:usage|rate) limit|quota|credits/i.test(said)) return fail('limit', 'a usage limit was reached');
+  if (/\b(?:usage|rate) limit|quota|credits/i.test(said)) return LIMIT_REACHED;
   return /\bauth|log ?in\b|logged in|api[ _]key|missing environment variable/i.test(said)
     ? fail('auth', `${name} is not logged in where hooks run; log in, or choose another provider`)
     : fail('server', `${name} reported an error`);

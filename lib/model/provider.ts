@@ -57,6 +57,7 @@ export const MAX_ANSWER_TOKENS = 8_000;
 
 export const REFUSED = fail('refused', 'the model refused to answer');
 export const CUT_OFF = fail('invalid', 'the answer was cut off at the token limit');
+export const LIMIT_REACHED = fail('limit', 'a usage limit was reached');
 export const WRONG_SHAPE = fail('invalid', 'the model gave no answer of the right shape');
 
 export function fail(kind: FailureKind, message: string, retryAfterSecs?: number): ModelFailure {
@@ -82,7 +83,7 @@ export function replyFromText(text: unknown, usage: Usage): ModelReply {
     return { ok: true, value: JSON.parse(answer.trim().replace(/^```(?:json)?|```$/g, '')), usage };
   } catch {
     if (/\b(?:usage|rate|weekly|session|hour|your) limit\b|credit balance/i.test(answer.slice(0, 300))) {
-      return fail('limit', 'a usage limit was reached');
+      return LIMIT_REACHED;
     }
     return fail('invalid', 'the model answered with prose or broken JSON');
   }

@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as z from 'zod/mini';
 import { listFolder, readOwn } from '../base/files.ts';
-import { parseJson } from '../base/json.ts';
+import { parseObjectLines } from '../base/json.ts';
 import { timestamp } from '../base/text.ts';
 import type { Project } from '../project/project.ts';
 import { storePath } from '../project/store.ts';
@@ -39,6 +39,6 @@ export function readUsage(project: Project): CallRecord[] {
     costUsd: amount,
   });
   return listFolder(storePath(project, 'usage'), '.jsonl')
-    .flatMap((name) => (readOwn(storePath(project, 'usage', name)) ?? '').split('\n'))
-    .flatMap((line) => Line.safeParse(parseJson(line)).data ?? []);
+    .flatMap((name) => parseObjectLines(readOwn(storePath(project, 'usage', name)) ?? ''))
+    .flatMap((line) => Line.safeParse(line).data ?? []);
 }

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readOwn, stat } from '../base/files.ts';
-import { parseObject } from '../base/json.ts';
+import { parseObjectLines } from '../base/json.ts';
 import { clip, compareText, oneLine, timestamp } from '../base/text.ts';
 import type { Project } from './project.ts';
 import { storePath } from './store.ts';
@@ -9,7 +9,7 @@ import { storePath } from './store.ts';
 export interface LogEntry {
   at: string;
   level: 'info' | 'error';
-  /** Which part of the plugin speaks, such as `classifier` or `git`. */
+  /** Which part of clawlike speaks, such as `classifier` or `git`. */
   area: string;
   message: string;
 }
@@ -29,8 +29,8 @@ export function logError(project: Project, area: string, message: string): void 
 export function readLog(project: Project): LogEntry[] {
   return [project.cache, project.store]
     .flatMap((folder) => [join(folder, `${NAME}.1`), join(folder, NAME)])
-    .flatMap((path) => (stat(path)?.isFile() ? (readOwn(path) ?? '') : '').split('\n'))
-    .flatMap(parseEntry)
+    .flatMap((path) => parseObjectLines(stat(path)?.isFile() ? (readOwn(path) ?? '') : ''))
+    .flatMap(entryOf)
     .sort((a, b) => compareText(a.at, b.at));
 }
 
@@ -50,8 +50,7 @@ function append(project: Project, level: LogEntry['level'], area: string, messag
   process.stderr.write(`clawlike: ${area}: ${entry.message}\n`);
 }
 
-function parseEntry(line: string): LogEntry[] {
-  const { at, level, area, message } = parseObject(line) ?? {};
+function entryOf({ at, level, area, message }: Record<string, unknown>): LogEntry[] {
   return typeof at === 'string'
     ? [{ at, level: level === 'info' ? 'info' : 'error', area: String(area), message: String(message) }]
     : [];

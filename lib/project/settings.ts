@@ -34,7 +34,7 @@ interface Layer {
 
 export function settingsFile(project: Project | undefined, scope: SettingsScope): string {
   if (scope === 'user') return join(configHome(), 'config.json');
-  if (!project) throw failure(`There is no memory here. Run "clawlike init" first, or use --scope user.`);
+  if (!project) throw failure('There is no memory here. Run "clawlike init" first, or use --scope user.', 'no-memory');
   return scope === 'clone' ? join(project.store, 'config.json') : join(dirname(project.context), 'config.json');
 }
 
@@ -90,7 +90,7 @@ export function explainSettings(project: Project | undefined): LoadedSettings {
   return { settings: { ...settings, isProviderDefault: origins.provider === 'default' }, origins, problems };
 }
 
-/** The first comes first. */
+/** The strongest first. */
 function readLayers(project: Project | undefined, problems: string[]): Layer[] {
   const fromPath = (path: string, trusted: boolean, within?: string): Layer => ({
     values: readLayer(path, within, problems),
@@ -162,7 +162,7 @@ function readDotEnv(problems: string[]): NodeJS.Dict<string> | undefined {
   try {
     const variables = stat(dotEnvFile()) ? parseDotEnv(readTextFile(dotEnvFile(), MEGABYTE)) : {};
     if (variables.CLAWLIKE_DISABLE)
-      problems.push(`${dotEnvFile()}: CLAWLIKE_DISABLE works only in Claude Code's environment. Export it.`);
+      problems.push(`${dotEnvFile()}: CLAWLIKE_DISABLE works only in the agent's environment. Export it.`);
     return variables;
   } catch (error) {
     problems.push(`${dotEnvFile()} is ignored: ${messageOf(error)}.`);

@@ -1,4 +1,4 @@
-import { isRecord } from '../base/json.ts';
+import { mapStrings } from '../base/json.ts';
 import { withoutSecrets } from '../redact/redact.ts';
 import { parseSession, renderSession, type Turn } from './session-file.ts';
 import { rewriteWords } from './turn-body.ts';
@@ -19,17 +19,9 @@ export function redactSessionText(text: string, known: Map<string, string> = new
     return { ...turn, body };
   });
   const { fields, preamble, summary } = session;
-  const opening = redactValues({ fields, preamble, summary });
+  const opening = mapStrings({ fields, preamble, summary }, withoutSecrets);
   const isSame =
     turns.every(({ body }, index) => body === session.turns[index]?.body) &&
     JSON.stringify(opening) === JSON.stringify({ fields, preamble, summary });
   return isSame ? text : renderSession({ ...session, ...opening, turns });
-}
-
-function redactValues<T>(value: T): T {
-  if (typeof value === 'string') return withoutSecrets(value) as T;
-  if (Array.isArray(value)) return value.map(redactValues) as T;
-  // YAML makes a Date of a time.
-  if (!isRecord(value) || value instanceof Date) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, redactValues(item)])) as T;
 }

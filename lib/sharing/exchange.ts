@@ -151,8 +151,8 @@ export async function cloneName(project: Project, dryRun: boolean = false): Prom
     .join('-')
     .slice(0, 30)
     .replace(/-$/, '');
-  const clone = `${person}-${Math.random().toString(36).slice(2, 8)}`;
   if (dryRun) return `${person}-…`;
+  const clone = `${person}-${Math.random().toString(36).slice(2, 8)}`;
   updateShareState(project, { clone });
   return clone;
 }

@@ -33,7 +33,7 @@ export async function fetchPeers(project: Project, remote: Remote): Promise<Remo
     ...(clone ? [`^${REMOTE_PREFIX}${clone}`] : []),
   ]);
   if (!result.ok) return result;
-  updateShareState(project, { fetchedAt: Date.now(), tracked: await listTracked(project, remote) });
+  updateShareState(project, { fetchedAt: Date.now(), tracked: await listTrackingTips(project, remote) });
   return undefined;
 }
 
@@ -42,7 +42,7 @@ export async function fetchPeers(project: Project, remote: Remote): Promise<Remo
  * that has not moved may be older than clawlike's fetch, and would bring back a session that its owner has purged.
  */
 export async function adoptTracked(project: Project, remote: Remote): Promise<void> {
-  const now = await listTracked(project, remote);
+  const now = await listTrackingTips(project, remote);
   const { fetchedAt, tracked: before = fetchedAt ? now : {} } = readShareState(project);
   const moved = Object.entries(now).filter(([clone, tip]) => before[clone] !== tip);
   const gone = Object.keys(before).filter((clone) => !Object.hasOwn(now, clone));
@@ -72,7 +72,7 @@ export async function dropPeers(repository: Repository): Promise<void> {
   );
 }
 
-async function listTracked(project: Project, { repository, name }: Remote): Promise<Tips> {
+async function listTrackingTips(project: Project, { repository, name }: Remote): Promise<Tips> {
   const own = readShareState(project).clone;
   const tips = await listTips(repository, `refs/remotes/${name}/clawlike-sessions/`);
   return Object.fromEntries(Object.entries(tips).filter(([clone]) => clone !== own));

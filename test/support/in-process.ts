@@ -72,12 +72,12 @@ export async function hookInProcess(event, slots, options) {
     const [answers, workers] = [[], []];
     const startWorker = (handOff) => workers.push(new Promise(setImmediate).then(() => work(handOff)));
     try {
-      for (let part = 1; part <= slots && answers.at(-1)?.stdout !== ''; part++)
+      for (let part = 1; part <= slots && answers.at(-1) !== ''; part++)
         answers.push(await answerHook(type, handler, { payload: JSON.parse(options.input), part, startWorker }));
     } finally {
       await Promise.all(workers);
     }
     return answers;
   });
-  return answers.map(({ exitCode: code, stdout }) => ({ code, stdout, stderr }));
+  return answers.map((stdout) => ({ code: 0, stdout, stderr }));
 }

@@ -17,5 +17,5 @@ export const claudeHost: Host = {
   caller: callerIn,
   decode,
   encode,
-  transcripts: () => transcripts,
+  transcripts,
 };

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageRoot } from '../../base/package.ts';
-import { hookEntries, ownFile } from '../common/wiring.ts';
+import { hookEntries, ownFile } from '../common/wired-file.ts';
 import type { WiredFile } from '../setup.ts';
 
 // A committed `enabledPlugins` installs nothing for a teammate, and shows nothing. A hook in the same file does run.

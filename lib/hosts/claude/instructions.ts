@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { isInside, realPath, stat } from '../../base/files.ts';
 import { expandHome } from '../../base/homes.ts';
+import { ancestors } from '../../base/repository.ts';
 import { readTextFile } from '../../base/text-file.ts';
 import { MEGABYTE } from '../../base/units.ts';
 import { importsIn } from '../../markdown/imports.ts';
@@ -15,7 +16,7 @@ const NAMES = ['CLAUDE.md', 'CLAUDE.local.md', '.claude/CLAUDE.md'];
 const MAX_HOPS = 5;
 /** The text of each, by real path. The host loads those in `subfolders` once it works there. */
 export function readInstructions(project: Project, subfolders: string[] = []): Map<string, string> {
-  const folders = [...subfolders, ...withParents(project.workFolder)];
+  const folders = [...subfolders, ...ancestors(project.workFolder)];
   let paths = [
     ...folders.flatMap((folder) => [...NAMES.map((name) => join(folder, name)), ...rulesIn(join(folder, '.claude/rules'))]),
     join(claudeConfigFolder(), 'CLAUDE.md'),
@@ -36,10 +37,6 @@ export function readInstructions(project: Project, subfolders: string[] = []): M
     });
   }
   return texts;
-}
-
-function withParents(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...withParents(dirname(folder))];
 }
 
 function rulesIn(folder: string): string[] {

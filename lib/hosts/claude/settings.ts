@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { messageOf } from '../../base/errors.ts';
-import { isRecord } from '../../base/json.ts';
+import { recordOf } from '../../base/json.ts';
 import { readJsonFile } from '../../base/json-file.ts';
 import { unique } from '../../base/text.ts';
 import type { Project } from '../../project/project.ts';
@@ -30,11 +30,11 @@ export function readHostSettings({ workFolder, repository }: Project): HostSetti
   for (const file of weakestFirst) {
     try {
       const { enabledPlugins, disableAllHooks, autoMemoryEnabled, env } = readJsonFile(file);
-      for (const [id, value] of Object.entries(isRecord(enabledPlugins) ? enabledPlugins : {}))
+      for (const [id, value] of Object.entries(recordOf(enabledPlugins)))
         settings.plugins.set(id, { enabled: Boolean(value), file });
       if (typeof disableAllHooks === 'boolean') settings.hooksOffIn = disableAllHooks ? file : undefined;
       if (typeof autoMemoryEnabled === 'boolean') settings.autoMemoryEnabled = autoMemoryEnabled;
-      if (isRecord(env)) settings.env = { ...settings.env, ...env };
+      Object.assign(settings.env, recordOf(env));
     } catch (error) {
       settings.problems.push(messageOf(error));
     }

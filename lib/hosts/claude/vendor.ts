@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { failure } from '../../base/errors.ts';
 import { assertNoSymlink, listFolder, remove, stat, writeAtomic } from '../../base/files.ts';
 import { packageRoot } from '../../base/package.ts';
-import { hookEntries } from '../common/wiring.ts';
+import { hookEntries } from '../common/wired-file.ts';
 import type { WiredFile } from '../setup.ts';
 
 // A cloud sandbox loads no plugin, but does run the hooks in the repository's settings. So the runtime is copied into

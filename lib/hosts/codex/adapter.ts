@@ -29,5 +29,5 @@ export const codexHost: Host = {
   },
   decode,
   encode: ({ type }, reply) => encodeReply(EVENT_NAMES[type], reply.stop ? { ...reply, context: undefined } : reply),
-  transcripts: () => transcripts,
+  transcripts,
 };

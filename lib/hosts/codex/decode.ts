@@ -3,7 +3,7 @@ import { NO_PROCESS } from '../../recording/open-sessions.ts';
 import { safeSessionId } from '../../sessions/session-ref.ts';
 import { SHELL_TOOL } from '../../sessions/tool-use.ts';
 import { EVENT_NAMES as CLAUDES_NAMES, startOf } from '../common/claude-style.ts';
-import { exitError } from '../common/exit-error.ts';
+import { exitError } from '../common/events.ts';
 import { type Entry, findLatest } from '../common/transcript-file.ts';
 import type { Attendance, Circumstances, Environment, EventFacts, EventType, HostEvent } from '../host.ts';
 import { findRollout, isScriptedTurn, readHead } from './rollouts.ts';
@@ -13,7 +13,7 @@ const { permission: _unwired, ...SHARED_NAMES } = CLAUDES_NAMES;
 /** No event tells of a failure. */
 export const EVENT_NAMES: Partial<Record<EventType, string>> = { ...SHARED_NAMES, 'tool-failure': 'PostToolUse' };
 
-const FACTS: { [Type in EventType]: (payload: Entry) => EventFacts[Type] | undefined } = {
+const FACTS: { [Type in EventType]?: (payload: Entry) => EventFacts[Type] | undefined } = {
   'session-start': ({ source }) => startOf(stringOf(source) || undefined),
   'subagent-start': () => ({}),
   prompt: ({ prompt, agent_id }) => ({ text: agent_id ? '' : stringOf(prompt).trim() }),
@@ -28,7 +28,6 @@ const FACTS: { [Type in EventType]: (payload: Entry) => EventFacts[Type] | undef
       ? { reply: stringOf(last_assistant_message) || undefined, continued: stop_hook_active === true }
       : undefined,
   'session-end': () => ({}),
-  permission: () => undefined,
 };
 
 /** The payload does not say, but the transcript has the call by now. */
@@ -49,7 +48,7 @@ function attendanceOf(transcript: string): Attendance {
 export function decode<Type extends EventType>(type: Type, input: unknown, env: Environment): HostEvent<Type> | undefined {
   const payload = recordOf(input);
   const id = stringOf(payload.session_id);
-  const facts = id && payload.hook_event_name === EVENT_NAMES[type] ? FACTS[type](payload) : undefined;
+  const facts = id && payload.hook_event_name === EVENT_NAMES[type] ? FACTS[type]?.(payload) : undefined;
   if (!facts) return undefined;
   const agent = stringOf(payload.agent_id) || undefined;
   // A subagent's events have the session's id, and the subagent's own file.

@@ -3,19 +3,19 @@ import { recordOf, recordsOf, stringOf } from '../../base/json.ts';
 import { shellWord } from '../../base/text.ts';
 import type { TranscriptEvent } from '../../recording/transcripts.ts';
 import { SHELL_TOOL } from '../../sessions/tool-use.ts';
-import { exitError } from '../common/exit-error.ts';
-import { callsOf, type Reading, resultsOf } from '../common/line-transcripts.ts';
+import { callsOf, exitError, type PastUse, resultsOf } from '../common/events.ts';
+import type { Reading } from '../common/line-transcripts.ts';
 import { subjectOf } from '../common/tool-input.ts';
 import type { Entry } from '../common/transcript-file.ts';
 import type { RolloutState } from './read.ts';
 
 interface Done {
-  uses: Parameters<typeof callsOf>[2];
+  uses: PastUse[];
   isOk: boolean;
   text: string;
 }
 
-const named = (name: string, subject: unknown): Done['uses'] => [{ name, paths: [stringOf(subject)] }];
+const named = (name: string, subject: unknown): PastUse[] => [{ name, paths: [stringOf(subject)] }];
 
 const ITEMS: Record<string, (item: Entry) => Done | undefined> = {
   CommandExecution({ source, command, cwd, exit_code, aggregated_output }) {

@@ -2,9 +2,9 @@ import { resolve } from 'node:path';
 import { parseJson, parseObject, recordOf, recordsOf, stringOf } from '../../base/json.ts';
 import type { TranscriptEvent } from '../../recording/transcripts.ts';
 import { SHELL_TOOL } from '../../sessions/tool-use.ts';
-import { exitError } from '../common/exit-error.ts';
+import { callsOf, exitError, type Outcome, type PastUse, resultsOf } from '../common/events.ts';
 import { readJsonLines } from '../common/json-lines.ts';
-import { callsOf, type Reading, resultsOf } from '../common/line-transcripts.ts';
+import type { Reading } from '../common/line-transcripts.ts';
 import { usesOfPatch } from '../common/patch.ts';
 import type { Entry } from '../common/transcript-file.ts';
 import type { RolloutState } from './read.ts';
@@ -19,7 +19,6 @@ export interface Request {
   items: number;
 }
 
-type Uses = Parameters<typeof callsOf>[2];
 type State = Reading & RolloutState;
 
 const MAX_OPEN = 50;
@@ -64,7 +63,7 @@ function requestAt(path: string, offset: number): Entry {
 }
 
 /** The call at which a script stopped is the first that has no item. */
-function innerUses(script: string, done: number, error: string): Uses {
+function innerUses(script: string, done: number, error: string): PastUse[] {
   const calls = [...script.matchAll(INNER_CALL)];
   const [, shell, literal] = calls[done] ?? [];
   // A fault of the script's own is no call's.
@@ -74,7 +73,7 @@ function innerUses(script: string, done: number, error: string): Uses {
   return shell ? [{ name: SHELL_TOOL, command: text, cwd, paths: [] }] : usesOfPatch(text);
 }
 
-function directUses(name: string, input: unknown): Uses {
+function directUses(name: string, input: unknown): PastUse[] {
   const { cmd, command, workdir, input: patch } = recordOf(input);
   if (name === 'apply_patch') return usesOfPatch(stringOf(input) || stringOf(patch));
   if (name !== '' && !SHELL_FUNCTIONS.includes(name)) return [];
@@ -83,7 +82,7 @@ function directUses(name: string, input: unknown): Uses {
   return line ? [{ name: SHELL_TOOL, command: line, cwd: stringOf(workdir) || undefined, paths: [] }] : [];
 }
 
-function outcomeOf(text: string, hasFailed: boolean): { outcome: 'ok' | 'failed' | 'rejected'; said: string } {
+function outcomeOf(text: string, hasFailed: boolean): { outcome: Outcome; said: string } {
   const wrapped = parseObject(text);
   const [header = '', ...rest] = text.split(/^Output:\n/m);
   const code = Number(recordOf(wrapped?.metadata).exit_code ?? EXIT_CODE.exec(header)?.[1]);

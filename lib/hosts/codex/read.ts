@@ -1,6 +1,7 @@
 import { recordOf, recordsOf, stringOf } from '../../base/json.ts';
 import { fingerprint } from '../../base/text.ts';
 import type { TranscriptEvent } from '../../recording/transcripts.ts';
+import type { Clean } from '../common/events.ts';
 import type { LineFormat, Reading } from '../common/line-transcripts.ts';
 import type { Entry } from '../common/transcript-file.ts';
 import { readItem } from './read-items.ts';
@@ -23,7 +24,6 @@ export interface RolloutState {
 }
 
 type State = Reading & RolloutState;
-type Clean = (text: string) => string;
 
 /** What an editor's extension puts before the typed words. */
 const EDITOR_CONTEXT = /^# (?:Context from my IDE setup|Files mentioned by the user):.*?\n## My request for Codex:\n/s;

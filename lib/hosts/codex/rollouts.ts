@@ -20,11 +20,8 @@ export const codexHome = (): string => process.env.CODEX_HOME || join(userHome()
 /** What the first line says. Nothing if the file is no rollout. */
 export function readHead(path: string): Head | undefined {
   const { type, payload } = firstEntry(path) ?? {};
-  return type === 'session_meta' ? headOf(recordOf(payload)) : undefined;
-}
-
-export function headOf({ id, session_id, parent_thread_id, cwd, source, originator }: Record<string, unknown>): Head | undefined {
-  if (!stringOf(id)) return undefined;
+  const { id, session_id, parent_thread_id, cwd, source, originator } = recordOf(payload);
+  if (type !== 'session_meta' || !stringOf(id)) return undefined;
   const isSubagent = 'subagent' in recordOf(source) || Boolean(parent_thread_id);
   return {
     id: stringOf(id),
@@ -54,9 +51,9 @@ export function listRollouts(started: number = 0): string[] {
 }
 
 /** An id is a UUID of version 7, which opens with the time. */
-export function startOf(id: string): number {
+export function timeOfId(id: string): number {
   return /^[\da-f]{8}-[\da-f]{4}-7/.test(id) ? Number.parseInt(id.slice(0, 13).replace('-', ''), 16) : 0;
 }
 
 export const findRollout = (id: string): string | undefined =>
-  listRollouts(startOf(id)).find((path) => path.endsWith(`-${id}.jsonl`));
+  listRollouts(timeOfId(id)).find((path) => path.endsWith(`-${id}.jsonl`));

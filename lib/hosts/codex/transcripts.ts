@@ -3,7 +3,7 @@ import type { PastTranscript, Transcripts } from '../../recording/transcripts.ts
 import { lineTranscripts } from '../common/line-transcripts.ts';
 import { changedSince, findLatest, pastFile } from '../common/transcript-file.ts';
 import { rolloutFormat } from './read.ts';
-import { type Head, listRollouts, readHead, startOf } from './rollouts.ts';
+import { type Head, listRollouts, readHead, timeOfId } from './rollouts.ts';
 
 const USUAL_WINDOW = 258_400;
 
@@ -18,7 +18,7 @@ export const transcripts: Transcripts = {
   ...lineTranscripts(rolloutFormat),
   list: (since) => described(changedSince(since, listRollouts()), ({ parent }) => parent === undefined),
   describe: (path) => described([path], () => true)[0],
-  subagents: ({ id }) => described(listRollouts(startOf(id)), ({ parent }) => parent === id),
+  subagents: ({ id }) => described(listRollouts(timeOfId(id)), ({ parent }) => parent === id),
   contextUse: ({ transcript = '' }) =>
     findLatest(transcript, ({ type, payload }) => {
       if (type === 'compacted') return { tokens: 0, window: USUAL_WINDOW };

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import { findProgram, runChild } from '../../base/child.ts';
-import { parseObject } from '../../base/json.ts';
+import { parseObjectLines } from '../../base/json.ts';
 import { clip, count, oneLine } from '../../base/text.ts';
 import { type Finding, fault, found, warning } from '../../upkeep/doctor/finding.ts';
-import { markOf } from '../common/wiring.ts';
+import { markOf } from '../common/hook-script.ts';
 
 export const TRUST_STEP =
   'Start "codex" here, trust the folder, and then the hooks (or use /hooks). Until then "codex exec" skips them without a word.';
@@ -22,11 +22,7 @@ export async function checkTrust(folder: string): Promise<Finding[]> {
     { id: 1, method: 'initialize', params: { clientInfo: { name: 'clawlike', version: '1' } } },
     { id: 2, method: 'hooks/list', params: { cwds: [folder] } },
   ];
-  const answerIn = (stdout: string): unknown =>
-    stdout
-      .split('\n')
-      .map(parseObject)
-      .find((line) => line?.id === 2);
+  const answerIn = (stdout: string): unknown => parseObjectLines(stdout).find(({ id }) => id === 2);
   const { stdout, stderr, timedOut } = await runChild(findProgram('codex') ?? 'codex', ['app-server'], {
     cwd: folder,
     input: requests.map((request) => `${JSON.stringify(request)}\n`).join(''),

@@ -18,10 +18,10 @@ export function branchAt(folder: string | undefined, time: number): string | und
 }
 
 function readReflog(top: string): string {
-  const { peekGit }: typeof import('../../git/git.ts') = require('../../git/git.ts');
+  const { peekText }: typeof import('../../git/git.ts') = require('../../git/git.ts');
   const format = ['--no-show-signature', '--date=unix', '--format=%gd %gs'];
   try {
-    return peekGit(top, ['log', '-g', `-${MAX_ENTRIES}`, ...format, 'HEAD', '--']).stdout.toString('utf8');
+    return peekText(top, ['log', '-g', `-${MAX_ENTRIES}`, ...format, 'HEAD', '--']);
   } catch {
     // A git that is slow or missing costs the session only its branch.
     return '';

@@ -1,4 +1,4 @@
-import type { EventFacts, EventType, Host, Reply } from '../host.ts';
+import type { EventFacts, EventType, Reply } from '../host.ts';
 import { messageOfNotices, printed } from './output.ts';
 
 // The protocol of Claude Code's hooks, as far as Codex has taken it over.
@@ -19,10 +19,7 @@ export function startOf(source: string = 'startup'): EventFacts['session-start']
 }
 
 /** Any key that Codex does not know voids the whole output, a denial included. */
-export function encodeReply(
-  hookEventName: string | undefined,
-  { context, notices, continueWith, stop }: Reply,
-): ReturnType<Host['encode']> {
+export function encodeReply(hookEventName: string | undefined, { context, notices, continueWith, stop }: Reply): string {
   return printed({
     ...(continueWith && { decision: 'block', reason: continueWith }),
     ...((context || stop) && {

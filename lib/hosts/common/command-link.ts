@@ -5,7 +5,7 @@ import { isInside, realPath, remove } from '../../base/files.ts';
 import { configHome } from '../../base/homes.ts';
 import { launcherPath } from '../../base/package.ts';
 import type { HostId } from '../../sessions/session-ref.ts';
-import { hookScript } from './wiring.ts';
+import { hookScript } from './hook-script.ts';
 
 // Committed wiring calls `clawlike` by name. For a copy that is not on PATH, such as a plugin's, it also looks at a link.
 

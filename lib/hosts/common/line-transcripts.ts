@@ -3,10 +3,10 @@ import { timestamp } from '../../base/text.ts';
 import type { RanOn } from '../../model/provider.ts';
 import type { TranscriptEvent, TranscriptReader, Transcripts } from '../../recording/transcripts.ts';
 import type { SessionRef } from '../../sessions/session-ref.ts';
-import type { ToolUse } from '../../sessions/tool-use.ts';
 import { branchAt } from './branch-at.ts';
+import type { Clean } from './events.ts';
 import { readJsonLines } from './json-lines.ts';
-import { type Entry, latestOffset, printTranscript, revisionOfFile } from './transcript-file.ts';
+import { type Entry, fingerprintUpTo, latestOffset, revisionOfFile } from './transcript-file.ts';
 
 /** Where a reading stands. A format adds what it must remember from one line to the next, which has to survive JSON. */
 export interface Reading {
@@ -24,8 +24,7 @@ export interface Reading {
 
 export interface LineFormat<Own> {
   start(session: SessionRef): Own;
-  /** `clean` is for the text of a prompt. */
-  read(entry: Entry, state: Reading & Own, clean: (text: string) => string): TranscriptEvent[];
+  read(entry: Entry, state: Reading & Own, clean: Clean): TranscriptEvent[];
 }
 
 /** The reading half of `Transcripts`, for a host that appends a line of JSON for each thing that happens. */
@@ -36,7 +35,7 @@ export function lineTranscripts<Own>(format: LineFormat<Own>): Pick<Transcripts,
     revision: revisionOfFile,
     read(session, cursor) {
       const [path, known] = [session.transcript ?? '', cursor as { state: Reading & Own; print: string } | undefined];
-      const holds = known !== undefined && known.print === printTranscript(path, known.state.offset);
+      const holds = known !== undefined && known.print === fingerprintUpTo(path, known.state.offset);
       return holds ? readerOf(format, { ...known.state, path }, true) : from(session, 0);
     },
     readLatest: (session, position) => from(session, position ?? latestOffset(session.transcript ?? '')),
@@ -45,7 +44,7 @@ export function lineTranscripts<Own>(format: LineFormat<Own>): Pick<Transcripts,
 
 function readerOf<Own>(format: LineFormat<Own>, state: Reading & Own, isResumed: boolean): TranscriptReader {
   const { path } = state;
-  function* events(clean: (text: string) => string, until: number = Infinity): Generator<TranscriptEvent> {
+  function* events(clean: Clean, until: number = Infinity): Generator<TranscriptEvent> {
     for (const line of readJsonLines(path, state.offset)) {
       if (state.offset >= until) break;
       [state.lineStart, state.offset] = [state.offset, line.end];
@@ -67,35 +66,6 @@ function readerOf<Own>(format: LineFormat<Own>, state: Reading & Own, isResumed:
     queued: () => [],
     branch: () => branchAt(state.cwd, Date.parse(state.at)) ?? state.branch,
     ranOn: () => state.ranOn,
-    cursor: () => ({ state, print: printTranscript(path, state.offset) }),
+    cursor: () => ({ state, print: fingerprintUpTo(path, state.offset) }),
   };
-}
-
-/** A call for each use, so that every file of a patch is in the session. `resultsOf` answers them all. */
-export function callsOf(
-  at: string,
-  id: string,
-  uses: (Pick<ToolUse, 'name' | 'command' | 'cwd' | 'paths'> & { background?: boolean })[],
-  subject: string = '',
-): TranscriptEvent[] {
-  return uses.map(({ name, command, cwd, paths, background }, index) => ({
-    type: 'call',
-    at,
-    id: `${id}/${index}`,
-    tool: name,
-    subject: command ?? (subject || (paths[0] ?? '')),
-    cwd,
-    ownFolder: true,
-    background,
-  }));
-}
-
-export function resultsOf(
-  at: string,
-  id: string,
-  calls: number,
-  outcome: 'ok' | 'failed' | 'rejected',
-  text: string,
-): TranscriptEvent[] {
-  return Array.from({ length: calls }, (_, index) => ({ type: 'result', at, id: `${id}/${index}`, outcome, text }));
 }

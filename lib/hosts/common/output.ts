@@ -1,9 +1,7 @@
-import type { Host } from '../host.ts';
-
-/** A line of JSON for each object that holds anything. The exit code is never a failure, which some hosts take for a denial. */
-export function printed(...objects: object[]): ReturnType<Host['encode']> {
+/** A line of JSON for each object that holds anything.  */
+export function printed(...objects: object[]): string {
   const lines = objects.map((object) => `${JSON.stringify(object)}\n`);
-  return { stdout: lines.filter((line) => line !== '{}\n').join(''), exitCode: 0 };
+  return lines.filter((line) => line !== '{}\n').join('');
 }
 
 export const signed = (notice: string): string => `clawlike: ${notice}`;

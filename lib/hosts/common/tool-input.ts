@@ -1,4 +1,4 @@
-import { isRecord } from '../../base/json.ts';
+import { isRecord, recordOf, stringOf } from '../../base/json.ts';
 import type { ToolUse } from '../../sessions/tool-use.ts';
 import { kindOfTool, useOfSubject } from '../../sessions/tool-use.ts';
 
@@ -6,9 +6,7 @@ const SUBJECT_KEYS = ['command', 'file_path', 'notebook_path', 'pattern', 'path'
 
 /** What a tool call acts on: its command, path or query. */
 export function subjectOf(input: unknown): string {
-  if (!isRecord(input)) return '';
-  const subject = SUBJECT_KEYS.map((key) => input[key]).find((value) => typeof value === 'string' && value !== '');
-  return typeof subject === 'string' ? subject : '';
+  return SUBJECT_KEYS.map((key) => stringOf(recordOf(input)[key])).find(Boolean) ?? '';
 }
 
 const PATH_KEY = /(?:path|file|filename|dir|directory|source|destination)s?$/i;
@@ -31,7 +29,7 @@ export function useOfInput(name: string, input: unknown): ToolUse {
 
 /** A host's own input, with some of its keys spelled as in Claude Code. */
 export function respell(input: unknown, keys: Record<string, string> = {}): Record<string, unknown> {
-  const entries = Object.entries(isRecord(input) ? input : {});
+  const entries = Object.entries(recordOf(input));
   return Object.fromEntries(entries.map(([key, value]) => [Object.hasOwn(keys, key) ? keys[key] : key, value]));
 }
 

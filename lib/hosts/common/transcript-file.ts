@@ -56,7 +56,7 @@ export function findLatest<T>(transcript: string, pick: (entry: Entry) => T | un
 }
 
 /** Samples the start of the file and the bytes before `offset`. */
-export function printTranscript(path: string, offset: number): string {
+export function fingerprintUpTo(path: string, offset: number): string {
   const file = openSync(path, 'r');
   try {
     const length = Math.min(SAMPLE, offset);

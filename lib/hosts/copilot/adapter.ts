@@ -34,5 +34,5 @@ export const copilotHost: Host = {
   }),
   decode,
   encode,
-  transcripts: () => transcripts,
+  transcripts,
 };

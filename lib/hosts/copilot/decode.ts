@@ -5,7 +5,7 @@ import { SHELL_TOOL } from '../../sessions/tool-use.ts';
 import { findClientProcess, isAtTerminal } from '../common/client-process.ts';
 import { OWN_PROMPT } from '../common/own-prompt.ts';
 import { type Entry, findLatest } from '../common/transcript-file.ts';
-import type { Circumstances, Environment, EventFacts, EventType, HostEvent } from '../host.ts';
+import type { Circumstances, EventFacts, EventType, HostEvent } from '../host.ts';
 import { shellFailure } from './read.ts';
 import { usesOf } from './tools.ts';
 import { lastCompaction, transcriptPath } from './transcripts.ts';
@@ -14,7 +14,7 @@ import { lastCompaction, transcriptPath } from './transcripts.ts';
 
 const HEADLESS_FLAG = /^(?:-[a-z]*p|--(?:prompt|acp|server|headless)(?:=.*)?)$/s;
 
-const FACTS: { [Type in EventType]: (payload: Entry, transcript: string) => EventFacts[Type] | undefined } = {
+const FACTS: { [Type in EventType]?: (payload: Entry, transcript: string) => EventFacts[Type] | undefined } = {
   // On resume the talk is back, and the earlier envelope is not.
   'session-start': ({ source }) => ({ start: source === 'resume' ? 'continued' : 'new' }),
   'subagent-start': () => ({}),
@@ -31,7 +31,6 @@ const FACTS: { [Type in EventType]: (payload: Entry, transcript: string) => Even
   },
   'turn-end': ({ agent_id, stop_hook_active }) => (agent_id ? undefined : { continued: stop_hook_active === true }),
   'session-end': () => ({}),
-  permission: () => undefined,
 };
 
 /** A Stop hook's reason comes back as a prompt. */
@@ -47,14 +46,14 @@ function isFromHook(prompt: string, transcript: string): boolean {
   return prompt.startsWith(OWN_PROMPT) || findLatest(transcript, reasonAt) === prompt;
 }
 
-export function decode<Type extends EventType>(type: Type, input: unknown, _env: Environment): HostEvent<Type> | undefined {
+export function decode<Type extends EventType>(type: Type, input: unknown): HostEvent<Type> | undefined {
   const payload = recordOf(input);
   const agent = stringOf(payload.agent_id) || undefined;
   const typed = stringOf(payload.parent_agent_id) || stringOf(payload.session_id) || stringOf(payload.sessionId);
   if (!typed) return undefined;
   const id = safeSessionId(typed);
   const transcript = stringOf(payload.transcript_path) || transcriptPath(id);
-  const facts = FACTS[type](payload, transcript);
+  const facts = FACTS[type]?.(payload, transcript);
   if (!facts) return undefined;
   const client =
     type === 'tool-use' || type === 'tool-failure' ? undefined : findClientProcess(/(?:^|\/)copilot$|\/@github\/copilot[^/]*\//);

@@ -1,8 +1,8 @@
 import { recordOf, stringOf } from '../../base/json.ts';
 import { fingerprint } from '../../base/text.ts';
 import type { TranscriptEvent } from '../../recording/transcripts.ts';
-import { exitError } from '../common/exit-error.ts';
-import { callsOf, type LineFormat, type Reading, resultsOf } from '../common/line-transcripts.ts';
+import { type Clean, callsOf, exitError, resultsOf } from '../common/events.ts';
+import type { LineFormat, Reading } from '../common/line-transcripts.ts';
 import { OWN_PROMPT } from '../common/own-prompt.ts';
 import { subjectOf } from '../common/tool-input.ts';
 import type { Entry } from '../common/transcript-file.ts';
@@ -29,7 +29,6 @@ interface EventsState {
 }
 
 type State = Reading & EventsState;
-type Clean = (text: string) => string;
 
 const MAX_OPEN = 200;
 const EXITED = /\n?<(?:shellId: (\S+) completed|exited) with exit code (-?\d+)>\s*$/;

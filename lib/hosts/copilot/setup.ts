@@ -5,8 +5,9 @@ import { copilotHome } from '../../base/homes.ts';
 import { stringOf } from '../../base/json.ts';
 import { readJsonFile } from '../../base/json-file.ts';
 import { type Finding, fault, found } from '../../upkeep/doctor/finding.ts';
+import { hookScript, markOf, type WiredEvent } from '../common/hook-script.ts';
 import { timeoutSecs } from '../common/timeouts.ts';
-import { hookEntries, hookScript, markOf, type WiredEvent } from '../common/wiring.ts';
+import { hookEntries } from '../common/wired-file.ts';
 import type { AgentSetup } from '../setup.ts';
 
 const TRUST_STEP =

@@ -37,8 +37,7 @@ export const transcripts: Transcripts = {
     findLatest(transcript, ({ type, data, agentId }) => {
       if (agentId) return undefined;
       if (type === 'session.compaction_complete') return { tokens: 0, window: USUAL_WINDOW };
-      const { inputTokens, outputTokens, maxPromptTokens } =
-        type === 'session.usage_record' ? recordOf(recordOf(data).usage) : recordOf(undefined);
+      const { inputTokens, outputTokens, maxPromptTokens } = recordOf(type === 'session.usage_record' && recordOf(data).usage);
       const tokens = Number(inputTokens) + (Number(outputTokens) || 0);
       return tokens ? { tokens, window: Number(maxPromptTokens) || USUAL_WINDOW } : undefined;
     }) ?? { tokens: 0, window: USUAL_WINDOW },

@@ -41,5 +41,5 @@ export const cursorHost: Host = {
   decode,
   supplement,
   encode,
-  transcripts: () => transcripts,
+  transcripts,
 };

@@ -1,7 +1,7 @@
 import { parseObject, recordOf, stringOf } from '../../base/json.ts';
 import { NO_PROCESS } from '../../recording/open-sessions.ts';
 import { safeSessionId } from '../../sessions/session-ref.ts';
-import { exitError } from '../common/exit-error.ts';
+import { exitError } from '../common/events.ts';
 import { OWN_PROMPT } from '../common/own-prompt.ts';
 import type { Entry } from '../common/transcript-file.ts';
 import type { Circumstances, Environment, EventFacts, EventType, Host, HostEvent } from '../host.ts';

@@ -2,7 +2,8 @@ import { stat } from '../../base/files.ts';
 import { recordOf, recordsOf, stringOf } from '../../base/json.ts';
 import { fingerprint, timestamp } from '../../base/text.ts';
 import type { TranscriptEvent } from '../../recording/transcripts.ts';
-import { callsOf, type LineFormat, type Reading, resultsOf } from '../common/line-transcripts.ts';
+import { type Clean, callsOf, resultsOf } from '../common/events.ts';
+import type { LineFormat, Reading } from '../common/line-transcripts.ts';
 import { OWN_PROMPT } from '../common/own-prompt.ts';
 import type { Entry } from '../common/transcript-file.ts';
 import { type Note, readNotes, turnAt } from './notes.ts';
@@ -34,7 +35,7 @@ export const agentFormat: LineFormat<TurnState> = {
   },
 };
 
-function readPrompt(written: string, state: State, clean: (text: string) => string): TranscriptEvent[] {
+function readPrompt(written: string, state: State, clean: Clean): TranscriptEvent[] {
   const typed = TYPED.exec(written)?.[1]?.trim();
   if (!typed || typed.startsWith(OWN_PROMPT) || state.path.includes('/subagents/')) return [];
   state.at = takeNote(typed, state)?.at || state.at;

@@ -5,8 +5,9 @@ import { userHome } from '../../base/homes.ts';
 import { recordOf, stringOf } from '../../base/json.ts';
 import { readJsonFile } from '../../base/json-file.ts';
 import { type Finding, fault, found } from '../../upkeep/doctor/finding.ts';
+import { hookCommand, markOf } from '../common/hook-script.ts';
 import { timeoutSecs } from '../common/timeouts.ts';
-import { hookCommand, hookEntries, markOf } from '../common/wiring.ts';
+import { hookEntries } from '../common/wired-file.ts';
 import type { EventType } from '../host.ts';
 import type { AgentSetup } from '../setup.ts';
 

@@ -29,5 +29,5 @@ export const geminiHost: Host = {
   caller: ({ GEMINI_CLI }) => ({ isAgent: GEMINI_CLI === '1', inCloud: false }),
   decode,
   encode,
-  transcripts: () => transcripts,
+  transcripts,
 };

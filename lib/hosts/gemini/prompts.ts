@@ -1,6 +1,7 @@
 import { recordsOf, stringOf } from '../../base/json.ts';
 import { fingerprint } from '../../base/text.ts';
 import type { TranscriptEvent } from '../../recording/transcripts.ts';
+import type { Clean } from '../common/events.ts';
 import { readJsonLines } from '../common/json-lines.ts';
 import type { Reading } from '../common/line-transcripts.ts';
 import { OWN_PROMPT } from '../common/own-prompt.ts';
@@ -42,7 +43,7 @@ export function ownWords(prompt: string): string {
 
 const logs = new WeakMap<object, Set<string> | undefined>();
 
-export function readUserMessage(entry: Entry, state: Reading & PromptState, clean: (text: string) => string): TranscriptEvent[] {
+export function readUserMessage(entry: Entry, state: Reading & PromptState, clean: Clean): TranscriptEvent[] {
   const { id, content, displayContent } = entry;
   const texts = textsOf(content);
   const steered = texts.flatMap((text) => STEERING.exec(text)?.[1] ?? []);

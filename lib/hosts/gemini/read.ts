@@ -1,6 +1,7 @@
 import { recordOf, recordsOf, stringOf } from '../../base/json.ts';
 import type { TranscriptEvent } from '../../recording/transcripts.ts';
-import { callsOf, type LineFormat, type Reading, resultsOf } from '../common/line-transcripts.ts';
+import { callsOf, type Outcome, resultsOf } from '../common/events.ts';
+import type { LineFormat, Reading } from '../common/line-transcripts.ts';
 import { subjectOf } from '../common/tool-input.ts';
 import type { Entry } from '../common/transcript-file.ts';
 import { folderOfChat, readHead } from './chats.ts';
@@ -17,7 +18,7 @@ interface ChatState extends PromptState {
 type State = Reading & ChatState;
 
 const MAX_TOLD = 100;
-const OUTCOMES = new Map<unknown, 'ok' | 'failed' | 'rejected'>([
+const OUTCOMES = new Map<unknown, Outcome>([
   ['success', 'ok'],
   ['error', 'failed'],
   ['cancelled', 'rejected'],

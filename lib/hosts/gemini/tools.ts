@@ -1,7 +1,7 @@
 import { isAbsolute, join } from 'node:path';
 import { recordOf, stringOf } from '../../base/json.ts';
 import type { ToolUse } from '../../sessions/tool-use.ts';
-import { exitError } from '../common/exit-error.ts';
+import { exitError } from '../common/events.ts';
 import { respell, useOfInput } from '../common/tool-input.ts';
 
 /** hooks/hosts/gemini.sh names tools in the same way. */

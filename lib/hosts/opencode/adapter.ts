@@ -2,7 +2,7 @@ import { numberOf, recordOf, stringOf } from '../../base/json.ts';
 import { NO_PROCESS } from '../../recording/open-sessions.ts';
 import { safeSessionId } from '../../sessions/session-ref.ts';
 import { IN_ONE_PART } from '../common/capacity.ts';
-import { exitError } from '../common/exit-error.ts';
+import { exitError } from '../common/events.ts';
 import { printed } from '../common/output.ts';
 import type { Entry } from '../common/transcript-file.ts';
 import type { Circumstances, EventFacts, EventType, Host, HostEvent } from '../host.ts';
@@ -61,5 +61,5 @@ export const opencodeHost: Host = {
   },
   decode,
   encode: (_event, reply) => printed(reply),
-  transcripts: () => transcripts,
+  transcripts,
 };

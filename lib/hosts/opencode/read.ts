@@ -1,13 +1,10 @@
 import { parseJson, parseObject, stringOf } from '../../base/json.ts';
 import { timestamp } from '../../base/text.ts';
 import type { TranscriptEvent } from '../../recording/transcripts.ts';
-import { exitError } from '../common/exit-error.ts';
-import { callsOf, resultsOf } from '../common/line-transcripts.ts';
+import { type Clean, callsOf, exitError, type Outcome, resultsOf } from '../common/events.ts';
 import type { Row } from './database.ts';
 import { isScriptsSession, type Noted } from './protocol.ts';
 import { readCall } from './tools.ts';
-
-type Clean = (text: string) => string;
 
 const REJECTED = /^The user rejected permission to use this specific tool call(?: with the following feedback: (.*))?/s;
 
@@ -36,7 +33,7 @@ function readPrompt({ text: stored, noted, permission, created, midTurn }: Row, 
 function readTool({ id, tool, input, status, error, exit, output, directory }: Row, at: string, clean: Clean): TranscriptEvent[] {
   const { uses, subject } = readCall(stringOf(tool), parseJson(stringOf(input)), stringOf(directory));
   const located = uses.map((use) => ({ ...use, cwd: use.cwd ?? stringOf(directory) }));
-  const ended = (outcome: 'ok' | 'failed' | 'rejected', text: string): TranscriptEvent[] => [
+  const ended = (outcome: Outcome, text: string): TranscriptEvent[] => [
     ...callsOf(at, stringOf(id), located, subject),
     ...resultsOf(at, stringOf(id), uses.length, outcome, text),
   ];

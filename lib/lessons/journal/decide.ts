@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { timestamp } from '../../base/text.ts';
-import { peekGit } from '../../git/git.ts';
+import { peekText } from '../../git/git.ts';
 import { blobId } from '../../git/objects.ts';
 import type { Version } from './format.ts';
 import { isInConflict, NONE, removalOf, withDecision } from './format.ts';
@@ -21,7 +21,7 @@ export interface NewDecision {
 /** The survey with one more decision in its ledger, which is yet to be written. */
 export function withNewDecision(survey: Survey, { key, files, onBranch, isElsewhere }: NewDecision): Survey {
   const { repository, ledger, trees } = survey;
-  const like = survey.head ?? survey.journal ?? peekGit(repository.top, ['hash-object', '--stdin'], '').stdout.toString().trim();
+  const like = survey.head ?? survey.journal ?? peekText(repository.top, ['hash-object', '--stdin'], { input: '' }).trim();
   const [entries, unwritten] = [{ ...ledger.entries }, new Map(survey.unwritten)];
   for (const [path, bytes] of files) {
     const content = bytes && withPlainLineEnds(bytes);

@@ -1,7 +1,7 @@
 import { numberOf, recordOf, recordsOf } from '../../base/json.ts';
 import { readKey } from '../../project/settings.ts';
 import { findAddress, postJson } from '../http.ts';
-import { CUT_OFF, fail, MAX_ANSWER_TOKENS, type Provider, REFUSED, replyFromText, WRONG_SHAPE } from '../provider.ts';
+import { CUT_OFF, LIMIT_REACHED, MAX_ANSWER_TOKENS, type Provider, REFUSED, replyFromText, WRONG_SHAPE } from '../provider.ts';
 
 const TOKEN = 'ANTHROPIC_AUTH_TOKEN';
 const SMALL_MODEL = 'claude-haiku-5-5';
@@ -27,8 +27,7 @@ export const anthropic: Provider = {
         output_config: { format: { type: 'json_schema', schema }, ...(model === SMALL_MODEL && { effort: 'low' }) },
       },
       timeoutMs,
-      explain: ({ message }) =>
-        /credit balance|usage limits?\b/i.test(String(message)) ? fail('limit', 'a usage limit was reached') : undefined,
+      explain: ({ message }) => (/credit balance|usage limits?\b/i.test(String(message)) ? LIMIT_REACHED : undefined),
     });
     if (!reply.ok) return reply;
     const { content, stop_reason: stop, usage } = reply.body;

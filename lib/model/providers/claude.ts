@@ -1,9 +1,17 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { type ChildResult, runChild } from '../../base/child.ts';
+import { type ChildResult, environmentWithout, runChild } from '../../base/child.ts';
 import { cacheHome } from '../../base/homes.ts';
-import { isRecord, numberOf, recordOf } from '../../base/json.ts';
-import { fail, failureForStatus, type ModelReply, type Provider, replyFromText, WRONG_SHAPE } from '../provider.ts';
+import { isRecord, numberOf, recordOf, stringOf } from '../../base/json.ts';
+import {
+  fail,
+  failureForStatus,
+  LIMIT_REACHED,
+  type ModelReply,
+  type Provider,
+  replyFromText,
+  WRONG_SHAPE,
+} from '../provider.ts';
 import { findClaude } from './find-claude.ts';
 
 /** Variables that tie a process to the session that started it, or lead to that session's own tokens. */
@@ -21,7 +29,7 @@ export const claude: Provider = {
     const cwd = join(cacheHome(), 'empty');
     mkdirSync(cwd, { recursive: true });
     const env = {
-      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !OF_THE_SESSION.test(name))),
+      ...environmentWithout(OF_THE_SESSION),
       ...(baseUrl && { ANTHROPIC_BASE_URL: baseUrl }),
       // --safe-mode turns hooks off. Should they run all the same, ours must not start another call.
       CLAWLIKE_DISABLE: '1',
@@ -63,7 +71,7 @@ function interpret(result: ChildResult): ModelReply {
     outputTokens: numberOf(used.output_tokens),
     costUsd: numberOf(output.total_cost_usd),
   };
-  const text = typeof output.result === 'string' ? output.result : '';
+  const text = stringOf(output.result);
   const status = numberOf(output.api_error_status);
   if (status) return failureForStatus(status);
   if (!output.is_error)
@@ -71,7 +79,5 @@ function interpret(result: ChildResult): ModelReply {
   if (/not logged in|\/login|api key/i.test(text))
     return fail('auth', 'claude is not logged in where hooks run; log in, or choose another provider');
   if (output.subtype === 'error_max_structured_output_retries') return WRONG_SHAPE;
-  return /\blimit\b|credit balance/i.test(text)
-    ? fail('limit', 'a usage limit was reached')
-    : fail('server', 'claude reported an error');
+  return /\blimit\b|credit balance/i.test(text) ? LIMIT_REACHED : fail('server', 'claude reported an error');
 }

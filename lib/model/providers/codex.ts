@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { numberOf, parseJson, parseObject, recordOf, recordsOf } from '../../base/json.ts';
-import { clientProvider, eventsIn } from '../client.ts';
+import { numberOf, parseJson, parseObject, parseObjectLines, recordOf, recordsOf } from '../../base/json.ts';
+import { clientProvider } from '../client.ts';
 import { fail, type ModelRequest, replyFromText } from '../provider.ts';
 
 type Model = Record<string, unknown>;
@@ -76,7 +76,7 @@ export const codex = clientProvider('codex', {
     ];
     const { stdout, stderr } = await run([...args, '-'], { input: prompt });
 
-    const events = eventsIn(stdout);
+    const events = parseObjectLines(stdout);
     const end = events.findLast(({ type }) => type === 'turn.completed' || type === 'turn.failed');
     if (end?.type !== 'turn.completed') return failure(String(recordOf(end?.error).message ?? stderr));
     const answer = events.map(({ item }) => recordOf(item)).findLast(({ type }) => type === 'agent_message');

@@ -2,9 +2,9 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readState } from '../../base/files.ts';
 import { copilotHome } from '../../base/homes.ts';
-import { numberOf, recordOf } from '../../base/json.ts';
+import { numberOf, parseObjectLines, recordOf } from '../../base/json.ts';
 import { readJsonFile } from '../../base/json-file.ts';
-import { clientProvider, eventsIn } from '../client.ts';
+import { clientProvider } from '../client.ts';
 import { replyFromText } from '../provider.ts';
 import { withSchema } from '../schema.ts';
 
@@ -41,7 +41,7 @@ export const copilot = clientProvider('copilot', {
     const { code, stdout, stderr } = await run(args, { env: { COPILOT_HOME: home }, input });
 
     const last = (type: string): Record<string, unknown> =>
-      recordOf(eventsIn(stdout).findLast((event) => event.type === type)?.data);
+      recordOf(parseObjectLines(stdout).findLast((event) => event.type === type)?.data);
     if (code !== 0) {
       const { message = stderr, statusCode } = last('session.error');
       return failure(String(message), numberOf(statusCode));

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { numberOf, parseObject, recordOf } from '../../base/json.ts';
-import { clientProvider, eventsIn } from '../client.ts';
+import { numberOf, parseObject, parseObjectLines, recordOf } from '../../base/json.ts';
+import { clientProvider } from '../client.ts';
 import { fail, type ModelRequest, replyFromText } from '../provider.ts';
 import { withSchema } from '../schema.ts';
 
@@ -42,7 +42,7 @@ export const opencode = clientProvider('opencode', {
     const args = ['run', '--pure', '--agent', AGENT, '--title', AGENT, '--format', 'json', `--model=${model}`];
     const { code, stdout, stderr } = await run(args, { env, input: prompt });
 
-    const events = eventsIn(stdout);
+    const events = parseObjectLines(stdout);
     const last = (type: string): Record<string, unknown> | undefined => events.findLast((event) => event.type === type);
     if (last('error') || code !== 0) {
       const { message = stderr, statusCode } = recordOf(recordOf(last('error')?.error).data);

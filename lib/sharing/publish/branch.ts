@@ -1,5 +1,7 @@
 import { failure } from '../../base/errors.ts';
-import { askGit, tryGit } from '../../git/git.ts';
+import { unique } from '../../base/text.ts';
+import { askGit } from '../../git/git.ts';
+import { isAncestor } from '../../git/log.ts';
 import { filesOf, peekObjects, resolveObjects } from '../../git/objects.ts';
 import { PUBLISH_FOLDER } from '../../git/ref-files.ts';
 import { KEY_WORDS, type Publication } from '../../lessons/journal/format.ts';
@@ -35,7 +37,7 @@ export async function findBranch(
 ): Promise<LessonBranch> {
   const { publication } = survey.ledger;
   const first = `${PUBLISH_FOLDER}/${clone}`;
-  for (let name = publication?.branch ?? first; ; name = `${first}-${Number(name.slice(first.length + 1) || 1) + 1}`) {
+  for (let name = publication?.branch ?? first; ; name = `${first}-${(Number(name.slice(first.length + 1)) || 1) + 1}`) {
     const known = publication?.branch === name ? publication : undefined;
     const branch = await readBranch(survey, team, name, remoteName, known);
     const isMerged = changedPaths(branch).some((path) => isTaken(survey, branch, path));
@@ -45,7 +47,7 @@ export async function findBranch(
 }
 
 export const changedPaths = ({ tree, fork }: LessonBranch): string[] =>
-  [...new Set([...tree.keys(), ...fork.keys()])].filter((path) => tree.get(path) !== fork.get(path));
+  unique([...tree.keys(), ...fork.keys()]).filter((path) => tree.get(path) !== fork.get(path));
 
 function isTaken({ trees, ledger }: Survey, { tree, fork }: LessonBranch, path: string): boolean {
   const [entry, there] = [ledger.entries[path], versionIn(trees.team, path)];
@@ -62,17 +64,15 @@ async function readBranch(
 ): Promise<LessonBranch> {
   const { top } = survey.repository;
   const [local, remote] = await resolveObjects(top, [`refs/heads/${name}`, `refs/remotes/${remoteName}/${name}`]);
-  const contains = async (outer: string, inner: string): Promise<boolean> =>
-    outer === inner || (await tryGit(top, ['merge-base', '--is-ancestor', inner, outer])).code === 0;
   const open: string[] = [];
-  for (const tip of [local, remote]) if (tip && !(await contains(team, tip))) open.push(tip);
+  for (const tip of [local, remote]) if (tip && !(await isAncestor(top, tip, team))) open.push(tip);
   const shared = open.filter((tip) => !publication?.own.includes(tip));
 
   let tip = shared[0] ?? open[0];
   const [, other] = shared;
-  if (tip && other && !(await contains(tip, other))) {
+  if (tip && other && !(await isAncestor(top, other, tip))) {
     // Where the local branch is as it was left, whatever it has beside the remote's commits is in the journal too.
-    if (tip !== publication?.commit && !(await contains(other, tip)))
+    if (tip !== publication?.commit && !(await isAncestor(top, tip, other)))
       throw failure(`${name} has commits both here and on ${remoteName}. Check it out, pull, and publish again.`, 'refused');
     tip = other;
   }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { decodeText } from '../../base/encoding.ts';
 import { failure } from '../../base/errors.ts';
-import { clip, oneLine, unique } from '../../base/text.ts';
+import { clip, compareText, oneLine, unique } from '../../base/text.ts';
 import { withoutQuote } from '../../curation/commit-message.ts';
 import { blobId, readBlobs } from '../../git/objects.ts';
 import type { Entry, Version } from '../../lessons/journal/format.ts';
@@ -26,14 +26,14 @@ export interface Item {
   quote: string | undefined;
 }
 
-export const idOf = (path: string): string => basename(path, '.md');
+const idOf = (path: string): string => basename(path, '.md');
 export const entryAt = ({ ledger }: Survey, path: string): Entry => ledger.entries[path] as Entry;
 
 /** The decisions that `tree` lacks, oldest first. */
 export function pathsLacking({ ledger }: Survey, tree: Tree): string[] {
   return Object.entries(ledger.entries)
     .filter(([path, { closed, version }]) => !closed && version !== versionIn(tree, path))
-    .sort(([, a], [, b]) => a.at.localeCompare(b.at))
+    .sort(([, a], [, b]) => compareText(a.at, b.at))
     .map(([path]) => path);
 }
 

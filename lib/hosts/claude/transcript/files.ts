@@ -1,8 +1,8 @@
 import { basename, dirname, join } from 'node:path';
 import { listFolder, stat } from '../../../base/files.ts';
 import type { PastTranscript } from '../../../recording/transcripts.ts';
-import { safeSessionId } from '../../../sessions/session-ref.ts';
 import { readJsonLines } from '../../common/json-lines.ts';
+import { pastFile } from '../../common/transcript-file.ts';
 import { claudeConfigFolder } from '../environment.ts';
 
 const MAX_NAME = 200;
@@ -43,7 +43,7 @@ export function describeTranscript(path: string): PastTranscript {
   }
   // A copy under another name is still its session. A subagent's file carries its parent's id.
   const keepsName = /^[\da-f-]{36}$/.test(name) || first?.isSidechain === true || typeof first?.sessionId !== 'string';
-  return pastTranscript(path, keepsName ? name : String(first?.sessionId), first?.cwd as string | undefined);
+  return pastFile('claude', keepsName ? name : String(first?.sessionId), path, first?.cwd as string | undefined);
 }
 
 function describeIfPossible(path: string): PastTranscript {
@@ -51,10 +51,6 @@ function describeIfPossible(path: string): PastTranscript {
     return describeTranscript(path);
   } catch {
     // Queued all the same, so that the failure is reported with the others.
-    return pastTranscript(path, basename(path, '.jsonl'), undefined);
+    return pastFile('claude', basename(path, '.jsonl'), path, undefined);
   }
-}
-
-function pastTranscript(path: string, id: string, cwd: string | undefined): PastTranscript {
-  return { host: 'claude', id: safeSessionId(id), transcript: path, cwd, changed: stat(path)?.mtimeMs ?? 0 };
 }

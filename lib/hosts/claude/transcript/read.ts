@@ -1,9 +1,11 @@
-import { isRecord, recordsOf } from '../../../base/json.ts';
+import { isRecord, recordOf, recordsOf, stringOf } from '../../../base/json.ts';
 import { fingerprint, timestamp } from '../../../base/text.ts';
 import type { TranscriptEvent } from '../../../recording/transcripts.ts';
 import type { Relayed } from '../../../sessions/turn-body.ts';
+import type { Clean } from '../../common/events.ts';
 import { readJsonLines } from '../../common/json-lines.ts';
 import { subjectOf } from '../../common/tool-input.ts';
+import type { Entry } from '../../common/transcript-file.ts';
 import { isAtLeast } from '../version.ts';
 import { typedAnswers } from './answers.ts';
 import { relayedInText, reportInResult, runsSubagent } from './other-agents.ts';
@@ -28,9 +30,6 @@ export interface ReaderState {
   branch?: string;
   version?: string;
 }
-
-type Entry = Record<string, unknown>;
-type Clean = (text: string) => string;
 
 const MAX_OPEN_CALLS = 200;
 const FEW_ENTRIES = 100;
@@ -130,7 +129,7 @@ function trackEntry(state: ReaderState, entry: Entry): void {
 }
 
 function readUser(entry: Entry, state: ReaderState, clean: Clean): TranscriptEvent[] {
-  const blocks = blocksOf(isRecord(entry.message) ? entry.message.content : undefined);
+  const blocks = blocksOf(recordOf(entry.message).content);
   const events = blocks.flatMap((block) => (block.type === 'tool_result' ? readResult(block, entry, state, clean) : []));
   const approved = splitPlan(textOf(blocks), entry.planContent !== undefined);
   if (approved) events.push({ type: 'reply', at: state.at, text: `The plan that the user approved:\n\n${approved.plan}` });
@@ -172,7 +171,7 @@ function readAssistant(entry: Entry, state: ReaderState, clean: Clean): Transcri
     const [id, tool] = [stringOf(block.id), stringOf(block.name)];
     const subject = subjectOf(block.input);
     if (state.openCalls.push([id, tool, runsSubagent(tool) ? clean(subject) : '']) > MAX_OPEN_CALLS) state.openCalls.shift();
-    const background = tool === 'Monitor' || (isRecord(block.input) && block.input.run_in_background === true);
+    const background = tool === 'Monitor' || recordOf(block.input).run_in_background === true;
     const details = { ...(typeof entry.cwd === 'string' && { cwd: entry.cwd }), ...(background && { background }) };
     return [{ type: 'call', at: state.at, id, tool, subject, ...details }];
   });
@@ -217,7 +216,7 @@ function isFromPerson(entry: Entry): boolean {
   return entry.promptSource !== 'system' && entry.commandMode !== 'task-notification' && entry.rowSource !== 'hook';
 }
 
-const isVouchedFor = ({ origin }: Entry): boolean => isRecord(origin) && origin.kind === 'human';
+const isVouchedFor = ({ origin }: Entry): boolean => recordOf(origin).kind === 'human';
 
 function relayedBy({ origin }: Entry, blocks: Entry[], state: ReaderState): TranscriptEvent[] {
   return asEvents(
@@ -254,4 +253,3 @@ function textsOf(blocks: Entry[]): string[] {
 }
 
 const textOf = (blocks: Entry[]): string => textsOf(blocks).join('\n');
-const stringOf = (value: unknown): string => (typeof value === 'string' ? value : '');

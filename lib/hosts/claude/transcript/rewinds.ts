@@ -1,3 +1,4 @@
+import type { Entry } from '../../common/transcript-file.ts';
 import { isAtLeast } from '../version.ts';
 
 // A rewind leaves no marker. The abandoned entries stay, and the next prompt descends from an entry that came before them.
@@ -10,8 +11,6 @@ export interface RewindState {
   /** Some entry has named a parent, so that one which names none starts the conversation. */
   isLinked?: boolean;
 }
-
-type Entry = Record<string, unknown>;
 
 /** `aside`: a tool's result, or what else hangs off an earlier entry without saying where the conversation goes on. */
 export type Step = 'prompt' | 'reply' | 'aside' | 'other';

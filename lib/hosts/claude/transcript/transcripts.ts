@@ -1,6 +1,6 @@
 import { listFolder } from '../../../base/files.ts';
 import type { TranscriptReader, Transcripts } from '../../../recording/transcripts.ts';
-import { latestOffset, printTranscript, revisionOfFile } from '../../common/transcript-file.ts';
+import { fingerprintUpTo, latestOffset, revisionOfFile } from '../../common/transcript-file.ts';
 import { describeTranscript, listTranscripts } from './files.ts';
 import { contextUse } from './latest.ts';
 import { emptyQueue, undelivered } from './prompt-queue.ts';
@@ -20,7 +20,7 @@ export const transcripts: Transcripts = {
   revision: revisionOfFile,
   read({ transcript = '' }, cursor) {
     const known = cursor as FileCursor | undefined;
-    const holds = known !== undefined && known.print === printTranscript(transcript, known.state.offset);
+    const holds = known !== undefined && known.print === fingerprintUpTo(transcript, known.state.offset);
     return readerOf(transcript, holds ? known.state : startReading(), holds);
   },
   readLatest({ transcript = '' }, position) {
@@ -47,6 +47,6 @@ function readerOf(path: string, state: ReaderState, isResumed: boolean): Transcr
     position: () => state.offset,
     queued: () => undelivered(state.queue),
     branch: () => state.branch,
-    cursor: (): FileCursor => ({ state, print: printTranscript(path, state.offset) }),
+    cursor: (): FileCursor => ({ state, print: fingerprintUpTo(path, state.offset) }),
   };
 }
