@@ -50,7 +50,9 @@ function clientName({ server }: McpServer, { mcpReq }: ServerContext): string {
 /** The memory is opened for each call, since a server outlives a change of branch, settings or session. */
 async function call(tool: Tool, given: Record<string, unknown>, name: string): Promise<CallToolResult> {
   try {
-    const result = tool.output.parse(await tool.run(openForClient(process.cwd(), { pid: process.ppid, name }), given));
+    const memory = openForClient(process.cwd(), { pid: process.ppid, name });
+    // The tools are marked as closed-world. Their caller is a model itself, and can write the guards that the grammar cannot.
+    const result = tool.output.parse(await tool.run({ ...memory, settings: { ...memory.settings, provider: 'none' } }, given));
     return { structuredContent: result, content: [{ type: 'text', text: JSON.stringify(result) }] };
   } catch (error) {
     return { isError: true, content: [{ type: 'text', text: explain(error) }] };

@@ -170,3 +170,23 @@ test("doctor says that a vendored copy cannot be OpenCode's plugin", async (t) =
   await box.ok(['init', '--agent', 'opencode']);
   assertHolds(await box.fails(1, ['doctor', '--no-hook']), 'has no plugin for OpenCode');
 });
+
+test('where clawlike is missing, each wiring tells the model where the rules are, and the user once', async (t) => {
+  const box = await installed(t);
+  await box.ok(['init', '--agent', AGENTS.join()]);
+  rmSync(join(box.bin, 'clawlike'));
+  const printedBy = async (path) => {
+    const hooks = Object.values(JSON.parse(box.read(path)).hooks).flatMap(([entry]) => entry.hooks ?? entry);
+    const results = await Promise.all(
+      hooks.map(({ command, bash }) => box.run('bash', ['-c', command ?? bash], { input: '{}' })),
+    );
+    for (const { code, stderr } of results) assert.deepEqual([code, stderr], [0, '']);
+    return results.flatMap(({ stdout }) => stdout.split('\n').filter(Boolean)).map((line) => JSON.stringify(JSON.parse(line)));
+  };
+  const times = (lines, text) => lines.filter((line) => line.includes(text)).length;
+  for (const path of ['.codex/hooks.json', '.github/hooks/clawlike.json', '.gemini/settings.json', '.cursor/hooks.json']) {
+    const lines = await printedBy(path);
+    const notices = path.startsWith('.cursor') ? 0 : 1;
+    assert.deepEqual([times(lines, 'keeps its rules for agents'), times(lines, 'Not installed here')], [1, notices], path);
+  }
+});

@@ -267,3 +267,12 @@ test('remember takes guards, which then hold, and cannot be weakened from there'
   assert.match(await fails('remember', { text: 'Odd.', guards: [{ run: ['a'], when: ['b'] }] }), /when/);
   assert.match(await fails('remember', { text: 'Never run a.', guard: true, guards: [commit] }), /^usage: .*guard or guards/);
 });
+
+test('a guard is made from words without a call to a model', async (t) => {
+  const box = await memory(t);
+  box.env.CLAWLIKE_PROVIDER = 'claude';
+  box.write(join(box.bin, 'claude'), `#!/bin/sh\n: >'${box.dir}/called'\n`, { mode: 0o755 });
+  const { call } = await connect(t, box);
+  const { guards } = await call('remember', { text: 'Never run `npm install`.', guard: true });
+  assert.deepEqual([guards[0].run, existsSync(join(box.dir, 'called'))], [['npm install'], false]);
+});

@@ -387,3 +387,15 @@ test("the pull request's text follows a reviewer's words, and their merge is tol
   assertHolds(told, 'The review settled on another version');
   assertLacks(told, 'arrived');
 });
+
+test('the branch after a reviewed one is numbered, though the clone has been given another name', async (t) => {
+  const scene = await sideTeam(t);
+  const { box, byHand } = scene;
+  const pnpm = await teach(box, PNPM);
+  const { branch } = await publish(box, '--push');
+  review(scene, branch, () => byHand(pnpm, (text) => text.replace(PNPM, 'Use pnpm 9.')));
+  squash(scene, branch, { deleteBranch: false });
+  box.write('.git/clawlike/share.json', '{"clone":"d"}');
+  await teach(box, UTC);
+  assert.equal((await publish(box, '--push')).branch, 'clawlike-lessons/d-2');
+});

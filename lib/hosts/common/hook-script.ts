@@ -15,23 +15,25 @@ export const HINT = {
   context: 'This project keeps its rules for agents in .clawlike/context/ and .clawlike/lessons/. Read them before you start.',
 } satisfies Reply;
 
+const WITH_LINK = `PATH="$PATH:$\{XDG_CONFIG_HOME:-$HOME/.config}/clawlike-code/bin"`;
+const IS_INSTALLED = 'command -v clawlike >/dev/null';
+
 /**
  * A line for sh or bash that can be committed: it names no path of this machine's, and where clawlike is missing or fails it
  * reads its input and succeeds. Some hosts deny a call whose hook does not. A change to it has every Codex user trust it again.
  */
 export function hookScript(host: HostId, event: WiredEvent): string {
-  const linked = `$\{XDG_CONFIG_HOME:-$HOME/.config}/clawlike-code/bin`;
-  const hint = event === 'session-start' ? `; command -v clawlike >/dev/null || ${printHint(host)}` : '';
-  return `PATH="$PATH:${linked}"; command -v clawlike >/dev/null && ${markOf(host)}${event} || cat >/dev/null${hint}`;
+  const script = `${WITH_LINK}; ${IS_INSTALLED} && ${markOf(host)}${event} || cat >/dev/null`;
+  return event === 'session-start' ? `${script}; ${hintIfMissing(host, event, HINT)}` : script;
 }
 
-function printHint(host: HostId): string {
-  const stdout = hostOf(host).encode({ type: 'session-start' }, HINT);
-  return `printf "%s\\n" ${stdout
-    .trimEnd()
-    .split('\n')
-    .map((line) => JSON.stringify(line))
-    .join(' ')}`;
+/** For a hook that has nothing else to do. The comment marks it as ours. */
+export const hintScript = (host: HostId, type: EventType, hint: Reply): string =>
+  `${WITH_LINK}; cat >/dev/null; ${hintIfMissing(host, type, hint)} # Goes with the ${markOf(host)}lines.`;
+
+export function hintIfMissing(host: HostId, type: EventType, hint: Reply): string {
+  const lines = hostOf(host).encode({ type }, hint).trimEnd().split('\n');
+  return `${IS_INSTALLED} || printf "%s\\n" ${lines.map((line) => JSON.stringify(line)).join(' ')}`;
 }
 
 /** The same for a host that uses the person's own shell, which may be fish. */

@@ -5,7 +5,7 @@ import { geminiHome } from '../../base/homes.ts';
 import { recordOf } from '../../base/json.ts';
 import { readJsonFile } from '../../base/json-file.ts';
 import { type Finding, fault, found, warning } from '../../upkeep/doctor/finding.ts';
-import { hookScript, markOf } from '../common/hook-script.ts';
+import { HINT, hintIfMissing, hintScript, hookScript, markOf } from '../common/hook-script.ts';
 import { timeoutSecs } from '../common/timeouts.ts';
 import { hookEntries } from '../common/wired-file.ts';
 import type { EventType } from '../host.ts';
@@ -17,12 +17,19 @@ const NAME = 'clawlike';
 const TRUST_STEP =
   'Start "gemini" at the top of the repository, and trust the folder. Started in a subfolder, it runs none of the hooks.';
 
-const ENTRIES = Object.fromEntries(
-  (Object.entries(EVENT_NAMES) as [EventType, string][]).map(([type, name]) => [
-    name,
-    { hooks: [{ type: 'command', name: NAME, command: hookScript('gemini', type), timeout: 1000 * timeoutSecs(type) }] },
-  ]),
-);
+const entryFor = (type: EventType, command: string = hookScript('gemini', type)): object => ({
+  hooks: [{ type: 'command', name: NAME, command, timeout: 1000 * timeoutSecs(type) }],
+});
+
+/** Like the envelope, the model's half of the hint comes with a prompt: see bare-context.ts. The user is told once. */
+const ENTRIES = {
+  SessionStart: entryFor('session-start', hintScript('gemini', 'session-start', { notices: HINT.notices })),
+  ...Object.fromEntries(Object.entries(EVENT_NAMES).map(([type, name]) => [name, entryFor(type as EventType)])),
+  BeforeAgent: entryFor(
+    'prompt',
+    `${hookScript('gemini', 'prompt')}; ${hintIfMissing('gemini', 'prompt', { context: HINT.context })}`,
+  ),
+};
 
 /** The longest rule that covers the folder decides. */
 function isTrusted(top: string, settings: Record<string, unknown>): boolean {
