@@ -77,7 +77,7 @@ is_ruled_out() {
       [ "$list" -nt "${folder#??}" ] || mark=''
     done
   } <"$list"
-  [ "$mark" = '#clawlike' ] || reach='' tools=''
+  [ "$mark" = '#clawlike-2' ] || reach='' tools=''
   [ "$reach" = nothing ]
 }
 

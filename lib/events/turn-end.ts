@@ -49,7 +49,7 @@ export const onTurnEnd: Handler<'turn-end'> = async (event, context) => {
 
 /** The turn's prompt and tool calls have kept this list current, and it is far less to read than the index. */
 const mayGuardTurnEnd = (project: Project): boolean =>
-  !readOwn(cachePath(project, 'prefilter-finish'))?.startsWith('#clawlike nothing ');
+  !readOwn(cachePath(project, 'prefilter-finish'))?.startsWith('#clawlike-2 nothing ');
 
 /** Returns the job that classifies the turn. */
 async function saveOrHandOff(

@@ -79,7 +79,8 @@ function publishPrefilter(project: Project, index: LessonIndex, gitFiles: string
     const literals = keysOf(index, table);
     const reach = literals.length === 0 ? 'nothing' : table === 'errors' || literals.includes('') ? 'everything' : 'literals';
     const lines = [
-      `#clawlike ${reach} ${table === 'other' && onlyEdits ? 'edits' : 'all'}`,
+      // A session of 0.1 may still be open on this cache. Its lists lack the newer guards, so neither trusts the other's mark.
+      `#clawlike-2 ${reach} ${table === 'other' && onlyEdits ? 'edits' : 'all'}`,
       ...grounds.map((path) => `#@${path}`),
       ...(reach === 'literals' ? literals : []),
     ];
