@@ -92,7 +92,7 @@ async function bundle(): Promise<void> {
     tsconfigRaw: {},
     metafile: true,
     write: false,
-    logLevel: 'error',
+    logLevel: 'silent',
   });
   mkdirSync(folder, { recursive: true });
   // Each file is replaced whole, and the stamp comes last, so a running hook never meets half a build.
@@ -121,6 +121,11 @@ function licencesOf(inputs: string[]): string {
 }
 
 bundle().catch((error) => {
-  process.stderr.write(`clawlike: bundling failed: ${messageOf(error)}\n`);
+  // As after a pull that brought new ones.
+  const lacksPackage = /Could not resolve "[^.]/.test(messageOf(error));
+  const fault = lacksPackage
+    ? `some of its dependencies are not installed. Run "npm ci" in ${root}`
+    : `bundling failed: ${messageOf(error)}`;
+  process.stderr.write(`clawlike: ${fault}\n`);
   process.exitCode = 1;
 });
