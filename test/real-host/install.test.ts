@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { existsSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { bareHost, bash, lend } from '../support/host.ts';
-import { commitWorkingTree, serveDependencies, serveRepository } from '../support/publish.ts';
+import { bareHost, bash } from '../support/host.ts';
+import { commitWorkingTree, serveRepository, setUpNpm } from '../support/publish.ts';
 import { PACKAGE } from '../support/sandbox.ts';
 
 const PLUGIN = 'clawlike-code@clawlike-code';
@@ -11,26 +11,15 @@ const PLUGIN = 'clawlike-code@clawlike-code';
 /** A host whose npm knows only a loopback registry, and a repository to install the package from. */
 async function prepare(t) {
   const host = await bareHost(t);
-  lend(host, 'npm');
-  const registry = await serveDependencies(t);
-  // A space, since the path goes through the host's settings and a shell.
-  const prefix = join(host.dir, 'npm prefix');
-  host.write(join(host.home, '.npmrc'), `registry=${registry}\nprefix=${prefix}\naudit=false\nupdate-notifier=false\n`);
-  return { host, prefix, source: commitWorkingTree(host, join(host.dir, 'source')) };
-}
-
-async function succeed(host, program, args, options?) {
-  const { code, stdout, stderr } = await host.run(program, args, options);
-  assert.equal(code, 0, stderr + stdout);
-  return stdout.trim();
+  return { host, prefix: await setUpNpm(t, host), source: commitWorkingTree(host, join(host.dir, 'source')) };
 }
 
 /** Installs globally, deletes what it was installed from, and runs `init` through the link that npm made. */
 async function installAndInit({ host, prefix, source }, specifier) {
-  await succeed(host, 'npm', ['install', '--global', specifier]);
+  await host.succeed('npm', ['install', '--global', specifier]);
   rmSync(source, { recursive: true });
   host.package = join(realpathSync(join(prefix, 'bin/clawlike')), '../..');
-  await succeed(host, join(prefix, 'bin/clawlike'), ['init']);
+  await host.succeed(join(prefix, 'bin/clawlike'), ['init']);
 }
 
 async function installFromMarketplace(t, { host, source }, scope) {
@@ -59,9 +48,9 @@ async function assertLearns(host) {
 test('the memory loop runs from a tarball made by npm pack', async (t) => {
   const setup = await prepare(t);
   const { host, source } = setup;
-  const tarball = await succeed(host, 'npm', ['pack', '--silent'], { cwd: source });
+  const { stdout: tarball } = await host.succeed('npm', ['pack', '--silent'], { cwd: source });
 
-  await installAndInit(setup, join(source, tarball));
+  await installAndInit(setup, join(source, tarball.trim()));
 
   await assertLearns(host);
 });

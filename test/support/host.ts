@@ -83,10 +83,14 @@ export class Host extends Sandbox {
     return names.map((name) => this.read(`.clawlike/sessions/${name}`));
   }
 
-  async claude(args, options?) {
-    const result = await this.run('claude', args, options);
-    if (result.code !== 0) throw new Error(`claude ${args.join(' ')}: ${result.stderr}${result.stdout}`);
+  async succeed(program, args, options?) {
+    const result = await this.run(program, args, options);
+    if (result.code !== 0) throw new Error(`${program} ${args.join(' ')}: ${result.stderr}${result.stdout}`);
     return result;
+  }
+
+  claude(args, options?) {
+    return this.succeed('claude', args, options);
   }
 
   print(prompt, args = [], { cwd = this.repo } = {}) {

@@ -1,7 +1,8 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { basename, dirname, join } from 'node:path';
+import { lend } from './host.ts';
 import { PACKAGE } from './sandbox.ts';
 
 // What a user would download, made from the working tree and served on loopback.
@@ -17,9 +18,11 @@ export function copyWorkingTree(sandbox, folder) {
   return folder;
 }
 
-/** A git repository of the package. Its lockfile has no checksums, since the registry below packs its own tarballs. */
-export function commitWorkingTree(sandbox, folder) {
-  const lockfile = join(copyWorkingTree(sandbox, folder), 'package-lock.json');
+export const commitWorkingTree = (sandbox, folder) => commitPackage(sandbox, copyWorkingTree(sandbox, folder));
+
+/** Commits the folder as a release. Its lockfile has no checksums, since the registry below packs its own tarballs. */
+export function commitPackage(sandbox, folder) {
+  const lockfile = join(folder, 'package-lock.json');
   const withoutChecksums = (key, value) => (key === 'integrity' || key === 'resolved' ? undefined : value);
   sandbox.write(lockfile, JSON.stringify(readJson(lockfile), withoutChecksums));
   sandbox.git(['init', '-q'], folder);
@@ -28,11 +31,23 @@ export function commitWorkingTree(sandbox, folder) {
   return folder;
 }
 
-/** An npm registry that has the packages in this checkout's node_modules, and nothing else. */
-export function serveDependencies(test) {
-  const installed = Object.keys(readJson(join(PACKAGE, 'package-lock.json')).packages)
-    .filter((path) => path !== '' && existsSync(join(PACKAGE, path)))
-    .map((path) => ({ folder: join(PACKAGE, path), manifest: readJson(join(PACKAGE, path, 'package.json')) }));
+/** Gives the host an npm that knows only the registry below, and returns its global prefix. */
+export async function setUpNpm(test, host, checkouts = [PACKAGE]) {
+  lend(host, 'npm');
+  const registry = await serveDependencies(test, checkouts);
+  // A space, since the path goes through the host's settings and a shell.
+  const prefix = join(host.dir, 'npm prefix');
+  host.write(join(host.home, '.npmrc'), `registry=${registry}\nprefix=${prefix}\naudit=false\nupdate-notifier=false\n`);
+  return prefix;
+}
+
+/** An npm registry that has the packages in these checkouts' node_modules, and nothing else. */
+function serveDependencies(test, checkouts) {
+  const installed = checkouts.flatMap((root) =>
+    Object.keys(readJson(join(root, 'package-lock.json')).packages)
+      .filter((path) => path !== '' && existsSync(join(root, path)))
+      .map((path) => ({ folder: join(root, path), manifest: readJson(join(root, path, 'package.json')) })),
+  );
 
   return serve(test, (request, response) => {
     const [name, file] = decodeURIComponent(request.url.slice(1)).split('/-/');
@@ -40,9 +55,7 @@ export function serveDependencies(test) {
     if (copies.length === 0) return response.writeHead(404).end();
     if (file) {
       const { folder } = copies.find(({ manifest }) => file === `${manifest.version}.tgz`);
-      return spawn('tar', ['-c', '-f', '-', '--exclude', 'node_modules', basename(folder)], { cwd: dirname(folder) }).stdout.pipe(
-        response,
-      );
+      return response.end(tarballOf(folder));
     }
     const tarball = (version) => `http://${request.headers.host}/${name}/-/${version}.tgz`;
     const versions = copies.map(({ manifest }) => [
@@ -52,6 +65,14 @@ export function serveDependencies(test) {
     response.setHeader('content-type', 'application/json');
     return response.end(JSON.stringify({ name, 'dist-tags': {}, versions: Object.fromEntries(versions) }));
   });
+}
+
+const tarballs = new Map();
+
+function tarballOf(folder) {
+  const args = ['-c', '-f', '-', '--exclude', 'node_modules', basename(folder)];
+  if (!tarballs.has(folder)) tarballs.set(folder, execFileSync('tar', args, { cwd: dirname(folder), maxBuffer: 2 ** 28 }));
+  return tarballs.get(folder);
 }
 
 /** Serves a repository with git's smart HTTP protocol, which the host's shallow clone needs. */
