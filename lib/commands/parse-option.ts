@@ -9,3 +9,6 @@ export function wholeNumberFrom(least: number): (typed: string) => number {
 }
 
 export const wholeNumber = wholeNumberFrom(1);
+
+/** For a flag that can be repeated. */
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];

@@ -23,9 +23,9 @@ export function printResult<Schema extends z.ZodMiniType>(
 }
 
 /** Nothing that users wrote can move the cursor or recolour the terminal. */
-export function printLines(lines: Line[]): void {
+export function printLines(lines: Line[], stream: NodeJS.WriteStream = process.stdout): void {
   const text = printable(lines.filter((line) => typeof line === 'string').join('\n'));
-  if (text !== '') process.stdout.write(`${text}\n`);
+  if (text !== '') stream.write(`${text}\n`);
 }
 
 /** On a terminal, one line that each call replaces. */

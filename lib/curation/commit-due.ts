@@ -14,7 +14,7 @@ import { lessonPath } from '../lessons/folders.ts';
 import type { Due } from '../lessons/journal/due.ts';
 import { printOfBytes, printOfFile, readDue, writeDue } from '../lessons/journal/due.ts';
 import { loadOverlay, whoWins } from '../lessons/journal/overlay.ts';
-import { lessonId, lessonLine } from '../lessons/lesson.ts';
+import { type Lesson, lessonId, lessonLine } from '../lessons/lesson.ts';
 import { readLesson } from '../lessons/store.ts';
 import { leaveNotice } from '../project/notices.ts';
 import type { Project } from '../project/project.ts';
@@ -140,7 +140,7 @@ async function messageOfDue(project: Project, { of, files }: Due): Promise<strin
     const { code, stdout } = await tryGit(top, ['log', '--max-count=1', '--format=%B', of, '--']);
     return code === NO_EXIT_CODE ? KILLED : stdout.toString('utf8').trim();
   }
-  const lesson = readLesson(project, { id: of.id, scope: 'personal', path: lessonPath(project, 'personal', of.id) });
+  const lesson = readCandidate(project, of.id);
   if (of.verb === 'Propose' && (lesson.status !== 'candidate' || lesson.kind === 'preference')) {
     for (const path of Object.keys(files)) editTextFile(join(top, path), (text) => removePending(text, [of.id], lessonId));
     return undefined;
@@ -148,8 +148,11 @@ async function messageOfDue(project: Project, { of, files }: Due): Promise<strin
   return pendingMessage(of.verb, lesson, of.verb === 'Propose' ? undefined : await gitAuthor(top));
 }
 
+const readCandidate = (project: Project, id: string): Lesson =>
+  readLesson(project, { id, scope: 'personal', path: lessonPath(project, 'personal', id) });
+
 function tellOfProposal(project: Project, id: string): void {
-  const lesson = readLesson(project, { id, scope: 'personal', path: lessonPath(project, 'personal', id) });
+  const lesson = readCandidate(project, id);
   if (!readOwn(join(project.context, 'MEMORY.md'))?.includes(id)) return;
   // With no model, the lesson often is the very sentence that was said.
   const isVerbatim = fold(lesson.source.quote ?? '').includes(fold(lesson.text).replace(/\.$/, ''));

@@ -39,9 +39,11 @@ export function remember(request: Request, text: string, changes: Changes): Prom
     const { source, ...rest } = changes;
     const base =
       before?.status === 'active' ? before : withChanges(before ?? newLesson({ text }), { text, source, created: timestamp() });
-    const supersedes = [
-      ...new Set([...base.supersedes, ...(changes.supersedes ?? []), ...contradictedBy(text, lessons).map((old) => old.id)]),
-    ];
+    const supersedes = unique([
+      ...base.supersedes,
+      ...(changes.supersedes ?? []),
+      ...contradictedBy(text, lessons).map((old) => old.id),
+    ]);
     const scope = changes.scope ?? (before?.status === 'active' ? before.scope : usualScope({ kind: changes.kind ?? base.kind }));
     const after = place(request.project, before?.id ?? (taken ? lessonId(`${text} ${timestamp()}`) : id), base, {
       ...rest,

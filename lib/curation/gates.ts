@@ -2,7 +2,7 @@ import type { LessonContent } from '../lessons/lesson.ts';
 import { REDACTED, redact } from '../redact/redact.ts';
 import { meaningOf } from './meaning.ts';
 
-const MAX_CANDIDATE_LENGTH = 600;
+export const MAX_CANDIDATE_LENGTH = 600;
 
 const PLATITUDES = new Set(
   `good best better clean care careful proper properli correct correctli right well nice great qualiti practic code write thing

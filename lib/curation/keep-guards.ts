@@ -1,11 +1,11 @@
 import { failure } from '../base/errors.ts';
 import { shellWord } from '../base/text.ts';
-import { ACTIONS, isGuard, type Lesson, TRIGGER_LISTS } from '../lessons/lesson.ts';
+import { stopsCalls } from '../guards/entries.ts';
+import { ACTIONS, type Lesson, TRIGGER_LISTS } from '../lessons/lesson.ts';
 
 /** Throws if the decision would remove, replace, move or loosen a guard that denies or asks. */
 export function assertGuardsKept(before: Lesson | undefined, after: Lesson, superseded: Lesson[]): void {
-  const stops = (lesson: Lesson): boolean => lesson.status === 'active' && isGuard(lesson) && lesson.action !== 'warn';
-  const weakened = before && stops(before) && isLooser(before, after) ? before : superseded.find(stops);
+  const weakened = before && stopsCalls(before) && isLooser(before, after) ? before : superseded.find(stopsCalls);
   if (!weakened) return;
   const id = shellWord(weakened.id);
   throw failure(

@@ -144,7 +144,8 @@ function shared(one: Meaning, other: Meaning): number {
   );
 }
 
-function overlap(one: string[], other: string[]): number {
+/** Jaccard similarity, of two lists with no repeats. */
+export function overlap(one: string[], other: string[]): number {
   const common = one.filter((term) => other.includes(term)).length;
   return common / (one.length + other.length - common || 1);
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { shellWord } from '../base/text.ts';
+import { shellWord, unique } from '../base/text.ts';
 import { uptime } from '../base/wait.ts';
 import type { Changes, FileDiff } from '../git/diff.ts';
 import type { Action } from '../lessons/guard.ts';
@@ -12,7 +12,7 @@ import { changedFiles, type Occasion } from './conditions.ts';
 import { type Entry, entriesOf } from './entries.ts';
 import { beforeTests, sparesInlineTests } from './inline-tests.ts';
 import { requiredPieces } from './literals.ts';
-import { type Firing, firingOf } from './match.ts';
+import { firingOf } from './match.ts';
 import { NOTHING_KNOWN, type Situation } from './situation.ts';
 
 // Guards applied to changes that are made already, by whoever. Each file is put to the matcher as an edit, each commit's message as a
@@ -32,6 +32,13 @@ export interface Finding {
 /** For one lesson on one file. */
 const BUDGET_MS = 5_000;
 
+/** One lesson, as it is tried on the changes. */
+interface Trial extends Pick<Occasion, 'situation' | 'roots'> {
+  lesson: Lesson;
+  entries: Entry[];
+  top: string;
+}
+
 /** A lesson's `base` is its memory's folder from `top`. */
 export function checkChanges(lessons: Lesson[], { files, commits }: Changes, top: string, branch: string | undefined): Finding[] {
   const own = files.filter(({ path }) => !/(?:^|\/)\.clawlike\//.test(path));
@@ -46,62 +53,73 @@ export function checkChanges(lessons: Lesson[], { files, commits }: Changes, top
   const edits = own
     .map((file) => ({ file, call: editOf(file, top) }))
     .map((edit) => ({ ...edit, text: `${edit.file.path.normalize()}\n${edit.call.content}`.toLowerCase() }));
-  const words = ` ${[...new Set(edits.flatMap(({ text }) => text.match(/[\w.-]+/g) ?? []))].join(' ')} `;
-  const commitOf = (message: string): Call =>
-    readCall(useOfSubject(SHELL_TOOL, `git commit -m ${shellWord(message)}`), top, [top]);
+  const words = ` ${unique(edits.flatMap(({ text }) => text.match(/[\w.-]+/g) ?? [])).join(' ')} `;
 
   return lessons.flatMap((lesson) => {
-    const roots = [join(top, lesson.base ?? '.')];
-    const tryOn = (entry: Entry, call: Call): Firing | undefined => {
-      const found = withinBudget(uptime() + BUDGET_MS, () => firingOf(entry, { situation, roots, call }));
-      return found === 'undecided' ? { action: 'ask', trigger: '', details: ['It is too large to check.'], entry } : found;
-    };
-    const finding = ({ action, details }: Firing): Finding => ({
-      lesson,
-      action,
-      level: action === 'deny' ? 'error' : 'warning',
-      details,
-    });
     // What a session did first, a diff does not show.
     const entries = entriesOf(lesson).filter(({ needs, unread, read }) => !needs && !unread && !read);
+    const trial: Trial = { lesson, entries, top, situation, roots: [join(top, lesson.base ?? '.')] };
     const ways = requiredPieces(lesson, 'other').filter((pieces) => pieces.every((piece) => words.includes(piece)));
-    const likely =
-      ways.length > 0 ? edits.filter(({ text }) => ways.some((pieces) => pieces.every((piece) => text.includes(piece)))) : [];
-
-    const ofFiles = likely.flatMap(({ file, call }) =>
-      entries.flatMap((entry): Finding[] => {
-        const found = (entry.write || entry.paths || (entry.tool && entry.adds)) && tryOn(entry, call);
-        if (!found) return [];
-        if (!entry.adds)
-          return [{ ...finding(found), path: file.path, line: file.added[0]?.line ?? 1, ...(!entry.new && { level: 'note' }) }];
-        if (!sparesInlineTests(entry, file.path))
-          return linesWith(entry.adds, file).map((line) => ({ ...finding(found), path: file.path, line }));
-        // The changed lines of a file do not show whether its tests start above them.
-        const doubt: Partial<Finding> = file.status === 'added' ? {} : { level: 'warning' };
-        const guarded = { ...file, added: file.added.slice(0, beforeTests(call.content).split('\n').length) };
-        return linesWith(entry.adds, guarded).map((line) => ({ ...finding(found), ...doubt, path: file.path, line }));
-      }),
-    );
-    const ofCommits = entries
-      .filter(({ run, loose, message, adds }) => run && !loose && (message || adds))
-      .flatMap((entry) =>
-        commits.flatMap(({ id, message }) =>
-          [tryOn(entry, commitOf(message))].flatMap((found) => (found ? { ...finding(found), commit: id } : [])),
-        ),
-      );
-    const ofAll = entries
-      .filter((entry) => (entry.with || (entry.run && entry.changed)) && !entry.message && !entry.adds)
-      .flatMap((entry): Finding[] => {
-        const call = readCall(useOfSubject(SHELL_TOOL, 'git commit'), roots[0] ?? top, [top]);
-        const found = tryOn(entry.finish ? { ...entry, finish: undefined, run: ['git commit'], in: undefined } : entry, call);
-        const at: Occasion = { situation, roots, call, step: call.shell.steps[0] };
-        const [cause] = found ? changedFiles(entry.changed ?? ['**'], at) : [];
-        const file = own[paths.indexOf(cause ?? '')];
-        return found && file ? [{ ...finding(found), path: file.path, line: file.added[0]?.line ?? 1 }] : [];
-      });
-    const all = [...ofFiles, ...ofCommits, ...ofAll];
+    const likely = edits.filter(({ text }) => ways.some((pieces) => pieces.every((piece) => text.includes(piece))));
+    const all = [
+      ...likely.flatMap(({ file, call }) => checkFile(trial, file, call)),
+      ...checkMessages(trial, commits),
+      ...checkTogether(trial, own),
+    ];
     return [...new Map(all.map((one) => [[one.path, one.line, one.commit, one.level].join(), one])).values()];
   });
+}
+
+function tryOn({ lesson, situation, roots }: Trial, entry: Entry, call: Call): Finding | undefined {
+  const found = withinBudget(uptime() + BUDGET_MS, () => firingOf(entry, { situation, roots, call }));
+  if (found === 'undecided') return { lesson, action: 'ask', level: 'warning', details: ['It is too large to check.'] };
+  return found && { lesson, action: found.action, level: found.action === 'deny' ? 'error' : 'warning', details: found.details };
+}
+
+const atFirstLine = (finding: Finding, { path, added }: FileDiff): Finding => ({ ...finding, path, line: added[0]?.line ?? 1 });
+
+function checkFile(trial: Trial, file: FileDiff, call: Call): Finding[] {
+  const { path } = file;
+  return trial.entries.flatMap((entry): Finding[] => {
+    const found = (entry.write || entry.paths || (entry.tool && entry.adds)) && tryOn(trial, entry, call);
+    if (!found) return [];
+    if (!entry.adds) return [atFirstLine(entry.new ? found : { ...found, level: 'note' }, file)];
+    if (!sparesInlineTests(entry, path)) return linesWith(entry.adds, file).map((line) => ({ ...found, path, line }));
+    // The changed lines of a file do not show whether its tests start above them.
+    const level = file.status === 'added' ? found.level : 'warning';
+    const guarded = { ...file, added: file.added.slice(0, beforeTests(call.content).split('\n').length) };
+    return linesWith(entry.adds, guarded).map((line) => ({ ...found, level, path, line }));
+  });
+}
+
+function checkMessages(trial: Trial, commits: Changes['commits']): Finding[] {
+  const { entries, top } = trial;
+  return entries
+    .filter(({ run, loose, message, adds }) => run && !loose && (message || adds))
+    .flatMap((entry) =>
+      commits.flatMap(({ id, message }) => {
+        const found = tryOn(trial, entry, readCall(useOfSubject(SHELL_TOOL, `git commit -m ${shellWord(message)}`), top, [top]));
+        return found ? { ...found, commit: id } : [];
+      }),
+    );
+}
+
+function checkTogether(trial: Trial, files: FileDiff[]): Finding[] {
+  const { entries, situation, roots, top } = trial;
+  return entries
+    .filter((entry) => (entry.with || (entry.run && entry.changed)) && !entry.message && !entry.adds)
+    .flatMap((entry) => {
+      const call = readCall(useOfSubject(SHELL_TOOL, 'git commit'), roots[0] ?? top, [top]);
+      const found = tryOn(
+        trial,
+        entry.finish ? { ...entry, finish: undefined, run: ['git commit'], in: undefined } : entry,
+        call,
+      );
+      if (!found) return [];
+      const [cause] = changedFiles(entry.changed ?? ['**'], { situation, roots, call, step: call.shell.steps[0] });
+      const file = files.find(({ path }) => join(top, path) === cause);
+      return file ? atFirstLine(found, file) : [];
+    });
 }
 
 function editOf({ path, status, added, removed }: FileDiff, top: string): Call {

@@ -116,3 +116,6 @@ export function describeBacktest({ sessions, calls, fired, failed, stopped, shar
   ];
   return facts.filter(Boolean).join('; ');
 }
+
+export const whyTooBroad = (result: Backtest): string =>
+  result.fired > 0 ? describeBacktest(result) : 'it matches most everyday calls';

@@ -20,6 +20,10 @@ export function entriesOf(lesson: LessonContent & { isChecked?: boolean }): Entr
   return [...fromLists(lesson), ...sound.map((guard) => ({ ...guard, action: guard.action ?? lesson.action }))];
 }
 
+/** Whether any of its guards denies or asks. Beside trigger lists, the lesson's own `action` is only theirs. */
+export const stopsCalls = (lesson: LessonContent): boolean =>
+  lesson.status === 'active' && entriesOf(lesson).some(({ action }) => action !== 'warn');
+
 /** They fire when a command or a path matches, the tools and the content match too where given, and no exception does. */
 function fromLists({ commands, paths, content, unless, tools, action }: LessonContent): Entry[] {
   const some = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined);

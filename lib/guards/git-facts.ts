@@ -34,9 +34,6 @@ function uncommitted(repository: Repository): { path: string; isStaged: boolean;
   );
 }
 
-export const currentBranch = (repository: Repository): string | undefined =>
-  listed(repository, ['branch', '--show-current'])[0]?.trim() || undefined;
-
 /** The files that a commit would hold, or that a push or a pull request brings to the default branch. */
 export function takenBy(step: Step, call: Call, disk: Disk): string[] | undefined {
   if (!answers.has(step)) {

@@ -1,7 +1,7 @@
-import { join } from 'node:path';
 import { isInside, listFolder, readOwn, realPath, stat } from '../base/files.ts';
-import { ancestors, findRepository, type Repository } from '../base/repository.ts';
+import { ancestors, findRepository } from '../base/repository.ts';
 import { MEGABYTE } from '../base/units.ts';
+import { branchOut } from '../git/ref-files.ts';
 import { hasMemory, type Project } from '../project/project.ts';
 import type { Disk } from './call.ts';
 import { noProgress, type Progress } from './progress.ts';
@@ -36,7 +36,10 @@ export function situationIn(
   return {
     disk: DISK,
     isHere,
-    branch: once((folder) => branchOut(findRepository(realPath(folder)) ?? repository)),
+    branch: once((folder) => {
+      const own = findRepository(realPath(folder)) ?? repository;
+      return own && branchOut(own);
+    }),
     progress: (needs) => readings(needs.join('\0')),
     ...inGit,
   };
@@ -57,10 +60,4 @@ function isProjects({ repository, workFolder }: Project, folder: string): boolea
   if (other && other.commonDir !== repository?.commonDir) return false;
   const memory = ancestors(folder, other?.top).find(hasMemory);
   return !memory || isInside(memory, workFolder) || (other !== undefined && other.top !== repository?.top);
-}
-
-function branchOut(repository: Repository | undefined): string | undefined {
-  const name = repository && /^ref: refs\/heads\/(.+)/.exec(readOwn(join(repository.gitDir, 'HEAD')) ?? '')?.[1];
-  // With reftable, that file is a stand-in.
-  return repository && name === '.invalid' ? askGit().currentBranch(repository) : name;
 }

@@ -4,8 +4,8 @@ import { regexOf } from '../lessons/patterns.ts';
 import { triggerProblems } from '../lessons/trigger-problems.ts';
 import type { Project } from '../project/project.ts';
 import { SHELL_TOOL } from '../sessions/tool-use.ts';
-import { describeBacktest } from './describe.ts';
-import { entriesOf, matchingTool } from './entries.ts';
+import { whyTooBroad } from './describe.ts';
+import { matchingTool, stopsCalls } from './entries.ts';
 import { describeFailures, examplesOf, failingExamples, tryExample } from './examples.ts';
 import { type Backtest, backtest, loadPastCalls, type PastCalls, RECENT_SESSIONS } from './history/backtest.ts';
 
@@ -28,10 +28,9 @@ export function validateGuard(
     throw usageError(`--action ${after.action} needs something to guard. Add --guard, or a flag such as --run or --write.`);
   }
   const result = backtest(after, history ?? loadPastCalls(project, RECENT_SESSIONS));
-  if (result.tooBroad && entriesOf(after).some(({ action }) => action !== 'warn') && !force) {
-    const evidence = result.fired > 0 ? describeBacktest(result) : 'it matches most everyday calls';
+  if (result.tooBroad && stopsCalls(after) && !force) {
     throw failure(
-      `Nothing was changed: this guard would stop a large share of ordinary work (${evidence}). Narrow the pattern, add --unless, use --action warn, or pass --force.`,
+      `Nothing was changed: this guard would stop a large share of ordinary work (${whyTooBroad(result)}). Narrow the pattern, add --unless, use --action warn, or pass --force.`,
       'refused',
     );
   }

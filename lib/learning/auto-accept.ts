@@ -34,7 +34,7 @@ async function acceptOffered(project: Project, settings: Settings): Promise<void
     // Stopping the agent's work takes a person's decision.
     const softened = candidate.action === 'deny';
     try {
-      const { superseded } = await accept({ project, settings }, id, { scope, action: softened ? 'warn' : candidate.action });
+      const { superseded } = await accept({ project, settings }, id, { scope, action: softened ? 'warn' : undefined });
       const notes = [
         `Learned automatically (${scope}): ${lessonLine(candidate, 200)}`,
         ...superseded.map((old) => `It replaces ${old.id}.`),

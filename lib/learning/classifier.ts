@@ -11,7 +11,7 @@ import type { Settings } from '../project/settings-schema.ts';
 import type { Turn } from '../sessions/session-file.ts';
 import { toolCallsOf } from '../sessions/turn-body.ts';
 import { markOf } from '../sessions/turn-marks.ts';
-import { showForClassifier } from './conversation.ts';
+import { showTurn } from './conversation.ts';
 import { comparable } from './evidence.ts';
 import { showMemory } from './known.ts';
 import { CHECK_LANGUAGE, Check, withGuards } from './write-guards.ts';
@@ -47,7 +47,7 @@ ${CHECK_LANGUAGE}`;
 
 const words = listOf(z.string());
 
-export const Proposal = z.object({
+const Proposal = z.object({
   text: z.string(),
   quote: z.string(),
   reason: z._default(z.string(), ''),
@@ -104,7 +104,7 @@ function classifierPrompt({ turns, fresh }: Window, memory: Knowledge, folder: s
     turn.role === 'user' ? turn : { ...turn, body: turn.body.replaceAll(`${folder}/`, '').replaceAll(`${folder} `, '. ') };
   const isSaidNow = (turn: Turn | undefined): boolean => turn?.role === 'user' && fresh.has(turn);
   const shown = turns.map((turn, index) =>
-    showForClassifier(local(turn), fresh.has(turn), isSaidNow(turns[index + 1]) || index === turns.length - 1),
+    showTurn(local(turn), fresh.has(turn), isSaidNow(turns[index + 1]) || index === turns.length - 1),
   );
   // What is known is picked by the new words, and by the calls that they answer.
   const topic = shown

@@ -4,24 +4,6 @@ import type { Turn } from '../sessions/session-file.ts';
 import { isEditTool, isShellTool } from '../sessions/tool-use.ts';
 import { endsWithCall, proseOf, toolCallsOf } from '../sessions/turn-body.ts';
 
-export interface TurnLimits {
-  user: number;
-  assistant: number;
-  calls: number;
-}
-
-/** A turn as a model is shown it. Errors are left out: they are tool output, which anybody may have written. */
-export function showTurn(turn: Turn, limits: TurnLimits): string {
-  const calls = toolCallsOf(turn);
-  const shown = calls.slice(Math.max(0, calls.length - limits.calls)).map(({ tool, subject, error, rejected }) => {
-    const outcome = rejected ? ', rejected by the user' : error ? ', failed' : '';
-    return `[${tool}: ${clip(oneLine(subject), 160)}${outcome}]`;
-  });
-  const earlier = calls.length > shown.length ? `[${count(calls.length - shown.length, 'earlier tool call')}]` : '';
-  const text = [clipMiddle(proseOf(turn), limits[turn.role]), earlier, ...shown].filter(Boolean).join('\n');
-  return `<turn role="${turn.role}">\n${inertText(text)}\n</turn>`;
-}
-
 const [CLOSING_WORDS, OLD_WORDS, NEW_WORDS] = [500, 400, 6_000];
 const [LAST_CALLS, LAST_FAILURES] = [4, 3];
 
@@ -29,7 +11,7 @@ const [LAST_CALLS, LAST_FAILURES] = [4, 3];
  * A turn as the classifier is shown it. Of the agent's it gets what a person would answer: the calls that went wrong, the last few,
  * and the closing words. `isAnswered` says that the person's new words come next.
  */
-export function showForClassifier(turn: Turn, isNew: boolean, isAnswered: boolean): string {
+export function showTurn(turn: Turn, isNew: boolean, isAnswered: boolean): string {
   const text = turn.role === 'user' ? clipMiddle(proseOf(turn), isNew ? NEW_WORDS : OLD_WORDS) : whatAgentDid(turn, isAnswered);
   return `<turn role="${turn.role}"${isNew && turn.role === 'user' ? ' new="true"' : ''}>\n${inertText(text)}\n</turn>`;
 }

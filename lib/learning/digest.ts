@@ -3,7 +3,6 @@ import { clip, oneLine, unique } from '../base/text.ts';
 import { DEFAULT_TARGET, type Knowledge } from '../curation/curator.ts';
 import { type Feedback, firedIn } from '../lessons/fired.ts';
 import { type Kind, type LessonContent, lessonLine, newLesson } from '../lessons/lesson.ts';
-import { inertText } from '../markdown/prose.ts';
 import { type Answer, askModel } from '../model/ask.ts';
 import { listOf } from '../model/schema.ts';
 import type { Project } from '../project/project.ts';
@@ -13,7 +12,7 @@ import type { Role, Session } from '../sessions/session-file.ts';
 import type { Summary } from '../sessions/summary-text.ts';
 import { findQuote, quotedFrom } from './evidence.ts';
 import type { Request } from './extract/requests.ts';
-import { showMemory } from './known.ts';
+import { section, showMemory } from './known.ts';
 import { recentRequests } from './recurring.ts';
 import { condense } from './work-units.ts';
 import { CHECK_LANGUAGE, Check, withGuards } from './write-guards.ts';
@@ -68,14 +67,15 @@ export async function digest(project: Project, settings: Settings, session: Sess
   const conversation = condense(session.turns, CONVERSATION_CHARACTERS);
   const fired = new Set(firedIn(session.fields).map(({ lesson }) => lesson));
   const given = memory.lessons.filter(({ id }) => fired.has(id)).slice(0, 20);
-  const givenLines = inertText(given.map((lesson) => `- ${lessonLine(lesson, 200)} (id: ${lesson.id})`).join('\n')) || '(none)';
-  const asked =
-    inertText(
-      recentRequests(project, session)
-        .map((text) => `- ${text}`)
-        .join('\n'),
-    ) || '(none)';
-  const prompt = `${showMemory(memory, conversation)}\n\n# Lessons given in this session\n${givenLines}\n\n# Asked for before\n${asked}\n\n<conversation>\n${conversation}\n</conversation>`;
+  const prompt = [
+    showMemory(memory, conversation),
+    section(
+      'Lessons given in this session',
+      given.map((lesson) => `${lessonLine(lesson, 200)} (id: ${lesson.id})`),
+    ),
+    section('Asked for before', recentRequests(project, session)),
+    `<conversation>\n${conversation}\n</conversation>`,
+  ].join('\n\n');
   const answer = await askModel(project, settings, { purpose: 'digest', system: SYSTEM, prompt, schema: DigestAnswer });
   if (!answer.ok) return answer;
 

@@ -1,13 +1,17 @@
 import { clip, oneLine } from '../base/text.ts';
 import { terms } from '../base/tokens.ts';
-import { visibleLines } from '../context/files.ts';
 import type { Knowledge } from '../curation/curator.ts';
+import { linesOfContext } from '../curation/written-lines.ts';
 import { lessonLine, type Status } from '../lessons/lesson.ts';
 import { inertText } from '../markdown/prose.ts';
 
 const KNOWN_CHARACTERS = 8_000;
 const WRITTEN_CHARACTERS = 2_500;
 const REJECTED_CHARACTERS = 3_000;
+
+/** A list in a prompt. */
+export const section = (title: string, lines: string[]): string =>
+  inertText(`# ${title}\n${lines.map((line) => `- ${line}`).join('\n') || '(none)'}`);
 
 /** The contracts, and as much of what is known or rejected as fits, nearest to `topic` first. */
 export function showMemory({ files, lessons, written = [] }: Knowledge, topic: string): string {
@@ -16,14 +20,9 @@ export function showMemory({ files, lessons, written = [] }: Knowledge, topic: s
     ...withStatus('active', 'candidate', 'disabled')
       .filter(({ enforces }) => !enforces)
       .map((lesson) => `${lessonLine(lesson, 240)} (id: ${lesson.id})`),
-    ...files
-      .flatMap(visibleLines)
-      .filter((line) => /^[^#]/.test(line))
-      .map((line) => clip(oneLine(line).replace(/^[-*] /, ''), 240)),
+    ...linesOfContext(files).map(({ text }) => clip(oneLine(text), 240)),
   ];
   const rejected = withStatus('rejected').map((lesson) => lessonLine(lesson, 240));
-  const section = (title: string, lines: string[]): string =>
-    `# ${title}\n${lines.map((line) => `- ${line}`).join('\n') || '(none)'}`;
   const sections = [
     section(
       'Context files and their contracts',
@@ -41,7 +40,7 @@ export function showMemory({ files, lessons, written = [] }: Knowledge, topic: s
     ),
     section('Rejected before', nearest(rejected, topic, REJECTED_CHARACTERS)),
   ];
-  return inertText(sections.join('\n\n'));
+  return sections.join('\n\n');
 }
 
 /** A term counts for more the fewer lines have it, and a long line has more chances. */

@@ -1,7 +1,10 @@
-import { listFolder, readState, stat, writeState } from '../base/files.ts';
+import { basename } from 'node:path';
+import { listFolder, readState, writeState } from '../base/files.ts';
 import { count, unique } from '../base/text.ts';
 import { DEFAULT_TARGET } from '../curation/curator.ts';
+import { overlap } from '../curation/meaning.ts';
 import { guardsFor } from '../guards/compile/compile.ts';
+import { latestFirst } from '../guards/history/backtest.ts';
 import { type LessonContent, newLesson, withChanges } from '../lessons/lesson.ts';
 import type { Project } from '../project/project.ts';
 import { storePath } from '../project/store.ts';
@@ -32,11 +35,8 @@ function read(project: Project, session: string): Asked {
 
 /** The latest first. */
 function readOthers(project: Project, own: string): (Asked & { session: string })[] {
-  return listFolder(storePath(project, 'requests'), '.json')
-    .map((name) => name.slice(0, -5))
-    .filter((session) => session !== own)
-    .map((session) => ({ session, changed: stat(pathOf(project, session))?.mtimeMs ?? 0 }))
-    .sort((a, b) => b.changed - a.changed)
+  const sessions = listFolder(storePath(project, 'requests'), '.json').map((name) => basename(name, '.json'));
+  return latestFirst(sessions.flatMap((session) => (session === own ? [] : { session, path: pathOf(project, session) })))
     .slice(0, MAX_SESSIONS)
     .map(({ session }) => ({ session, ...read(project, session) }));
 }
@@ -89,7 +89,4 @@ export function noteRequests(project: Project, session: Session, requests: Reque
   return proposals;
 }
 
-function isSame(one: Set<string>, other: Set<string>): boolean {
-  const shared = [...one].filter((term) => other.has(term)).length;
-  return shared > 0 && shared / (one.size + other.size - shared) >= SAME_GIST;
-}
+const isSame = (one: Set<string>, other: Set<string>): boolean => overlap([...one], [...other]) >= SAME_GIST;

@@ -4,8 +4,8 @@ import { realPath, stat } from '../base/files.ts';
 import { findRepository, type Repository } from '../base/repository.ts';
 import { findProject } from '../context/find-project.ts';
 import { changesIn, stagedChanges } from '../git/diff.ts';
+import { branchOut } from '../git/ref-files.ts';
 import { checkChanges, type Finding } from '../guards/check-changes.ts';
-import { currentBranch } from '../guards/git-facts.ts';
 import { activeLessonsIn, lessonTextsAt } from '../lessons/at-commit.ts';
 import { loadOverlay, whoWins } from '../lessons/journal/overlay.ts';
 import { isGuard, type Lesson, lessonLine } from '../lessons/lesson.ts';
@@ -33,10 +33,7 @@ export function checkRepository(cwd: string, range: string | undefined): Checked
   if (range === undefined) addDecisions(texts, cwd, repository);
   for (const [path, text] of texts) if (!MAY_MATTER.test(text)) texts.delete(path);
   const guards = activeLessonsIn(texts).filter(isGuard);
-  const branch =
-    range === undefined && guards.some((lesson) => lesson.guards.some((guard) => guard.branch))
-      ? currentBranch(repository)
-      : undefined;
+  const branch = range === undefined ? branchOut(repository) : undefined;
   const findings = checkChanges(guards, changes, top, branch).map((one) => ({
     ...one,
     text: lessonLine({ text: redact(one.lesson.text) }, 600),
@@ -47,10 +44,9 @@ export function checkRepository(cwd: string, range: string | undefined): Checked
 /** In a clone that uses clawlike, what has been decided there holds before it is published. */
 function addDecisions(texts: Map<string, string>, cwd: string, { commonDir }: Repository): void {
   const project = stat(`${commonDir}/clawlike`) ? findProject(cwd) : undefined;
-  for (const cover of project
-    ? loadOverlay(project).covers.filter((one) => whoWins(one) === 'cover' || one.from === 'journal')
-    : []) {
-    const path = relative(project?.boundary ?? '', cover.path);
+  if (!project) return;
+  for (const cover of loadOverlay(project).covers.filter((one) => whoWins(one) === 'cover' || one.from === 'journal')) {
+    const path = relative(project.boundary, cover.path);
     if (cover.text === undefined) texts.delete(path);
     else texts.set(path, cover.text);
   }

@@ -2,7 +2,7 @@ import { judgeCalls } from '../events/judge-calls.ts';
 import { readCall } from '../guards/call.ts';
 import type { GuardMatch } from '../guards/find-guards.ts';
 import type { Backtest, PastCalls } from '../guards/history/backtest.ts';
-import { backtest, loadPastCalls } from '../guards/history/backtest.ts';
+import { backtest, hasTriggers, loadPastCalls } from '../guards/history/backtest.ts';
 import { situationIn } from '../guards/in-project.ts';
 import type { Situation } from '../guards/situation.ts';
 import type { Lesson } from '../lessons/lesson.ts';
@@ -43,19 +43,21 @@ export async function checkCall(
     project,
     matches.map(({ lesson }) => lesson),
   );
+  const reasons = new Map(Object.entries(stale));
   const mutes = mutesIn(project, actor.session?.id);
   return matches.map((match) => ({
     ...match,
     muted: mutes.get(match.lesson.id),
-    stale: stale[match.lesson.id],
+    stale: reasons.get(match.lesson.id),
     line: lessonBullet(match.lesson, stale),
   }));
 }
 
-/** Replays lessons over the latest sessions, which are read once, when the first is tried. */
-export function backtester({ project }: Memory, maxSessions: number): (lesson: Lesson) => Backtest {
+/** Replays lessons over the latest sessions, which are read once, when the first is tried. One with no triggers has no result. */
+export function backtester({ project }: Memory, maxSessions: number): (lesson: Lesson) => Backtest | undefined {
   let past: PastCalls | undefined;
   return (lesson) => {
+    if (!hasTriggers(lesson)) return undefined;
     past ??= loadPastCalls(project, maxSessions);
     return backtest(lesson, past);
   };

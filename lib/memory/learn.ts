@@ -11,7 +11,6 @@ import { loadLessons } from '../lessons/store.ts';
 import { countCalls } from '../model/reader.ts';
 import { takeNotices } from '../project/notices.ts';
 import type { Project } from '../project/project.ts';
-import { checkSetting, type Settings } from '../project/settings-schema.ts';
 import { offSwitch } from '../project/store.ts';
 import type { PastTranscript } from '../recording/transcripts.ts';
 import { candidatesAmong, findNewNotes, offerNotes } from '../transfer/import/host-notes.ts';
@@ -31,6 +30,7 @@ import {
 import type { Job } from '../worker/queue.ts';
 import type { Actor, Memory } from './open.ts';
 import { memoryOf } from './open.ts';
+import { checkedModel } from './setup/settings.ts';
 import { write } from './write.ts';
 
 export interface LearnRequest {
@@ -77,7 +77,9 @@ export async function learnFromPast(
   const { project, transcripts } = memory;
   const { paths, days, session, force = false } = request;
   const settings = { ...memory.settings, 'learn.habits': memory.settings['learn.habits'] || (request.habits ?? false) };
-  const model = request.model === undefined ? undefined : checkedModel(request.model, settings);
+  const model = request.model === undefined ? undefined : checkedModel(request.model);
+  if (model !== undefined && settings.provider === 'none')
+    throw usageError('No model is called while the provider is "none". Run "clawlike config set provider NAME" first.');
   const since = days ? Date.now() - days * DAY : usualHorizon(project);
   const found = paths.length > 0 ? namedTranscripts(transcripts, paths) : findTranscripts(memory, session ? 0 : since);
   const limit = request.maxSessions ?? (paths.length > 0 ? found.length : MAX_SESSIONS);
@@ -111,15 +113,6 @@ export async function learnFromPast(
 /** The lines that wait for the user. Once taken, they are not given again, so an agent gets none. */
 export const takeWaitingNotices = ({ project, actor }: Pick<Memory, 'project' | 'actor'>): string[] =>
   actor.by === 'agent' ? [] : takeNotices(project);
-
-function checkedModel(typed: string, { provider }: Settings): string {
-  const model = checkSetting('model', typed);
-  if (typeof model !== 'string')
-    throw usageError(`${JSON.stringify(typed)} is not a model's name. Give one that ${provider} knows.`);
-  if (provider === 'none')
-    throw usageError('No model is called while the provider is "none". Run "clawlike config set provider NAME" first.');
-  return model;
-}
 
 function oneSession(found: PastTranscript[], typed: string): PastTranscript {
   const matches = found.filter(({ id }) => id.startsWith(typed));

@@ -1,9 +1,7 @@
-import { failure, usageError } from '../base/errors.ts';
+import { failure } from '../base/errors.ts';
 import { clip, unique } from '../base/text.ts';
 import { DEFAULT_HOST } from '../hosts/registry.ts';
 import { SETUPS } from '../hosts/setups.ts';
-import type { Settings } from '../project/settings-schema.ts';
-import { checkSetting, SETTINGS } from '../project/settings-schema.ts';
 import type { Improvement } from '../skill-review/improve.ts';
 import { applyImprovement } from '../skill-review/improve.ts';
 import type { ReviewListener, ReviewRequest, SkillReport } from '../skill-review/report.ts';
@@ -13,6 +11,7 @@ import type { Skill } from '../skill-review/skill.ts';
 import type { SkillFile, Target } from '../skill-review/target.ts';
 import { findSkill } from '../skill-review/target.ts';
 import type { Memory } from './open.ts';
+import { checkedModel } from './setup/settings.ts';
 import { tellIfAgent } from './write.ts';
 
 export interface SkillRequest extends ReviewRequest {
@@ -33,7 +32,7 @@ export async function reviewSkill(
 ): Promise<{ report: SkillReport; file?: SkillFile }> {
   const { project } = memory;
   const { name, mode } = request;
-  const settings = withModel(memory.settings, request.model);
+  const settings = request.model === undefined ? memory.settings : { ...memory.settings, model: checkedModel(request.model) };
   const skills = SETUPS[DEFAULT_HOST].skills(project);
   const target = findSkill(project, skills, name, request.scope);
   // The judge is Claude Code unless a provider is chosen, and is not shown another vendor's sessions.
@@ -50,13 +49,6 @@ export function overwriteSkill(memory: Memory, file: SkillFile, improved: Improv
   const kept = applyImprovement(memory.project, file, improved);
   tellIfAgent(memory, `The agent rewrote the skill ${file.path}. Its old text is in ${kept}.`);
   return kept;
-}
-
-function withModel(settings: Settings, model: string | undefined): Settings {
-  if (model === undefined) return settings;
-  const checked = checkSetting('model', model);
-  if (typeof checked !== 'string') throw usageError(`--model takes ${SETTINGS.model.expects}, such as sonnet.`);
-  return { ...settings, model: checked };
 }
 
 function noSuchSkill(name: string, skills: Skill[]): Error {

@@ -1,3 +1,4 @@
+import { mapStrings } from '../base/json.ts';
 import { clip, fingerprint, oneLine } from '../base/text.ts';
 import { type Answer, askModel, modelName, type Question } from '../model/ask.ts';
 import { readCache, writeCache } from '../project/cache.ts';
@@ -37,7 +38,7 @@ export function makeAnalyst(project: Project, settings: Settings, force: boolean
       const answer = await askModel(project, settings, question);
       if (!answer.ok) return answer;
       tally.calls++;
-      const value: T = JSON.parse(JSON.stringify(answer.value), (_, item) => (typeof item === 'string' ? redact(item) : item));
+      const value = mapStrings(answer.value, (text) => redact(text));
       const key = keyOf(question);
       writeCache(project, shelf, [...read(shelf).filter(([other]) => other !== key), [key, value]].slice(-KEPT_ANSWERS));
       return { ok: true, value };

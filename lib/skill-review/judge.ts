@@ -1,9 +1,12 @@
 import * as z from 'zod/mini';
-import { showTurn } from '../learning/conversation.ts';
+import { clip, clipMiddle, count, oneLine } from '../base/text.ts';
 import { findQuote } from '../learning/evidence.ts';
+import { inertText } from '../markdown/prose.ts';
 import type { Answer, Question } from '../model/ask.ts';
 import { listOf } from '../model/schema.ts';
 import type { CacheName } from '../project/state.ts';
+import type { Turn } from '../sessions/session-file.ts';
+import { proseOf, toolCallsOf } from '../sessions/turn-body.ts';
 import { type Analyst, inertTags, sentence, sentences } from './analyst.ts';
 import type { SkillSession } from './sessions.ts';
 
@@ -36,7 +39,8 @@ export type SkillVerdict = Omit<z.infer<typeof VerdictAnswer>, 'frustration'> & 
 };
 
 const USES_SHOWN = 3;
-const LIMITS = { user: 1_000, assistant: 1_500, calls: 40 };
+const CALLS_SHOWN = 40;
+const PROSE_SHOWN = { user: 1_000, assistant: 1_500 };
 
 const shelfOf = ({ id }: SkillSession): CacheName => `skill-verdicts/${id}`;
 
@@ -62,8 +66,18 @@ export function isJudged(analyst: Analyst, skill: string, session: SkillSession)
 }
 
 function question(skill: string, { uses }: SkillSession): Question<z.infer<typeof VerdictAnswer>> {
-  const shown = uses
-    .slice(-USES_SHOWN)
-    .map(({ turns }) => `<use>\n${inertTags(turns.map((turn) => showTurn(turn, LIMITS)).join('\n'))}\n</use>`);
+  const shown = uses.slice(-USES_SHOWN).map(({ turns }) => `<use>\n${inertTags(turns.map(showTurn).join('\n'))}\n</use>`);
   return { purpose: 'skill', system: SYSTEM, prompt: [skill, ...shown].join('\n\n'), schema: VerdictAnswer };
+}
+
+/** Errors are left out: they are tool output, which anybody may have written. */
+function showTurn(turn: Turn): string {
+  const calls = toolCallsOf(turn);
+  const shown = calls.slice(-CALLS_SHOWN).map(({ tool, subject, error, rejected }) => {
+    const outcome = rejected ? ', rejected by the user' : error ? ', failed' : '';
+    return `[${tool}: ${clip(oneLine(subject), 160)}${outcome}]`;
+  });
+  const earlier = calls.length > shown.length ? `[${count(calls.length - shown.length, 'earlier tool call')}]` : '';
+  const text = [clipMiddle(proseOf(turn), PROSE_SHOWN[turn.role]), earlier, ...shown].filter(Boolean).join('\n');
+  return `<turn role="${turn.role}">\n${inertText(text)}\n</turn>`;
 }

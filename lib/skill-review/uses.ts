@@ -1,4 +1,4 @@
-import { fingerprint } from '../base/text.ts';
+import { compareText, fingerprint } from '../base/text.ts';
 import type { Session, Turn } from '../sessions/session-file.ts';
 import { SKILL_TOOL } from '../sessions/tool-use.ts';
 import { type ToolCall, toolCallsOf } from '../sessions/turn-body.ts';
@@ -48,7 +48,7 @@ export function findUses({ id, turns: all }: Session, names: string[]): SkillUse
 /** Of a use and its copies in forks, the one that went on longest. The latest come first. */
 export function withoutCopies(uses: SkillUse[]): SkillUse[] {
   const longestLast = uses.toSorted((a, b) => a.turns.length - b.turns.length || a.calls.length - b.calls.length);
-  return [...new Map(longestLast.map((use) => [use.key, use])).values()].sort((a, b) => b.at.localeCompare(a.at));
+  return [...new Map(longestLast.map((use) => [use.key, use])).values()].sort((a, b) => compareText(b.at, a.at));
 }
 
 function untilDone(turns: Turn[]): Turn[] {

@@ -44,9 +44,7 @@ export async function findOldSessions(project: Project, settings: Settings, requ
   return loadCatalog(project).flatMap(({ id, path, teammates, ended: lastTurn }): OldSession[] => {
     const ended = Date.parse(lastTurn) || (stat(path)?.mtimeMs ?? Date.now());
     if (ended >= request.before) return [];
-    const paths = sessionFolders(project)
-      .map((folder) => join(folder, `${id}.md`))
-      .filter(stat);
+    const paths = copiesOf(project, id);
     const refs = repository && /^\w[\w.-]{0,150}$/.test(id) ? refsFor(project, settings, id) : [];
     const content = readFileSync(path);
     const isOn = (ref: string): boolean => isBlobOf((ref === SIDE_REF ? recorded : shared).get(id), content);
@@ -67,9 +65,7 @@ export async function removeSession(project: Project, settings: Settings, sessio
   const { id, paths } = session;
   if (session.held === 'uncommitted') await commitSession(project, settings, id);
   return withLock(sessionLock(project, id), () => {
-    const now = sessionFolders(project)
-      .map((folder) => join(folder, `${id}.md`))
-      .filter(stat);
+    const now = copiesOf(project, id);
     if (now.map(signature).join() !== session.signature) return false;
     // Flagged first, so that a `sync` that is running does not restore it.
     setFlag(project, 'cleaned', id);
@@ -78,6 +74,11 @@ export async function removeSession(project: Project, settings: Settings, sessio
     return true;
   });
 }
+
+const copiesOf = (project: Project, id: string): string[] =>
+  sessionFolders(project)
+    .map((folder) => join(folder, `${id}.md`))
+    .filter(stat);
 
 /** `refs` are those that the settings would commit it to. */
 function whereHeld(refs: string[], isOn: (ref: string) => boolean): OldSession['held'] {

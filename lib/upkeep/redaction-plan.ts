@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
 import { decodeText } from '../base/encoding.ts';
-import { messageOf } from '../base/errors.ts';
+import { failure, messageOf } from '../base/errors.ts';
 import { listFolder, realPath } from '../base/files.ts';
 import { groupBy } from '../base/group.ts';
 import type { Repository } from '../base/repository.ts';
@@ -76,7 +76,7 @@ export function changeOfFile(file: SessionFile): Change | undefined {
   const after = redactSessionText(before);
   if (after === before) return undefined;
   if (isNewerFormat(parseSession(file.id, before)))
-    throw new Error(`${file.path} was written by a newer clawlike. Update clawlike.`);
+    throw failure(`${file.path} was written by a newer clawlike. Update clawlike.`);
   return { session: file.id, before, after };
 }
 

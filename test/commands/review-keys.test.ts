@@ -56,6 +56,11 @@ test('a search finds the quote whatever its accents, and its letters decide noth
   assert.deepEqual([ids, effects], [['team-rule'], []]);
 });
 
+test('a search finds a lesson by its guard', () => {
+  const guarded = entry('guarded', { status: 'candidate', guards: [{ run: ['yarn'] }] });
+  assert.deepEqual(play('/ y a r n', [...ENTRIES, guarded]).ids, ['guarded']);
+});
+
 test('a candidate is rejected at once, while a lesson is forgotten only after a yes', () => {
   assert.deepEqual(play('r').effects, [{ act: 'discard', entry: 'waiting' }]);
   assert.deepEqual(play('right r enter f n f f').effects, []);

@@ -52,7 +52,8 @@ test('learn --model holds for its digests alone, and mends a run that named the 
     answering({ summary: 'Tidied.' }),
     answering({ summary: 'Split.' }),
   );
-  assert.match(await box.fails(2, ['learn', '--model', '--x y']), /not a model's name/);
+  assert.match(await box.fails(2, ['learn', '--model', '--x y']), /--model takes/);
+  for (const other of ['a.jsonl', '--force']) await box.fails(2, ['learn', '--keywords', other]);
   box.expectError(/404/);
   await box.ok(['learn', '--model', 'lagre-one']);
   await box.ok(['learn', '--model', 'large-one']);

@@ -251,3 +251,20 @@ test('a digest is shown what was asked for before, so that other wordings add up
     [['Keep answers short.', 3]],
   );
 });
+
+test('automatic acceptance makes no guard stricter than it was proposed', async (t) => {
+  const { box, model, chat } = await memoryWithModel(t);
+  await box.ok(['config', 'set', 'lessons.accept', 'auto']);
+  const checks = [
+    checkOf({ event: 'run', on: ['git rebase'], action: 'ask' }, ['git rebase main'], ['git merge main']),
+    checkOf({ event: 'run', on: ['git commit --amend'], action: 'warn' }),
+  ];
+  model.proposes({ ...proposal(LESSON, SAID), check: { ...checks[0], guards: checks.flatMap(({ guards }) => guards) } });
+  await submit(box, chat.user(SAID), SAID);
+  await raised(box, chat);
+  const [{ guards }] = await box.json(['lessons', '--status', 'active']);
+  assert.deepEqual(
+    guards.map(({ action }) => action),
+    ['ask', 'warn'],
+  );
+});

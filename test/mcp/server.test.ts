@@ -262,6 +262,11 @@ test('remember takes guards, which then hold, and cannot be weakened from there'
   assert.deepEqual(await actions({ command: 'src/a.js', tool: 'Write', content: 'debugger;' }), ['ask']);
   for (const weaker of [[], [commit], [{ ...commit, action: 'warn' }, guards[1]]])
     assert.match(await fails('accept', { id, guards: weaker }), /^refused: .* could weaken the guard/);
+  box.write(
+    '.clawlike/lessons/mixed.md',
+    '---\nformat: 2\npaths: [a.md]\nguards: [{run: make nuke, action: deny}]\n---\nTake care.\n',
+  );
+  assert.match(await fails('accept', { id: 'mixed', guards: [] }), /could weaken the guard/, 'beside a list that only warns');
   assert.match(await fails('remember', { text: 'Half.', guards: [{ needs: ['make'] }] }), /^usage: .*needs one of run, write/);
   assert.match(await fails('remember', { text: 'Both.', guards: [{ read: ['a'], adds: ['b'] }] }), /^usage: .*does not go with/);
   assert.match(await fails('remember', { text: 'Odd.', guards: [{ run: ['a'], when: ['b'] }] }), /when/);

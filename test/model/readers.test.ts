@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import * as z from 'zod/mini';
 import { summarise } from '../../lib/learning/summarise.ts';
+import { modelFor } from '../../lib/memory/setup/agents.ts';
 import { askModel } from '../../lib/model/ask.ts';
 import { readerOfSession } from '../../lib/model/reader.ts';
 import { takeNotices } from '../../lib/project/notices.ts';
@@ -167,4 +168,20 @@ test('gemini is sent no @ that would attach a file, and a quote comes back witho
   program(box, 'gemini', `cat >${box.dir}/prompt\n${prints({ response: JSON.stringify({ said: 'Mail a\\@b.' }) })}`);
   assert.deepEqual(await ask(box, { CLAWLIKE_PROVIDER: 'gemini' }), { ok: true, value: { said: 'Mail a@b.' } });
   assert.equal(box.read('../../prompt'), 'Mail a\\@b.');
+});
+
+test('where only another agent is in use, no command sends its words to Claude Code', async (t) => {
+  const box = await memory(t);
+  const claude = useFakeClaude(box);
+  delete box.env.CLAWLIKE_PROVIDER;
+  program(box, 'codex', 'exit 1');
+  await box.ok(['init', '--agent', 'codex']);
+  box.tolerateError(/codex/);
+  assertHolds(await box.ok(['remember', 'Never run `make nuke`.', '--guard']), 'deny `make nuke`');
+  await box.clawlike(['learn', '--keywords']);
+  assert.equal(claude.calls(), 0);
+
+  const opened = await box.open({ by: 'agent', through: 'mcp', host: 'codex' });
+  const { provider } = await box.call(() => modelFor({ ...opened, settings: { ...opened.settings, provider: 'none' } }));
+  assert.equal(provider, 'none');
 });

@@ -134,3 +134,11 @@ test('a backup moves a memory to another clone, without keys, settings or harm t
   );
   assert.deepEqual(await to.json(['config']), settings);
 });
+
+test('in side mode, a restore says that the lessons wait to be published, and leaves nothing to commit', async (t) => {
+  const box = await memory(t);
+  await box.ok(['config', 'set', 'git.lessons', 'side']);
+  box.write('../backup.json', backupOf({ lessons: [{ id: 'tabs', scope: 'team', markdown: 'Indent with tabs.\n' }] }));
+  assert.match(await box.ok(['import', '../backup.json']), /lessons wait for "clawlike publish"\.\n$/);
+  assert.equal(box.git(['status', '--porcelain']), '');
+});

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { failure } from '../../base/errors.ts';
+import { shellWord } from '../../base/text.ts';
 import { describeBacktest, describeTriggers } from '../../guards/describe.ts';
 import { isGuard, lessonLine } from '../../lessons/lesson.ts';
 import { backtester } from '../../memory/guards.ts';
@@ -20,10 +21,11 @@ export const command = (): Command =>
     .action((id: string, options: OutputOptions & { maxSessions: number }) => {
       const memory = memoryHere();
       const lesson = lookUpLesson(memory, id);
-      if (!isGuard(lesson) && lesson.errors.length === 0) {
-        throw failure(`${lesson.id} has no triggers to replay. Add one with "clawlike edit ${lesson.id} --command PATTERN".`);
-      }
       const result = backtester(memory, options.maxSessions)(lesson);
+      if (!result)
+        throw failure(
+          `${lesson.id} has no triggers to replay. Give it a guard with "clawlike edit ${shellWord(lesson.id)} --guard".`,
+        );
       printResult(options, LessonBacktestJson, { id: lesson.id, ...result }, () => [
         lessonLine(lesson, 300),
         isGuard(lesson) && `  Guard: ${describeTriggers(lesson)}`,

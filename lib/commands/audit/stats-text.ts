@@ -3,6 +3,7 @@ import { clip, count } from '../../base/text.ts';
 import type { Stats, Week } from '../../upkeep/stats/figures.ts';
 import { FEWEST_SESSIONS, type Recurrence, type Tally } from '../../upkeep/stats/recurrence.ts';
 import { sparkline } from '../../upkeep/stats/weeks.ts';
+import type { Line } from '../print.ts';
 import { table } from '../table.ts';
 
 const LISTED = 8;
@@ -21,7 +22,7 @@ const CHARTS: [label: string, column: Exclude<keyof Week, 'week'>][] = [
 
 const number = (amount: number): string => amount.toLocaleString('en-US');
 const percent = (part: number, whole: number): string => `${Math.round((100 * part) / whole)}%`;
-const facts = (...parts: (string | false)[]): string => parts.filter(Boolean).join('; ');
+const facts = (...parts: Line[]): string => parts.filter(Boolean).join('; ');
 
 export function renderStats(stats: Stats, only?: string[]): string[] {
   const { sessions, lessons, model, since } = stats;

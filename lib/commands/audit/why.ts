@@ -9,7 +9,7 @@ import { displayPath } from '../../project/display-path.ts';
 import type { Project } from '../../project/project.ts';
 import type { Involvement } from '../../sessions/blame.ts';
 import { memoryHere } from '../context.ts';
-import { jsonOption, type OutputOptions, printResult } from '../print.ts';
+import { jsonOption, type Line, type OutputOptions, printResult } from '../print.ts';
 import { agentOption } from '../setup/agent-option.ts';
 import { table } from '../table.ts';
 import { eventRow } from './log.ts';
@@ -59,10 +59,7 @@ function printLessons(project: Project, options: OutputOptions, traced: Provenan
       };
     },
   );
-  const block = (
-    { text, origin, events, turns, sessionPath, cleaned, standing }: Provenance,
-    index: number,
-  ): (string | false)[] => [
+  const block = ({ text, origin, events, turns, sessionPath, cleaned, standing }: Provenance, index: number): Line[] => [
     index > 0 && '',
     text,
     standing?.from ? `  It is ${describeStanding(standing)}.` : false,

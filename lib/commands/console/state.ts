@@ -1,4 +1,5 @@
 import { fold } from '../../base/tokens.ts';
+import { describeTriggers } from '../../guards/describe.ts';
 import { type Kind, type Lesson, SCOPES, type Scope } from '../../lessons/lesson.ts';
 import type { Entry } from '../../memory/lessons/review-entries.ts';
 import { needOf } from '../../memory/lessons/review-entries.ts';
@@ -58,7 +59,7 @@ const IS_IN: Record<View, (entry: Entry) => boolean> = {
 
 const WHO_HAS_IT: Record<Scope, string> = {
   personal: 'only you, in this clone',
-  team: 'everybody, committed on this branch',
+  team: 'everybody who has the repository',
   global: 'only you, in every repository',
 };
 
@@ -120,9 +121,10 @@ export function choicesOf({ targets }: State, field: Field): { value: string; me
 const searchTexts = new WeakMap<Lesson, string>();
 
 function searchText(lesson: Lesson): string {
-  const { id, text, target, source, keywords, commands, paths, cites } = lesson;
+  const { id, text, target, source, keywords, situations, cites } = lesson;
   const found =
-    searchTexts.get(lesson) ?? fold([id, text, target, source.quote, source.author, keywords, commands, paths, cites].join(' '));
+    searchTexts.get(lesson) ??
+    fold([id, text, target, source.quote, source.author, keywords, situations, describeTriggers(lesson), cites].join(' '));
   searchTexts.set(lesson, found);
   return found;
 }

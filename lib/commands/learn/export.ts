@@ -9,7 +9,7 @@ import { displayPath } from '../../project/display-path.ts';
 import type { Project } from '../../project/project.ts';
 import type { Export } from '../../transfer/export/plan.ts';
 import { memoryHere } from '../context.ts';
-import { dryRunOption, type OutputOptions, printResult, warn } from '../print.ts';
+import { dryRunOption, type Line, type OutputOptions, printResult, warn } from '../print.ts';
 
 interface Options extends OutputOptions {
   dryRun?: boolean;
@@ -53,11 +53,7 @@ async function printBackup(memory: Memory, withSessions: boolean): Promise<void>
   }
 }
 
-function describe(
-  project: Project,
-  { path, lessons, withheld, loadedTwice, changes }: Export,
-  dryRun: boolean,
-): (string | false)[] {
+function describe(project: Project, { path, lessons, withheld, loadedTwice, changes }: Export, dryRun: boolean): Line[] {
   const [name, amount] = [displayPath(project, path), count(lessons.length, 'lesson')];
   const done = `${dryRun ? 'Would write' : 'Wrote'} ${amount} to ${name}.`;
   const unchanged =

@@ -7,6 +7,7 @@ import type { Project } from '../../project/project.ts';
 import type { Restoration, RestorePlan } from '../../transfer/backup/restore.ts';
 import type { Copy } from '../../transfer/import/copies.ts';
 import { type JudgedSource, MAX_WAITING_AFTER_IMPORT, type Outcome } from '../../transfer/import/judge.ts';
+import type { Line } from '../print.ts';
 import { table } from '../table.ts';
 
 export interface Report {
@@ -20,7 +21,7 @@ export interface Report {
 }
 
 const LINE = 110;
-const present = (lines: (string | false | undefined)[]): string[] => lines.filter((line) => typeof line === 'string');
+const present = (lines: Line[]): string[] => lines.filter((line) => typeof line === 'string');
 
 export function sourcesReport(project: Project, sources: JudgedSource[], done: boolean): Report {
   const total = (wanted: Outcome['outcome']): number =>
@@ -79,7 +80,7 @@ function describeSource(project: Project, { path, format, fault, copy, outcomes,
     copy ? [[copy.isContext ? 'context' : 'copy', describeCopy(project, copy)]] : [],
     having('candidate').map(listed),
     paths.length > 0 ? [['paths', clip(paths.join(', '), LINE)]] : [],
-    format === 'hookify' ? having('candidate').flatMap(({ lesson }) => describeTriggers(lesson)) : [],
+    format === 'hookify' ? having('candidate').flatMap(({ lesson }) => triggerRows(lesson)) : [],
     having('refused').map(listed),
     having('known').length > 0 ? [['known', `${count(having('known').length, 'statement')} that the memory has already`]] : [],
     having('deferred').length > 0 ? [['deferred', `${count(having('deferred').length, 'statement')} for a later import`]] : [],
@@ -89,7 +90,7 @@ function describeSource(project: Project, { path, format, fault, copy, outcomes,
   return [`${oneLine(displayPath(project, path))}${format ? ` (${format})` : ''}`, ...table(padded, '  ')];
 }
 
-function describeTriggers(lesson: LessonContent): string[][] {
+function triggerRows(lesson: LessonContent): string[][] {
   const lists = (['commands', 'tools', 'content', 'unless', 'keywords'] as const).filter((name) => lesson[name].length > 0);
   return [
     ...lists.map((name) => [name, clip(lesson[name].join(', '), LINE)]),
@@ -115,23 +116,15 @@ function describeCopy(project: Project, { path, outcome, tokens }: Copy): string
   return `${displayPath(project, path)}: ${states[outcome]}`;
 }
 
-export function restoreReport({ files, ratings }: RestorePlan, done: boolean): Report {
+export function restoreReport({ files, ratings, inJournal }: RestorePlan, done: boolean): Report {
   const fresh = files.filter(({ outcome }) => outcome === 'new');
   const amount = (test: (file: Restoration) => boolean): number => fresh.filter(test).length;
   const scopes = SCOPES.map((scope) => `${amount((file) => file.scope === scope)} ${scope}`).join(', ');
+  const ofType = (...types: Restoration['type'][]): number => amount(({ type }) => types.includes(type));
   const restored = [
-    `${count(
-      amount(({ type }) => type === 'lesson'),
-      'lesson',
-    )} (${scopes})`,
-    count(
-      amount(({ type }) => type === 'context' || type === 'imported'),
-      'context file',
-    ),
-    count(
-      amount(({ type }) => type === 'session'),
-      'session',
-    ),
+    `${count(ofType('lesson'), 'lesson')} (${scopes})`,
+    count(ofType('context', 'imported'), 'context file'),
+    count(ofType('session'), 'session'),
     count(ratings.length, 'rating'),
   ];
   const same = files.filter(({ outcome }) => outcome === 'same').length;
@@ -152,8 +145,9 @@ export function restoreReport({ files, ratings }: RestorePlan, done: boolean): R
     summary: present([
       changes ? `${done ? 'Restored' : 'Would restore'} ${restored.join(', ')}.` : 'There is nothing to restore.',
       same > 0 && `Here already: ${count(same, 'file')}.`,
-      amount(({ type, scope }) => type === 'context' || scope === 'team') > 0 &&
-        "The team's lessons and the context files are left for you to commit.",
+      ofType('context') > 0 && 'The context files are left for you to commit.',
+      amount(({ scope }) => scope === 'team') > 0 &&
+        `The team's lessons ${inJournal ? 'wait for "clawlike publish"' : 'are left for you to commit'}.`,
     ]),
     changes,
     failed: false,

@@ -2,14 +2,13 @@ import { Command } from 'commander';
 import { failure, usageError } from '../../base/errors.ts';
 import { stat } from '../../base/files.ts';
 import { expandHome } from '../../base/homes.ts';
-import { printable } from '../../base/text.ts';
 import { ImportJson } from '../../memory/json/transfer.ts';
 import type { Memory } from '../../memory/open.ts';
 import { isBackup, planImport, planRestoration } from '../../memory/transfer.ts';
 import { canAsk, confirm } from '../confirm.ts';
 import type { Exit } from '../context.ts';
 import { memoryHere } from '../context.ts';
-import { dryRunOption, jsonOption, type OutputOptions, printResult } from '../print.ts';
+import { dryRunOption, jsonOption, type OutputOptions, printLines, printResult } from '../print.ts';
 import { type Report, restoreReport, sourcesReport } from './import-text.ts';
 
 interface Options extends OutputOptions {
@@ -55,7 +54,7 @@ It overwrites nothing that a person wrote, and on a terminal it asks first.
 
       const asks = canAsk() && !options.yes;
       if (asks) {
-        process.stderr.write(`${printable([...preview.details, ...preview.summary].join('\n'))}\n`);
+        printLines([...preview.details, ...preview.summary], process.stderr);
         if (!(await confirm('Go ahead?'))) throw failure('Nothing was imported.');
       }
       show(await apply(), !asks);

@@ -2,6 +2,7 @@ import { count } from '../../base/text.ts';
 import { KeywordsJson } from '../../memory/json/learning.ts';
 import { addKeywords } from '../../memory/lessons/add-keywords.ts';
 import type { Memory } from '../../memory/open.ts';
+import { describeCommit } from '../../memory/words/decision.ts';
 import type { Exit } from '../context.ts';
 import { type OutputOptions, printResult, showProgress } from '../print.ts';
 import { table } from '../table.ts';
@@ -19,8 +20,7 @@ export async function learnKeywords(memory: Memory, options: OutputOptions & { d
       lessons.map(({ id, keywords, situations }) => [id, [...keywords, ...situations].join(', ')]),
       '  ',
     ),
-    commit?.state === 'committed' && `Committed as ${commit.commit.slice(0, 7)}.`,
-    commit?.state === 'left' && `Not committed: ${commit.reason}.`,
+    commit && commit.state !== 'none' && describeCommit(commit),
     waits && 'To offer them to the team: clawlike publish',
     left > 0 && `${count(left, 'lesson waits', 'lessons wait')} for a later run: ${why}.`,
   ]);

@@ -15,7 +15,7 @@ import { FIRST_LOOK_DAYS, MAX_SESSIONS } from '../../worker/past-sessions.ts';
 import type { Exit } from '../context.ts';
 import { memoryHere } from '../context.ts';
 import { wholeNumber } from '../parse-option.ts';
-import { dryRunOption, jsonOption, type OutputOptions, printResult, showProgress, warn } from '../print.ts';
+import { dryRunOption, jsonOption, type Line, type OutputOptions, printResult, showProgress, warn } from '../print.ts';
 import { table } from '../table.ts';
 import { learnKeywords } from './learn-keywords.ts';
 
@@ -58,6 +58,8 @@ Later runs read only what is new. With no terminal it prints nothing unless it f
         'days',
         'habits',
         'model',
+        'maxSessions',
+        'force',
       ]),
     )
     .option('--force', 'read sessions again that were learned from before')
@@ -69,6 +71,7 @@ Later runs read only what is new. With no terminal it prints nothing unless it f
 async function runLearn(paths: string[], options: Options, exit: Exit): Promise<void> {
   if (paths.length > 0 && options.allProjects)
     throw usageError('Named transcripts go into one project. Leave out --all-projects.');
+  if (paths.length > 0 && options.keywords) throw usageError('--keywords reads no transcript. Leave out one or the other.');
   const actor = actorHere('command');
   if (options.keywords) return learnKeywords(memoriesFor(actor, options)[0] as Memory, options, exit);
   const reports: LearnReport[] = [];
@@ -119,11 +122,7 @@ function toJson({ project, plan, calls, notes, learned }: LearnReport): z.input<
   };
 }
 
-export function describeLearned(
-  { project, plan, calls, notes, learned }: LearnReport,
-  actor: Actor,
-  options: Options,
-): (string | false)[] {
+export function describeLearned({ project, plan, calls, notes, learned }: LearnReport, actor: Actor, options: Options): Line[] {
   const { picked, left, skipped } = plan;
   const where = options.allProjects ? ` in ${project.root}` : '';
   const rest = [

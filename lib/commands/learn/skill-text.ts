@@ -3,9 +3,8 @@ import { displayPath } from '../../project/display-path.ts';
 import type { Project } from '../../project/project.ts';
 import { shortSessionId } from '../../sessions/session-ref.ts';
 import type { SkillReport } from '../../skill-review/report.ts';
+import type { Line } from '../print.ts';
 import { table } from '../table.ts';
-
-type Line = string | false;
 
 const FEW_SESSIONS = 3;
 

@@ -5,7 +5,7 @@ import { recallLessons } from '../../memory/lessons/read.ts';
 import type { RecalledLine } from '../../recall/recall-for-prompt.ts';
 import { memoryHere } from '../context.ts';
 import { wholeNumber } from '../parse-option.ts';
-import { jsonOption, type OutputOptions, printResult } from '../print.ts';
+import { jsonOption, type Line, type OutputOptions, printResult } from '../print.ts';
 
 export const command = (): Command =>
   new Command('recall')
@@ -22,7 +22,7 @@ export const command = (): Command =>
       printResult(options, RecallJson, recallJson(hits), () => (maxChars ? hits.map(({ line }) => line) : explain(hits)));
     });
 
-function explain(hits: RecalledLine[]): (string | false | undefined)[] {
+function explain(hits: RecalledLine[]): Line[] {
   if (hits.length === 0) return ['No lesson would be recalled.'];
   return hits.flatMap(({ lesson, line, score, because }) => [
     line,

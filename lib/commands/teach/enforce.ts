@@ -1,12 +1,13 @@
 import { Command, Option } from 'commander';
-import { count, printable } from '../../base/text.ts';
+import { count } from '../../base/text.ts';
 import { ACTIONS, type Action, type Scope } from '../../lessons/lesson.ts';
 import { EnforceJson } from '../../memory/json/lessons.ts';
 import { type EnforcePlan, enforce, offersAt, passOver, previewEnforcement } from '../../memory/lessons/enforce.ts';
 import type { Memory } from '../../memory/open.ts';
 import { canAsk, pickNumbers } from '../confirm.ts';
 import { type Exit, memoryHere } from '../context.ts';
-import { dryRunOption, jsonOption, type OutputOptions, printResult, showProgress, warn } from '../print.ts';
+import { collect } from '../parse-option.ts';
+import { dryRunOption, jsonOption, type OutputOptions, printLines, printResult, showProgress, warn } from '../print.ts';
 import { enforceJson, outcomeLines, previewLines } from './enforce-text.ts';
 
 export interface EnforceOptions extends OutputOptions {
@@ -34,10 +35,7 @@ Run it again after a change: it reads only the new lines, and retires the guards
     )
     .argument('[files...]', 'read only these files, or the rule files in these folders')
     .option('-y, --yes', 'accept every guard, at the strength of its wording')
-    .option('--only <place>', 'accept this one, by FILE:LINE or id; can be repeated', (place, earlier: string[] = []) => [
-      ...earlier,
-      place,
-    ])
+    .option('--only <place>', 'accept this one, by FILE:LINE or id; can be repeated', collect)
     .addOption(new Option('--action <action>', 'what the guards do, whatever their wording').choices(ACTIONS))
     .addOption(new Option('--scope <scope>', 'who gets them').choices(['team', 'personal']))
     .option('--all', 'look again at every line, and offer what was passed over')
@@ -96,13 +94,7 @@ export async function previewWithProgress(
 
 async function choose(memory: Memory, plan: EnforcePlan, options: EnforceOptions): Promise<EnforcePlan> {
   const { offers, outdated } = plan;
-  process.stderr.write(
-    `${printable(
-      previewLines(memory, plan, options)
-        .filter((line) => typeof line === 'string')
-        .join('\n'),
-    )}\n`,
-  );
+  printLines(previewLines(memory, plan, options), process.stderr);
   const picked = (await pickNumbers('Which of these?', offers.length + outdated.length)) ?? [];
   if (picked.length > 0)
     await passOver(

@@ -5,6 +5,7 @@ import { ACTIONS, type Action, KINDS, type Kind, SCOPES, type Scope } from '../.
 import type { GuardRequest } from '../../memory/lessons/plan-guards.ts';
 import { lookUpLesson } from '../../memory/lessons/read.ts';
 import type { Memory } from '../../memory/open.ts';
+import { collect } from '../parse-option.ts';
 import { dryRunOption, jsonOption, type OutputOptions } from '../print.ts';
 
 /** Each flag that can be repeated, the field that it fills, and its help. */
@@ -59,7 +60,6 @@ export function withLessonOptions(command: Command): Command {
     .addOption(new Option('--kind <kind>', 'what sort of lesson it is').choices(KINDS))
     .addOption(new Option('--scope <scope>', 'who has it').choices(SCOPES))
     .addOption(new Option('--action <action>', 'what its guard does').choices(ACTIONS));
-  const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
   command.optionsGroup('Guards:').option('--guard', 'make its guard from its words');
   for (const [key, value, help] of GUARD_FLAGS) {
     if (key === 'branch') command.option('--finish', 'guard the end of a turn');

@@ -9,7 +9,7 @@ import { cleanMemory } from '../../memory/upkeep.ts';
 import type { Cleaning } from '../../upkeep/clean.ts';
 import type { KeepReason, OldSession } from '../../upkeep/old-sessions.ts';
 import { memoryHere } from '../context.ts';
-import { dryRunOption, jsonOption, type OutputOptions, printResult } from '../print.ts';
+import { dryRunOption, jsonOption, type Line, type OutputOptions, printResult } from '../print.ts';
 import { table } from '../table.ts';
 
 interface Options extends OutputOptions {
@@ -82,7 +82,7 @@ function toJson({ sessions, leftovers }: Cleaning, before: number, done: boolean
   };
 }
 
-function describe({ sessions, leftovers }: Cleaning, before: number, dryRun: boolean): (string | false)[] {
+function describe({ sessions, leftovers }: Cleaning, before: number, dryRun: boolean): Line[] {
   const removed = sessions.filter(({ kept }) => !kept);
   const heldBy = (...places: OldSession['held'][]): number => removed.filter(({ held }) => places.includes(held)).length;
   const [onRef, teammates, lost] = [heldBy('side-ref', 'uncommitted'), heldBy('teammate'), heldBy('nowhere')];

@@ -1,16 +1,11 @@
 import { Command } from 'commander';
-import { failure } from '../../base/errors.ts';
-import { count } from '../../base/text.ts';
 import { PurgeJson } from '../../memory/json/upkeep.ts';
 import { locateSession, purgeFromMemory } from '../../memory/upkeep.ts';
 import type { Purge } from '../../upkeep/purge.ts';
-import { confirm } from '../confirm.ts';
 import type { Exit } from '../context.ts';
 import { memoryHere } from '../context.ts';
-import { dryRunOption, jsonOption, type OutputOptions, printResult } from '../print.ts';
-
-const BEYOND_REACH =
-  "It cannot take back what other clones have already fetched, or what a git host keeps of replaced commits. Claude Code's own transcript stays too. If the session held a secret, revoke that secret.";
+import { dryRunOption, jsonOption, type Line, type OutputOptions, printResult } from '../print.ts';
+import { BEYOND_REACH, describeObjectsLeft, requireYes } from './rewriting.ts';
 
 export const command = (exit: Exit): Command =>
   new Command('purge')
@@ -30,12 +25,7 @@ export const command = (exit: Exit): Command =>
           `Would purge session ${id}.`,
           BEYOND_REACH,
         ]);
-      if (
-        !options.yes &&
-        (memory.actor.by === 'agent' || !(await confirm(`${BEYOND_REACH}\nPurge session ${id}? This cannot be undone.`)))
-      ) {
-        throw failure('Nothing was purged. Answer yes, or pass --yes.');
-      }
+      await requireYes(memory, options.yes, `${BEYOND_REACH}\nPurge session ${id}?`, 'Nothing was purged.');
       const result = await purgeFromMemory(memory, id);
       printResult(options, PurgeJson, { session: id, purged: true, ...result }, () => [
         `Purged session ${id} from the files and the index${result.refs.length > 0 ? `, and from the history of ${result.refs.join(' and ')}` : ''}.`,
@@ -46,15 +36,14 @@ export const command = (exit: Exit): Command =>
       if (result.remote === 'waiting') exit(1);
     });
 
-function describeRest({ remote, onBranch, uncommitted, objectsLeft, lessons }: Purge): (string | false)[] {
+function describeRest({ remote, onBranch, uncommitted, objectsLeft, lessons }: Purge): Line[] {
   return [
     remote === 'replaced' && "This clone's branch on the remote was replaced by one without it.",
     remote === 'waiting' &&
       'The remote may still have it, as the push failed ("clawlike status" says why). Run "clawlike sync" to try again.',
     onBranch && 'Commits on your own branches still hold it. clawlike never rewrites those; git-filter-repo can.',
     uncommitted !== undefined && `Its deletion is not committed: ${uncommitted}.`,
-    objectsLeft > 0 &&
-      `Git still stores ${count(objectsLeft, 'version')} of it, among objects of yours. "git gc --prune=now" drops those that nothing refers to.`,
+    describeObjectsLeft(objectsLeft),
     lessons.length > 0 && `These lessons came from it, and keep their quotes: ${lessons.join(', ')}.`,
   ];
 }

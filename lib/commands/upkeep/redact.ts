@@ -1,18 +1,15 @@
 import { Command } from 'commander';
-import { failure } from '../../base/errors.ts';
 import { clip, count, oneLine } from '../../base/text.ts';
 import { RedactJson } from '../../memory/json/upkeep.ts';
 import { previewRedaction, redactMemory } from '../../memory/redaction.ts';
 import { REDACTED } from '../../redact/redact.ts';
 import type { Redaction } from '../../upkeep/redact-sessions.ts';
 import type { Leaking, RedactionPlan } from '../../upkeep/redaction-plan.ts';
-import { confirm } from '../confirm.ts';
 import type { Exit } from '../context.ts';
 import { memoryHere } from '../context.ts';
-import { dryRunOption, jsonOption, type OutputOptions, printLines, printResult } from '../print.ts';
+import { dryRunOption, jsonOption, type Line, type OutputOptions, printLines, printResult } from '../print.ts';
+import { BEYOND_REACH, describeObjectsLeft, requireYes } from './rewriting.ts';
 
-const BEYOND_REACH =
-  "It cannot take back what other clones have already fetched, or what a git host keeps of replaced commits. Claude Code's own transcripts stay too. Revoke each secret that is found.";
 const SHOWN_LINES = 5;
 
 export const command = (exit: Exit): Command =>
@@ -35,16 +32,14 @@ ${BEYOND_REACH}
       if (options.dryRun || !plan.hasWork)
         return printResult(options, RedactJson, { redacted: false, ...plan }, () => describePlan(plan));
       if (!options.json) printLines(describePlan(plan));
-      const question = `Rewrite ${count(plan.sessions.length, 'session')}, history included? This cannot be undone.`;
-      if (!options.yes && (memory.actor.by === 'agent' || !(await confirm(question)))) {
-        throw failure('Nothing was changed. Answer yes, or pass --yes.');
-      }
+      const question = `Rewrite ${count(plan.sessions.length, 'session')}, history included?`;
+      await requireYes(memory, options.yes, question, 'Nothing was changed.');
       const result = await redactMemory(memory, plan);
       printResult(options, RedactJson, { redacted: true, ...plan, ...result }, () => describeResult(plan, result));
       if (result.remote === 'waiting') exit(1);
     });
 
-function describePlan({ sessions, lessons, skipped, hasWork }: RedactionPlan & { hasWork: boolean }): (string | false)[] {
+function describePlan({ sessions, lessons, skipped, hasWork }: RedactionPlan & { hasWork: boolean }): Line[] {
   return [
     ...sessions.flatMap(describeSession),
     sessions.length === 0 && "Today's rules find no secret in the stored sessions.",
@@ -66,7 +61,7 @@ function describeSession({ session, files, versions, lines }: Leaking): string[]
   ];
 }
 
-function describeResult({ sessions }: RedactionPlan, { refs, remote, tracked, objectsLeft }: Redaction): (string | false)[] {
+function describeResult({ sessions }: RedactionPlan, { refs, remote, tracked, objectsLeft }: Redaction): Line[] {
   return [
     `Redacted ${count(sessions.length, 'session')}${refs.length > 0 ? `, and the history of ${refs.join(' and ')}` : ''}.`,
     remote === 'replaced' && "This clone's branch on the remote was replaced.",
@@ -74,8 +69,7 @@ function describeResult({ sessions }: RedactionPlan, { refs, remote, tracked, ob
       'The remote may still have the secrets, as the push failed ("clawlike status" says why). Run "clawlike sync" to try again.',
     tracked.length > 0 &&
       `Commit ${tracked.join(', ')}. Earlier commits on your own branches keep the secrets: clawlike never rewrites those, and git-filter-repo can.`,
-    objectsLeft > 0 &&
-      `Git still stores ${count(objectsLeft, 'old version')} among objects of yours. "git gc --prune=now" drops those that nothing refers to.`,
+    describeObjectsLeft(objectsLeft),
     BEYOND_REACH,
   ];
 }

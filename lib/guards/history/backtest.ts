@@ -52,6 +52,8 @@ const EVERYDAY = {
   Read: ['README.md', 'src/main.ts', 'lib/util.py', 'cmd/main.go', 'docs/guide.txt', 'config.yaml'],
 };
 
+export const hasTriggers = (lesson: LessonContent): boolean => isGuard(lesson) || lesson.errors.length > 0;
+
 export const needsWrittenText = ({ content, guards }: LessonContent): boolean =>
   content.length > 0 || guards.some((guard) => guard.write && (guard.adds || guard.new !== undefined));
 
@@ -61,10 +63,15 @@ const withoutLifted = (lesson: LessonContent): LessonContent => ({
   guards: lesson.guards.filter((guard) => !(guard.finish || guard.needs || guard.unread)),
 });
 
+/** By when they were last written. */
+export function latestFirst<T extends { path: string }>(files: T[]): T[] {
+  const times = new Map(files.map((file) => [file, stat(file.path)?.mtimeMs ?? 0]));
+  return files.toSorted((a, b) => (times.get(b) ?? 0) - (times.get(a) ?? 0));
+}
+
 export function loadPastCalls(project: Project, maxSessions: number): PastCalls {
-  const files = listSessionFiles(project).map((file) => ({ ...file, changed: stat(file.path)?.mtimeMs ?? 0 }));
   const history: PastCalls = { sessions: 0, calls: [] };
-  for (const session of readSessions(project, files.sort((a, b) => b.changed - a.changed).slice(0, maxSessions))) {
+  for (const session of readSessions(project, latestFirst(listSessionFiles(project)).slice(0, maxSessions))) {
     history.sessions++;
     for (const call of pastCalls(session, project.workFolder)) history.calls.push(call);
   }

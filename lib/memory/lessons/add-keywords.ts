@@ -1,11 +1,10 @@
 import { failure } from '../../base/errors.ts';
-import { stat } from '../../base/files.ts';
 import { withLock } from '../../base/lock.ts';
 import { count, unique } from '../../base/text.ts';
 import { editedBytes } from '../../base/text-file.ts';
 import { current } from '../../curation/apply-decision.ts';
 import { type Recorded, recordChange } from '../../curation/record.ts';
-import { DEFAULT_HOST } from '../../hosts/registry.ts';
+import { latestFirst } from '../../guards/history/backtest.ts';
 import { needsReading } from '../../learning/extract/extract.ts';
 import { type Finding, LESSONS_IN_A_CALL, writeKeywords } from '../../learning/write-keywords.ts';
 import { lessonsLock } from '../../lessons/folders.ts';
@@ -19,6 +18,7 @@ import { agentOf } from '../../sessions/agent.ts';
 import { listSessionFiles, readSessions } from '../../sessions/store.ts';
 import { proseOf } from '../../sessions/turn-body.ts';
 import type { Memory } from '../open.ts';
+import { modelFor } from '../setup/agents.ts';
 import { write } from '../write.ts';
 
 export interface KeywordReport extends Partial<Recorded> {
@@ -33,7 +33,7 @@ export interface KeywordReport extends Partial<Recorded> {
 const [MAX_SESSIONS, MAX_REQUESTS] = [30, 80];
 
 /** The lessons that are found by their own words alone. One that is always loaded need not be found. */
-export const lacksKeywords = ({ status, target, enforces, base, situations, format, problems }: Lesson): boolean =>
+const lacksKeywords = ({ status, target, enforces, base, situations, format, problems }: Lesson): boolean =>
   status === 'active' &&
   !target &&
   !enforces &&
@@ -48,8 +48,8 @@ export async function addKeywords(
   dryRun: boolean,
   onProgress: (done: number, all: number) => void,
 ): Promise<KeywordReport> {
-  const { project, actor } = memory;
-  const settings = readerOfAgent(memory.settings, actor.session?.host ?? actor.host ?? DEFAULT_HOST);
+  const { project } = memory;
+  const settings = modelFor(memory);
   if (!modelName(settings))
     throw failure(
       'Keywords are written by a model, and the provider is "none". Choose one, or use "clawlike edit ID --keyword WORD".',
@@ -64,7 +64,7 @@ export async function addKeywords(
   if (report.left > 0) report.why = "one run takes at most half of what is left of today's model calls";
   if (dryRun || planned.length === 0) return report;
 
-  const requests = recentRequests(memory, settings);
+  const requests = recentPrompts(memory, settings);
   const found = new Map<Lesson, Finding>();
   for (let start = 0; start < planned.length; start += LESSONS_IN_A_CALL) {
     onProgress(start, planned.length);
@@ -85,11 +85,8 @@ export async function addKeywords(
 }
 
 /** What this person has typed lately, in the sessions that this model may read. */
-function recentRequests({ project, settings }: Memory, { provider }: ModelSettings): string[] {
-  const changed = ({ path }: { path: string }): number => stat(path)?.mtimeMs ?? 0;
-  const files = listSessionFiles(project)
-    .filter(({ teammates }) => !teammates)
-    .sort((a, b) => changed(b) - changed(a));
+function recentPrompts({ project, settings }: Memory, { provider }: ModelSettings): string[] {
+  const files = latestFirst(listSessionFiles(project).filter(({ teammates }) => !teammates));
   const said = [...readSessions(project, files.slice(0, MAX_SESSIONS))]
     .filter(({ fields }) => readerOfAgent(settings, agentOf(fields)).provider === provider)
     .flatMap(({ turns }) => turns.filter(needsReading).map(proseOf));

@@ -1,8 +1,10 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import { usageError } from '../../base/errors.ts';
 import { isInside, stat } from '../../base/files.ts';
+import { mapStrings } from '../../base/json.ts';
 import type { Changes } from '../../curation/decide.ts';
 import { LISTS, MAX_LESSON_LENGTH } from '../../lessons/lesson.ts';
+import type { Project } from '../../project/project.ts';
 import { REDACTED, redact, redactMessage } from '../../redact/redact.ts';
 import type { Memory } from '../open.ts';
 
@@ -16,12 +18,12 @@ export interface CleanChanges {
 export function cleanChanges(memory: Memory, typed: Changes): CleanChanges {
   const { project } = memory;
   const { text, reason, source } = typed;
-  const lists = Object.fromEntries(LISTS.map((name) => [name, typed[name]?.map((item) => redact(item).trim()).filter(Boolean)]));
+  const lists = Object.fromEntries(LISTS.map((name) => [name, typed[name]?.map(clean).filter(Boolean)]));
   const redacted: Changes = {
     ...typed,
     ...lists,
-    guards: typed.guards?.map((guard) => cleanLists(guard, project.workFolder)),
-    examples: typed.examples && cleanLists(typed.examples),
+    guards: mapStrings(typed.guards, (item) => clean(fromRoot(project, item))),
+    examples: mapStrings(typed.examples, clean),
     text: text === undefined ? undefined : lessonText(text),
     reason: reason && redact(reason),
     source: source && { ...source, quote: source.quote && redact(source.quote) },
@@ -33,13 +35,10 @@ export function cleanChanges(memory: Memory, typed: Changes): CleanChanges {
   return { changes, warnings: lostSecret ? [`a secret in the text was replaced by ${REDACTED}`] : [] };
 }
 
-/** With `root`, a path in the project loses that part. */
-function cleanLists<T extends object>(fields: T, root?: string): T {
-  const clean = (item: string): string => redact(root && item.startsWith(`${root}/`) ? item.slice(root.length) : item).trim();
-  return Object.fromEntries(
-    Object.entries(fields).map(([key, value]) => [key, Array.isArray(value) ? value.map(clean) : value]),
-  ) as T;
-}
+const clean = (item: string): string => redact(item).trim();
+
+const fromRoot = ({ workFolder }: Project, glob: string): string =>
+  glob.startsWith(`${workFolder}/`) ? glob.slice(workFolder.length) : glob;
 
 function lessonText(typed: string): string {
   const text = redactMessage(typed).trim();
@@ -59,7 +58,7 @@ function resolvePaths({ project, cwd }: Memory, { paths, cites }: Changes): Chan
     isInside(root, resolve(cwd, cite)) &&
     (isAbsolute(cite) || (stat(resolve(cwd, cite)) !== undefined && !stat(resolve(root, cite))));
   return {
-    paths: paths?.map((glob) => (glob.startsWith(`${root}/`) ? glob.slice(root.length) : glob)),
+    paths: paths?.map((glob) => fromRoot(project, glob)),
     cites: cites?.map((cite) => (isHere(cite) ? relative(root, resolve(cwd, cite)) : cite)),
   };
 }

@@ -12,7 +12,7 @@ import { findOverlaps, type Overlap } from '../../guards/overlaps.ts';
 import { applyScores } from '../../learning/apply-scores.ts';
 import type { Feedback } from '../../lessons/fired.ts';
 import { lessonsLock } from '../../lessons/folders.ts';
-import { isGuard, type LessonContent } from '../../lessons/lesson.ts';
+import { isGuard, type LessonContent, type LessonSource } from '../../lessons/lesson.ts';
 import type { Score } from '../../lessons/scores.ts';
 import { addRating, loadScores, NO_SCORE, roundScore } from '../../lessons/scores.ts';
 import { findStale } from '../../lessons/stale.ts';
@@ -81,19 +81,20 @@ export async function decide(memory: Memory, ask: Ask): Promise<Decided> {
   };
 }
 
-async function apply({ project, settings, actor }: Memory, ask: Ask, changes: Changes): Promise<Decision> {
+/** Who teaches a lesson, and where. */
+export async function sourceOf({ project, actor }: Memory): Promise<LessonSource> {
+  const { session, host, by } = actor;
+  return { session: session?.id, host: session?.host ?? host, by, author: await gitAuthor(project.root) };
+}
+
+async function apply(memory: Memory, ask: Ask, changes: Changes): Promise<Decision> {
+  const { project, settings, actor } = memory;
   // A hook asks the person before an agent's command weakens a guard. Nothing does that for an MCP call.
   const request = { project, settings, dryRun: ask.dryRun, force: ask.force, keepGuards: actor.through === 'mcp' };
   switch (ask.act) {
     case 'remember': {
       const { text = '', ...rest } = changes;
-      const source = {
-        session: actor.session?.id,
-        host: actor.session?.host ?? actor.host,
-        by: actor.by,
-        author: await gitAuthor(project.root),
-      };
-      return remember(request, text, { ...rest, source });
+      return remember(request, text, { ...rest, source: await sourceOf(memory) });
     }
     case 'accept':
       return accept(request, ask.id, changes, ask.inline);

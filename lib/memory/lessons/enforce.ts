@@ -2,16 +2,15 @@ import { usageError } from '../../base/errors.ts';
 import { count } from '../../base/text.ts';
 import type { Decision } from '../../curation/apply-decision.ts';
 import { edit, remember } from '../../curation/decide.ts';
-import { gitAuthor } from '../../git/git.ts';
 import { DEFAULT_HOST } from '../../hosts/registry.ts';
 import { SETUPS } from '../../hosts/setups.ts';
 import type { Scope } from '../../lessons/lesson.ts';
-import { readerOfAgent } from '../../model/reader.ts';
 import { type EnforcePlan, type EnforceRequest, type Offer, planEnforcement } from '../../transfer/enforce/plan.ts';
 import { keyOf, updateRecord } from '../../transfer/enforce/record.ts';
 import type { Memory } from '../open.ts';
-import { agentsInUse } from '../setup/agents.ts';
+import { modelFor } from '../setup/agents.ts';
 import { write } from '../write.ts';
+import { sourceOf } from './decide.ts';
 
 export type { EnforcePlan, Offer };
 
@@ -20,14 +19,11 @@ export interface Enforced {
   retired: Decision[];
 }
 
-export function previewEnforcement(
-  { project, settings, actor }: Memory,
-  request: EnforceRequest & { noModel?: boolean },
-): Promise<EnforcePlan> {
-  const reader = readerOfAgent(settings, actor.session?.host ?? actor.host ?? agentsInUse(project)[0]);
+export function previewEnforcement(memory: Memory, request: EnforceRequest & { noModel?: boolean }): Promise<EnforcePlan> {
+  const model = modelFor(memory);
   return planEnforcement(
-    project,
-    request.noModel ? { ...reader, provider: 'none' } : reader,
+    memory.project,
+    request.noModel ? { ...model, provider: 'none' } : model,
     SETUPS[DEFAULT_HOST].files,
     request,
   );
@@ -55,16 +51,11 @@ export function enforce(
   scope?: Scope,
   onProgress?: (done: number) => void,
 ): Promise<Enforced> {
-  const { project, settings, actor } = memory;
+  const { project, settings } = memory;
   const request = { project, settings, history };
   const apply = async (): Promise<Enforced> => {
     const done: Enforced = { guards: [], retired: [] };
-    const source = {
-      by: 'enforce',
-      session: actor.session?.id,
-      host: actor.session?.host,
-      author: await gitAuthor(project.root),
-    };
+    const source = { ...(await sourceOf(memory)), by: 'enforce' };
     for (const { id } of outdated) done.retired.push(await edit(request, id, { status: 'archived' }));
     for (const { rule, lesson } of offers) {
       const { guards, examples, enforces, cites } = lesson;

@@ -6,6 +6,7 @@ import { type Guard, withFlags } from '../../lessons/guard.ts';
 import { hasTriggerLists, newLesson, withChanges } from '../../lessons/lesson.ts';
 import { redactMessage } from '../../redact/redact.ts';
 import type { Memory } from '../open.ts';
+import { modelFor } from '../setup/agents.ts';
 import type { CleanChanges } from './clean-changes.ts';
 import { lookUpLesson } from './read.ts';
 
@@ -28,7 +29,7 @@ export async function planGuards(
   const lesson = withChanges(id === undefined ? newLesson({ text: '' }) : lookUpLesson(memory, id), changes);
   if (!isAsked && lesson.guards.length === 0) return { changes, warnings: [] };
 
-  const compiled = guard ? await writeGuards(memory.project, memory.settings, redactMessage(lesson.text)) : undefined;
+  const compiled = guard ? await writeGuards(memory.project, modelFor(memory), redactMessage(lesson.text)) : undefined;
   if (compiled?.guards.length === 0) {
     const why = `no guard could be made of its words${compiled.faults[0] ? `, since ${compiled.faults[0]}` : ''}`;
     const way = 'To write one yourself, use flags such as --run and --write';

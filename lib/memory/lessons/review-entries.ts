@@ -1,9 +1,10 @@
 import { addTo } from '../../base/group.ts';
+import { compareText } from '../../base/text.ts';
 import { findPairs } from '../../curation/pairs.ts';
 import { findOverlaps, type Overlap } from '../../guards/overlaps.ts';
 import { loadAllLessons } from '../../lessons/find.ts';
 import type { Lesson } from '../../lessons/lesson.ts';
-import { isGuard, oldestFirst } from '../../lessons/lesson.ts';
+import { createdAt, isGuard, oldestFirst } from '../../lessons/lesson.ts';
 import type { Score } from '../../lessons/scores.ts';
 import { loadScores, NO_SCORE } from '../../lessons/scores.ts';
 import { findStale } from '../../lessons/stale.ts';
@@ -26,7 +27,7 @@ export async function loadEntries({ project }: Memory): Promise<Entry[]> {
     const need = needOf(entry);
     return need ? NEEDS.indexOf(need) : NEEDS.length;
   };
-  const age = ({ lesson }: Entry): number => -Date.parse(lesson.created ?? '') || 0;
+
   return lessons
     .map(
       (lesson): Entry => ({
@@ -42,7 +43,7 @@ export async function loadEntries({ project }: Memory): Promise<Entry[]> {
           lesson.status === 'active' && isGuard(lesson) && timesMuted(lesson.id) >= OFTEN_MUTED ? timesMuted(lesson.id) : 0,
       }),
     )
-    .sort((a, b) => rank(a) - rank(b) || age(a) - age(b) || (a.lesson.id < b.lesson.id ? -1 : 1));
+    .sort((a, b) => rank(a) - rank(b) || createdAt(b.lesson) - createdAt(a.lesson) || compareText(a.lesson.id, b.lesson.id));
 }
 
 /** For each active lesson that has any, by id, the active lessons that say the opposite. */

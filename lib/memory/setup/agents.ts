@@ -9,6 +9,7 @@ import type { Project } from '../../project/project.ts';
 import type { Settings } from '../../project/settings-schema.ts';
 import type { HostId } from '../../sessions/session-ref.ts';
 import { type Checked, fault, found } from '../../upkeep/doctor/finding.ts';
+import type { Memory } from '../open.ts';
 import { addFiles, dueAmong, isPresent, namesOf, removeFiles, topOf } from './wired-files.ts';
 
 // The hosts that are wired through files in the repository, which is all of them but Claude Code.
@@ -73,6 +74,13 @@ export function agentsInUse(project: Project): [HostId, ...HostId[]] {
 export function readersOf(settings: Settings, [first, ...others]: [HostId, ...HostId[]]): [ModelSettings, ...ModelSettings[]] {
   const more = settings.isProviderDefault ? others : [];
   return [readerOfAgent(settings, first), ...more.map((agent) => readerOfAgent(settings, agent))];
+}
+
+/** The model that a command calls: the provider that was chosen, or else the client of the agent that runs it or is in use here. */
+export function modelFor({ project, settings, actor }: Memory): ModelSettings {
+  // The MCP server sets that, whatever the user has chosen.
+  if (settings.provider === 'none') return settings;
+  return readerOfAgent(settings, actor.session?.host ?? actor.host ?? agentsInUse(project)[0]);
 }
 
 /** Those that are installed here, and not wired. */

@@ -1,9 +1,10 @@
+import { usageError } from '../../base/errors.ts';
 import { clip, shellWord } from '../../base/text.ts';
 import type { SettingsScope } from '../../project/settings.ts';
 import { explainSettings, settingsFile } from '../../project/settings.ts';
 import { parseSetting, writeSetting } from '../../project/settings-edit.ts';
 import type { SettingKey } from '../../project/settings-schema.ts';
-import { describeSetting, SETTING_KEYS } from '../../project/settings-schema.ts';
+import { checkSetting, describeSetting, SETTING_KEYS } from '../../project/settings-schema.ts';
 import { redact } from '../../redact/redact.ts';
 import type { Memory } from '../open.ts';
 import { tellIfAgent } from '../write.ts';
@@ -51,4 +52,11 @@ function settingNotice(key: SettingKey, scope: SettingsScope, value: unknown, ea
     return `clawlike config ${change}${scope === 'clone' ? '' : ` --scope ${scope}`}`;
   };
   return `The agent ran "${command(value)}".${command(earlier) === command(value) ? '' : ` Undo: ${command(earlier)}`}`;
+}
+
+/** What `--model` was given. */
+export function checkedModel(typed: string): string {
+  const model = checkSetting('model', typed);
+  if (typeof model !== 'string') throw usageError(`--model takes ${describeSetting('model').expects}, such as sonnet.`);
+  return model;
 }

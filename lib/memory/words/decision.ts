@@ -1,5 +1,6 @@
 import { shellWord } from '../../base/text.ts';
 import type { Decision } from '../../curation/apply-decision.ts';
+import type { CommitOutcome } from '../../curation/commit-due.ts';
 import type { Recorded } from '../../curation/record.ts';
 import { describeTriggers } from '../../guards/describe.ts';
 import type { Lesson } from '../../lessons/lesson.ts';
@@ -38,8 +39,13 @@ function describeReplaced(old: Lesson): string {
   return old.status === 'active' && isGuard(old) ? `${old.id}, and its guard: ${describeTriggers(old)}` : old.id;
 }
 
+export function describeCommit(commit: CommitOutcome): string {
+  if (commit.state === 'left') return `Not committed: ${commit.reason}.`;
+  return commit.state === 'committed' ? `Committed as ${commit.commit.slice(0, 7)}.` : '';
+}
+
 export function describeRecord({ commit, waits, verb }: Recorded & Partial<Pick<Decision, 'verb'>>): string {
-  if (commit.state === 'committed') return `Committed as ${commit.commit.slice(0, 7)}.`;
+  if (commit.state === 'committed') return describeCommit(commit);
   if (commit.state === 'none' && waits && verb === 'Forget')
     return 'It is gone on every branch of this clone. If the team has it, "clawlike publish" offers them the removal.';
   const publish = '"clawlike publish" offers it to the team.';
@@ -49,7 +55,7 @@ export function describeRecord({ commit, waits, verb }: Recorded & Partial<Pick<
     : waits
       ? `It holds all the same, and ${publish}`
       : 'Commit it when you are ready.';
-  return `Not committed: ${commit.reason}. ${next}`;
+  return `${describeCommit(commit)} ${next}`;
 }
 
 export function undoHint(project: Project, { verb, lesson, inline, superseded }: Decision): string | undefined {

@@ -6,11 +6,14 @@ import { readTextFile } from '../../base/text-file.ts';
 import { isUntouchedStarter } from '../../context/untouched.ts';
 import { recordChange } from '../../curation/record.ts';
 import { listRefSessions, readSideSession, SIDE_REF } from '../../git/side-ref.ts';
+import { stopsCalls } from '../../guards/entries.ts';
 import { lessonPath, lessonsLock } from '../../lessons/folders.ts';
-import { isGuard, parseLesson, type Scope } from '../../lessons/lesson.ts';
+import { parseLesson, type Scope } from '../../lessons/lesson.ts';
+import { lessonsMode } from '../../lessons/mode.ts';
 import { type Evidence, ratingsFile, readRatings } from '../../lessons/scores.ts';
 import { bytesInForce, listLessonFiles } from '../../lessons/store.ts';
 import type { Project } from '../../project/project.ts';
+import { loadSettings } from '../../project/settings.ts';
 import { sessionLock } from '../../recording/save.ts';
 import { redact } from '../../redact/redact.ts';
 import { clearFlag, hasFlag, setFlag } from '../../sessions/flags.ts';
@@ -34,6 +37,8 @@ export interface Restoration {
 export interface RestorePlan {
   files: Restoration[];
   ratings: Evidence[];
+  /** The team's lessons get no file in this checkout. */
+  inJournal: boolean;
 }
 
 type Judgement = Pick<Restoration, 'outcome' | 'reason'>;
@@ -54,7 +59,8 @@ export function planRestore(project: Project, backup: Backup): RestorePlan {
     if (taken.has(file.path)) Object.assign(file, kept('the backup holds it twice, and the first counts'));
     taken.add(file.path);
   }
-  return { files, ratings: newRatings(project, backup.ratings) };
+  const inJournal = lessonsMode(project, loadSettings(project)) === 'side' || project.borrowed !== false;
+  return { files, ratings: newRatings(project, backup.ratings), inJournal };
 }
 
 export async function applyRestore(project: Project, { files, ratings }: RestorePlan): Promise<void> {
@@ -100,8 +106,7 @@ function planLessons(project: Project, { lessons }: Backup): Restoration[] {
   const movedTo = new Map(later.map(({ id, scope }) => [id, scope]));
   return lessons.map(({ id, scope, markdown: typed }) => {
     const [path, markdown] = [lessonPath(project, scope, id), redact(typed)];
-    const lesson = parseLesson(markdown);
-    const stops = lesson.status === 'active' && isGuard(lesson) && lesson.action !== 'warn';
+    const stops = stopsCalls(parseLesson(markdown));
     const moved =
       movedTo.has(id) && !isTaken(path) ? kept(`it has been settled here since, in the ${movedTo.get(id)} scope`) : undefined;
     const cover = covers.get(path);

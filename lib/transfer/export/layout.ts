@@ -1,5 +1,5 @@
 import { failure } from '../../base/errors.ts';
-import { count, oneLine } from '../../base/text.ts';
+import { compareText, count, oneLine } from '../../base/text.ts';
 import type { OwnMemory } from '../../context/host-files.ts';
 import { KINDS, type Kind, type Lesson } from '../../lessons/lesson.ts';
 import { withoutImports } from '../../markdown/imports.ts';
@@ -20,7 +20,7 @@ export const topicName = (kind: Kind): string => `clawlike-${kind}s.md`;
 /** The order depends on nothing but the lessons, so that every clone writes the same lines. */
 export function inExportOrder(lessons: Lesson[]): Lesson[] {
   const key = ({ kind, created = '', id }: Lesson): string => `${KINDS.indexOf(kind)} ${created} ${id}`;
-  return lessons.toSorted((a, b) => (key(a) < key(b) ? -1 : 1));
+  return lessons.toSorted((a, b) => compareText(key(a), key(b)));
 }
 
 export function regionLines(lessons: Lesson[]): string[] {

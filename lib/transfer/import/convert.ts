@@ -1,6 +1,7 @@
 import { clip, count, oneLine } from '../../base/text.ts';
 import { words } from '../../base/tokens.ts';
 import { DEFAULT_TARGET, MAX_PATTERNS } from '../../curation/curator.ts';
+import { MAX_CANDIDATE_LENGTH } from '../../curation/gates.ts';
 import { guardsFor } from '../../guards/compile/compile.ts';
 import { asSentence } from '../../learning/extract/rules.ts';
 import { type Kind, type LessonContent, newLesson } from '../../lessons/lesson.ts';
@@ -8,7 +9,7 @@ import { onlyDescribes } from './descriptions.ts';
 import type { Triggers } from './hookify.ts';
 import { piecesOf, prune } from './prune.ts';
 import type { Source } from './source.ts';
-import { asOneText, MAX_STATEMENT, readStatements, type Statement, titleOf } from './statements.ts';
+import { asOneText, readStatements, type Statement, titleOf } from './statements.ts';
 
 /** What is known of a source beyond its text. */
 export interface SourceOrigin {
@@ -56,7 +57,7 @@ export function convert(source: Source, origin: SourceOrigin): Conversion {
   const statements = readStatements(body);
   if (statements.length === 0) return { as: 'nothing', notes: notes.length > 0 ? notes : ['it holds no rules'] };
 
-  const fitsLessons = statements.every(({ text, hasCode }) => text.length <= MAX_STATEMENT && !hasCode);
+  const fitsLessons = statements.every(({ text, hasCode }) => text.length <= MAX_CANDIDATE_LENGTH && !hasCode);
   const isShort = statements.length <= (source.always ? MAX_ALWAYS : MAX_AT_TIMES);
   const reading =
     source.format === 'memory' ? 'notes' : origin.loadedByHost && statements.length > MAX_AT_TIMES ? 'loaded' : 'rules';
@@ -86,7 +87,7 @@ export function convert(source: Source, origin: SourceOrigin): Conversion {
 
 function asOneLesson({ body, name, notes }: Source, triggers: Triggers | string, { label, personal }: SourceOrigin): Conversion {
   const lesson = newLesson({
-    text: clip(asOneText(body) || `Keep to the rule ${name.replace(/^hookify\.|(?:\.local)?\.md$/g, '')}.`, MAX_STATEMENT),
+    text: clip(asOneText(body) || `Keep to the rule ${name.replace(/^hookify\.|(?:\.local)?\.md$/g, '')}.`, MAX_CANDIDATE_LENGTH),
     ...(typeof triggers === 'string' ? {} : triggers),
     reason: `imported from ${label}`,
     source: { by: 'import' },
@@ -164,10 +165,13 @@ function toProposals(statement: Statement, source: Source, { label, loadedByHost
 
 /** A "How to apply" note that does not fit beside its rule gets lessons of its own, which say what they are about. */
 function textsOf({ text, how }: Statement, { description }: Source): string[] {
-  if (!how) return splitLong(text, MAX_STATEMENT);
-  if (text.length + how.length < MAX_STATEMENT) return [`${text} ${how}`];
+  if (!how) return splitLong(text, MAX_CANDIDATE_LENGTH);
+  if (text.length + how.length < MAX_CANDIDATE_LENGTH) return [`${text} ${how}`];
   const lead = `${clip(description ?? text, 120).replace(/\.$/, '')}: `;
-  return [...splitLong(text, MAX_STATEMENT), ...splitLong(how, MAX_STATEMENT - lead.length).map((piece) => lead + piece)];
+  return [
+    ...splitLong(text, MAX_CANDIDATE_LENGTH),
+    ...splitLong(how, MAX_CANDIDATE_LENGTH - lead.length).map((piece) => lead + piece),
+  ];
 }
 
 /** Whole sentences or list items, as many at a time as fit. */

@@ -1,5 +1,6 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import { oneLine } from '../../base/text.ts';
+import { MAX_CANDIDATE_LENGTH } from '../../curation/gates.ts';
 import { withBoundedNesting } from '../../markdown/nesting.ts';
 
 /** One thing that a rule file says, in words that stand without their surroundings. */
@@ -20,9 +21,6 @@ export interface Statement {
   /** It holds a block of code that one line cannot carry. */
   hasCode?: boolean;
 }
-
-/** What the curator takes. */
-export const MAX_STATEMENT = 600;
 
 const NOTE = /^[*_]{0,2}(Why|How to apply)(?::[*_]{0,2}|[*_]{1,2}:)[ \t]*/im;
 /** A heading that reverses or limits what stands under it. */
@@ -117,7 +115,7 @@ function readBlocks(blocks: Token[]): Part[] {
       const isOneThought = block.ordered || items.every(({ text }) => wordCount(text) <= SHORT_ITEM_WORDS);
       if (last && field !== 'text') extend(last, joined.text);
       else if (!last || !isAnnounced) parts.push(...items);
-      else if (isOneThought && last.text.length + joined.text.length < MAX_STATEMENT)
+      else if (isOneThought && last.text.length + joined.text.length < MAX_CANDIDATE_LENGTH)
         parts.splice(-1, 1, joinParts([last, joined], ' '));
       else parts.splice(-1, 1, ...items.map((item) => joinParts([last, item], ' ')));
     } else if (block.type === 'table') {
@@ -128,7 +126,7 @@ function readBlocks(blocks: Token[]): Part[] {
       field = 'text';
     } else if (block.type === 'paragraph' || block.type === 'text' || block.type === 'heading') {
       const [own = '', ...notes] = block.text.split(NOTE);
-      if (last && GOES_ON.test(own) && (field !== 'text' || last.text.length + own.length < MAX_STATEMENT))
+      if (last && GOES_ON.test(own) && (field !== 'text' || last.text.length + own.length < MAX_CANDIDATE_LENGTH))
         extend(last, plain(own));
       else if (own.trim() !== '' || !last) {
         parts.push(

@@ -1,5 +1,6 @@
 import { count, shellWord } from '../../base/text.ts';
-import { describeBacktest, describeOverlap, describeTriggers, narrowingHint } from '../../guards/describe.ts';
+import { describeOverlap, describeTriggers, narrowingHint, whyTooBroad } from '../../guards/describe.ts';
+import { stopsCalls } from '../../guards/entries.ts';
 import { describeFailures, failingExamples } from '../../guards/examples.ts';
 import { backtest, catchesEverydayWork, type PastCalls } from '../../guards/history/backtest.ts';
 import { replayer } from '../../guards/history/replay-many.ts';
@@ -20,9 +21,9 @@ export function checkGuards(active: Lesson[], history: PastCalls, timesMuted: (i
       replay(guard).length > SUSPECT_SHARE * history.calls.length || (!isPlainlyNarrow(guard) && catchesEverydayWork(guard));
     const result = isSuspect ? backtest(guard, history) : undefined;
     if (!result?.tooBroad) return [];
-    const evidence = result.fired > 0 ? describeBacktest(result) : 'it matches most everyday calls';
-    return (guard.action === 'warn' ? warning : fault)(
-      `${guard.id} is too broad (${describeTriggers(guard)}): ${evidence}.`,
+
+    return (stopsCalls(guard) ? fault : warning)(
+      `${guard.id} is too broad (${describeTriggers(guard)}): ${whyTooBroad(result)}.`,
       `Narrow its pattern, or add --unless, with "clawlike edit ${shellWord(guard.id)}".`,
     );
   });

@@ -67,7 +67,7 @@ export function lessonFindings(project: Project, { context, lessons, active, sta
         Object.hasOwn(stale, id) &&
           warning(
             `${id} is possibly stale: ${stale[id]}.`,
-            `Confirm it with "clawlike accept ${shellWord(id)}", or edit or forget it.`,
+            `Confirm it with "clawlike accept ${shellWord(id)}" or, if the file has gone, edit it with --cite FILE. Or forget it.`,
           ),
         scores.get(id)?.maturity === 'deprecated' &&
           warning(`${id} is deprecated: it has misled or been overridden.`, 'Edit or forget it.'),

@@ -1,12 +1,13 @@
 import { groupBy } from '../../base/group.ts';
 import { compareText, timestamp, unique } from '../../base/text.ts';
+import { hasTriggers } from '../../guards/history/backtest.ts';
 import type { PastCall } from '../../guards/history/replay.ts';
 import type { Fired } from '../../lessons/fired.ts';
 import { type Lesson, learnedAt, lessonLine } from '../../lessons/lesson.ts';
 import type { CallRecord } from '../../model/usage.ts';
 import { isAmong, taughtIn } from '../../sessions/agent.ts';
 import type { Conversation } from './conversations.ts';
-import { canReplay, hasTriggers, type Recurrence, recurrences } from './recurrence.ts';
+import { canReplay, type Recurrence, recurrences } from './recurrence.ts';
 import { weekOf, weeksBetween } from './weeks.ts';
 
 export interface Records {

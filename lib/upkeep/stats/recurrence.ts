@@ -1,7 +1,7 @@
-import { needsWrittenText } from '../../guards/history/backtest.ts';
+import { hasTriggers, needsWrittenText } from '../../guards/history/backtest.ts';
 import type { PastCall } from '../../guards/history/replay.ts';
 import { replayer } from '../../guards/history/replay-many.ts';
-import { isGuard, type Lesson, learnedAt, lessonLine } from '../../lessons/lesson.ts';
+import { type Lesson, learnedAt, lessonLine } from '../../lessons/lesson.ts';
 import type { Conversation } from './conversations.ts';
 
 /** In numbers of sessions. */
@@ -23,8 +23,6 @@ export interface Recurrence {
 }
 
 export const FEWEST_SESSIONS = 5;
-
-export const hasTriggers = (lesson: Lesson): boolean => isGuard(lesson) || lesson.errors.length > 0;
 
 /** Session files do not keep written text, and without a date there is no "before". */
 export function canReplay(lesson: Lesson): boolean {
