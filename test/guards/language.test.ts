@@ -209,6 +209,7 @@ const CASES = {
       "sed -i '/console.log(/d' src/a.ts",
       "sed -i 's/console\\.log(1/console.log(2/' src/a.ts",
       'grep "console.log(" src/a.ts > src/list',
+      'git apply -R <<EOF\n--- a/src/a.ts\n+++ b/src/a.ts\n+console.log(1)\nEOF',
       'patch -p1 <<EOF\n--- a/src/a.ts\n+++ b/src/a.ts\n-console.log(1)\n--- a/b.ts\n+++ b/b.ts\n+console.log(1)\nEOF',
     ],
   ],

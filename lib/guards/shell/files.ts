@@ -48,7 +48,8 @@ function edited(args: Arguments, scripts: string[] | undefined): NamedWrite[] {
 }
 
 /** The files that a unified diff names, each less its first `strip` folders. Without that number, `patch` takes the name alone. */
-function patched(diff: string = '', strip: string | undefined): NamedWrite[] {
+function patched({ options }: Arguments, diff: string = '', strip: string | undefined): NamedWrite[] {
+  const [added, taken] = options.has('-R') || options.has('--reverse') ? ['-', '+'] : ['+', '-'];
   const [, ...parts] = diff.split(/^--- ([^\t\n]+).*\n\+\+\+ ([^\t\n]+).*$/m);
   return parts.flatMap((hunks, index) => {
     if (index % 3 !== 2) return [];
@@ -60,12 +61,12 @@ function patched(diff: string = '', strip: string | undefined): NamedWrite[] {
         .split('\n')
         .flatMap((line) => (line.startsWith(sign) ? line.slice(1) : []))
         .join('\n');
-    return { word, text: side('+'), before: side('-'), removes };
+    return { word, text: side(added), before: side(taken), removes };
   });
 }
 
 function patch(args: Arguments, { input }: Step): NamedWrite[] {
-  const writes = patched(input, args.options.get('--strip')?.[0]);
+  const writes = patched(args, input, args.options.get('--strip')?.[0]);
   const word = args.options.get('--output')?.[0] ?? operandWords(args)[0];
   return word === undefined ? writes : [{ ...writes[0], word }];
 }
@@ -106,7 +107,7 @@ const WRITERS: Record<string, Writer> = {
   git: (args, { input }) => {
     const [verb, ...operands] = operandWords(args);
     const onlyLooks = ['--check', '--stat', '--numstat', '--cached'].some((option) => args.options.has(option));
-    if (verb === 'apply') return onlyLooks ? [] : patched(input, args.options.get('-p')?.[0] ?? '1');
+    if (verb === 'apply') return onlyLooks ? [] : patched(args, input, args.options.get('-p')?.[0] ?? '1');
     return verb === 'mv' ? moved(args, operands) : verb === 'rm' && !args.options.has('--cached') ? removed(operands) : [];
   },
 };
