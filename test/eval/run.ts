@@ -1,5 +1,5 @@
 // Usage: npm run eval [-- corrections|rules|keywords [FILE]]
-// Scores the configured provider, or with provider `none` what stands in for it. See docs/learning.md.
+// Scores the configured provider, or with provider `none` what stands in for it. See docs/architecture.md.
 
 import { scoreCorrections } from './corrections.ts';
 import { scoreKeywords } from './keywords.ts';
