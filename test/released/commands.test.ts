@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { memory, Sandbox } from '../support/sandbox.ts';
 import { readHelp } from './help.ts';
-import { assertHas, exits, readRecord } from './records.ts';
+import { assertHas, exits, RELEASES, readRecord } from './records.ts';
 
 const box = new Sandbox().useThisProcess();
 after(() => box.close());
@@ -15,13 +15,18 @@ function assertKept(what, now, { choices = [], name: _, many, required, ...rest 
   for (const choice of choices) assert.ok(now.choices?.includes(choice), `${what} no longer takes "${choice}"`);
 }
 
-for (const [command, released] of Object.entries(readRecord('commands.json'))) {
-  test(`"${command}" takes the arguments and flags that it took in 0.1`, async () => {
-    const now = await readHelp(box, command);
-    for (const [place, argument] of released.arguments.entries()) assertKept(argument.name, now.arguments[place], argument);
-    for (const added of now.arguments.slice(released.arguments.length)) assertHas(added, { required: false });
-    for (const [long, flag] of Object.entries(released.flags)) assertKept(long, now.flags[long], flag);
-  });
+const helps = {};
+
+for (const release of RELEASES) {
+  for (const [command, released] of Object.entries(readRecord(release, 'commands.json'))) {
+    test(`"${command}" takes the arguments and flags that it took in ${release}`, async () => {
+      helps[command] ??= await readHelp(box, command);
+      const now = helps[command];
+      for (const [place, argument] of released.arguments.entries()) assertKept(argument.name, now.arguments[place], argument);
+      for (const added of now.arguments.slice(released.arguments.length)) assertHas(added, { required: false });
+      for (const [long, flag] of Object.entries(released.flags)) assertKept(long, now.flags[long], flag);
+    });
+  }
 }
 
 test('"help COMMAND" gives the usage of that command', async () => {
@@ -42,6 +47,7 @@ test('each list flag can be repeated, and fills its own field', async (t) => {
     content: 'content',
     error: 'errors',
     keyword: 'keywords',
+    situation: 'situations',
     cite: 'cites',
     supersedes: 'supersedes',
     tool: 'tools',
@@ -51,4 +57,30 @@ test('each list flag can be repeated, and fills its own field', async (t) => {
   const flags = Object.keys(fields).flatMap((flag) => valuesFor(flag).flatMap((value) => [`--${flag}`, value]));
   const lesson = await project.json(['remember', 'A new lesson.', ...flags, '--dry-run']);
   for (const [flag, field] of Object.entries(fields)) assert.deepEqual(lesson[field], valuesFor(flag));
+});
+
+test("each of a guard's flags fills its own key", async (t) => {
+  const project = await memory(t);
+  const cases = {
+    '--run deploy --branch main --in web/ --changed *.go --adds TODO --needs lint --with API.md --read-first a.md --unless --dry':
+      {
+        run: ['deploy'],
+        branch: ['main'],
+        in: ['web/'],
+        changed: ['*.go'],
+        adds: ['TODO'],
+        needs: ['lint'],
+        with: ['API.md'],
+        unread: ['a.md'],
+        unless: ['--dry'],
+      },
+    '--run git --message fix:* --branch-name fix/*': { run: ['git'], message: ['fix:*'], name: ['fix/*'] },
+    '--write gen/ --write out/ --new': { write: ['gen/', 'out/'], new: true },
+    '--read secrets/': { read: ['secrets/'] },
+    '--finish --needs lint': { finish: true, needs: ['lint'] },
+  };
+  for (const [flags, guard] of Object.entries(cases)) {
+    const { guards } = await project.json(['remember', 'A new lesson.', ...flags.split(' '), '--action', 'ask', '--dry-run']);
+    assert.deepEqual(guards, [{ ...guard, action: 'ask' }]);
+  }
 });

@@ -9,13 +9,15 @@ import { exits } from './records.ts';
 
 const PROVIDERS = [
   ['anthropic', 'ANTHROPIC_BASE_URL', 'ANTHROPIC_API_KEY'],
+  ['anthropic', 'ANTHROPIC_BASE_URL', 'ANTHROPIC_AUTH_TOKEN'],
   ['openai', 'OPENAI_BASE_URL', 'OPENAI_API_KEY'],
   ['google', 'GOOGLE_GEMINI_BASE_URL', 'GOOGLE_API_KEY'],
   ['google', 'GOOGLE_GEMINI_BASE_URL', 'GEMINI_API_KEY'],
+  ['google', 'GOOGLE_GEMINI_BASE_URL', 'GOOGLE_GENERATIVE_AI_API_KEY'],
   ['moonshotai', 'MOONSHOT_BASE_URL', 'MOONSHOT_API_KEY'],
 ];
 
-const box = new Sandbox();
+const box = new Sandbox().useThisProcess();
 before(async () => {
   await box.init();
   box.write('.clawlike/lessons/rule.md', '---\ncommands: [npm install]\naction: deny\n---\nUse pnpm.\n');
@@ -34,13 +36,27 @@ for (const [provider, address, key] of PROVIDERS) {
   });
 }
 
-test('ollama is called at OLLAMA_HOST', async (t) => {
-  const server = await startModelServer(t, { body: DIALECTS.ollama.answer('{"ready": true}') });
-  await box.clawlike(['doctor', '--call-model', '--no-hook'], { env: { CLAWLIKE_PROVIDER: 'ollama', OLLAMA_HOST: server.url } });
-  assert.equal(server.requests.length, 1);
+for (const address of ['OLLAMA_HOST', 'OLLAMA_BASE_URL']) {
+  test(`ollama is called at ${address}`, async (t) => {
+    const server = await startModelServer(t, { body: DIALECTS.ollama.answer('{"ready": true}') });
+    await box.clawlike(['doctor', '--call-model', '--no-hook'], { env: { CLAWLIKE_PROVIDER: 'ollama', [address]: server.url } });
+    assert.equal(server.requests.length, 1);
+  });
+}
+
+test('in GitHub Actions, check adds annotations', async () => {
+  box.write('.clawlike/lessons/todo.md', '---\nguards: [{write: src/, adds: TODO}]\n---\nLeave no TODO.\n');
+  box.git(['add', '.clawlike/lessons']);
+  box.git(['commit', '-qm', 'Add lessons']);
+  box.write('src/a.ts', '// TODO\n');
+  box.git(['add', 'src']);
+  const { stdout } = await exits(box, 0, ['check', '--staged'], { env: { GITHUB_ACTIONS: 'true' } });
+  assert.match(stdout, /^::warning file=src\/a\.ts,line=1,/m);
 });
 
 test('CLAWLIKE_DISABLE switches the hooks off, as 1 or as true', async () => {
+  // From here on, it is the scripts that read the variables.
+  box.useScripts();
   const call = { tool_name: 'Bash', tool_input: { command: 'npm install' } };
   const replies = async (value) => (await box.hook('PreToolUse', box.transcript(), call, { CLAWLIKE_DISABLE: value })).length;
   assert.deepEqual([await replies('1'), await replies('true'), await replies('')], [0, 0, 1]);

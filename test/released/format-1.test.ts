@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync } from 'node:fs';
 import { test } from 'node:test';
 import { readPending } from '../../lib/context/pending.ts';
 import { feedbackIn, firedIn } from '../../lib/lessons/fired.ts';
@@ -9,14 +8,13 @@ import { parseSession } from '../../lib/sessions/session-file.ts';
 import { parseSummary } from '../../lib/sessions/summary-text.ts';
 import { proseOf, toolCallsOf } from '../../lib/sessions/turn-body.ts';
 import { decisionOn } from '../support/faults.ts';
-import { contextOf, memory, PACKAGE, Sandbox } from '../support/sandbox.ts';
+import { contextOf } from '../support/sandbox.ts';
+import { assertHas } from './records.ts';
+import { assertRestoredWhole, readSample, samplePath, sampleRepository, settingsOf } from './samples.ts';
 
-const SAMPLES = join(PACKAGE, 'test/fixtures/format-1');
 const SESSION = '44ded0a8-1b2c-4d3e-8f40-5a6b7c8d9e0f';
 
-const sample = (path) => readFileSync(join(SAMPLES, path), 'utf8');
-const assertHas = (actual, expected) =>
-  assert.deepEqual(Object.fromEntries(Object.keys(expected).map((key) => [key, actual[key]])), expected);
+const sample = (path) => readSample(1, path);
 
 test('every field of a lesson is read', () => {
   const expected = {
@@ -57,7 +55,7 @@ test('every field of a lesson is read', () => {
     tabs: { status: 'rejected', forgotten: '2026-12-25T09:10:00Z' },
     'one-sentence': { text: 'Dates are stored in UTC.', status: 'active' },
   };
-  for (const name of readdirSync(join(SAMPLES, 'memory/lessons')))
+  for (const name of readdirSync(samplePath(1, 'memory/lessons')))
     assertHas(parseLesson(sample(`memory/lessons/${name}`)), { ...expected[name.slice(0, -3)], problems: [] });
 });
 
@@ -119,12 +117,7 @@ test('every field and all the markup of a session are read', () => {
 });
 
 test('a repository with this memory injects, guards and searches it, with no warning and no file rewritten', async (t) => {
-  const box = new Sandbox().useThisProcess();
-  t.after(() => box.close());
-  cpSync(join(SAMPLES, 'memory'), join(box.repo, '.clawlike'), { recursive: true });
-  box.write('package.json', '{}\n');
-  box.git(['add', '-A']);
-  box.git(['commit', '-qm', 'Add memory']);
+  const box = sampleRepository(t, 1, { 'package.json': '{}\n' });
   const transcript = box.transcript();
 
   const context = contextOf(await box.hook('SessionStart', transcript));
@@ -133,8 +126,7 @@ test('a repository with this memory injects, guards and searches it, with no war
   assert.equal(await decisionOn(box, transcript, 'npm i left-pad'), 'deny');
   assert.equal((await box.json(['search', 'webhook']))[0].session, SESSION);
 
-  const settings = Object.fromEntries((await box.json(['config'])).map(({ key, value }) => [key, value]));
-  assertHas(settings, {
+  assertHas(await settingsOf(box), {
     'classifier.wait': 'never',
     'classifier.cooldownSecs': 30,
     'classifier.maxTurns': 8,
@@ -153,15 +145,4 @@ test('a repository with this memory injects, guards and searches it, with no war
   assert.equal(box.git(['status', '--porcelain', '--untracked-files=no']), '');
 });
 
-test('a backup is restored whole', async (t) => {
-  const box = await memory(t);
-  const restore = await box.clawlike(['import', join(SAMPLES, 'backup.json')]);
-  assert.equal(restore.code, 0, restore.stderr);
-  const [given, kept] = [JSON.parse(sample('backup.json')), await box.json(['export'])];
-  for (const list of ['lessons', 'context', 'imported', 'ratings', 'sessions']) {
-    for (const entry of given[list]) {
-      const found = kept[list].find(({ id, name }) => id === entry.id && name === entry.name);
-      assertHas(found ?? {}, entry);
-    }
-  }
-});
+test('a backup is restored whole', (t) => assertRestoredWhole(t, 1));

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Sandbox } from '../support/sandbox.ts';
-import { readRecord } from './records.ts';
+import { RELEASES, readRecord } from './records.ts';
 import { breaks } from './shapes.ts';
 import { tour } from './tour.ts';
 
@@ -9,14 +8,17 @@ import { tour } from './tour.ts';
 const EMPTY = /^\$.*\.(?:lessons|candidates)\[\]\.(?:commands|paths)\[\] is gone$/;
 const isOfWords = (form) => /^(?:learn|import)\b/.test(form);
 
-test('every command exits and prints JSON as it did in 0.1', async (t) => {
-  const shapes = await tour(t, new Sandbox().useThisProcess());
-  for (const [form, released] of Object.entries(readRecord('json.json'))) {
-    await t.test(`"${form}" keeps its keys and their types`, () =>
-      assert.deepEqual(
-        breaks(released, shapes[form] ?? {}).filter((broken) => !(isOfWords(form) && EMPTY.test(broken))),
-        [],
-      ),
-    );
+test('every command exits and prints JSON as it did in each release', async (t) => {
+  const shapes = await tour(t);
+  for (const release of RELEASES) {
+    for (const [form, released] of Object.entries(readRecord(release, 'json.json'))) {
+      const isExcused = (broken) => release === '0.1' && isOfWords(form) && EMPTY.test(broken);
+      await t.test(`"${form}" keeps the keys and types of ${release}`, () =>
+        assert.deepEqual(
+          breaks(released, shapes[release][form] ?? {}).filter((broken) => !isExcused(broken)),
+          [],
+        ),
+      );
+    }
   }
 });

@@ -1,17 +1,19 @@
 // Works in a clone until its store holds one of everything, and copies that out as text.
+import assert from 'node:assert/strict';
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { answering, useModel } from '../support/learning.ts';
 import { memory } from '../support/sandbox.ts';
-import { exits, RELEASED } from './records.ts';
+import { exits, LATEST, recordPath } from './records.ts';
+import { CHECKS, RULE_FOR_A_MODEL } from './tour-props.ts';
 
 /** Under `claude -p` nothing is raised and no notice is shown, so both stay in the store. */
 const PRINT = { CLAUDE_CODE_SESSION_ATTENDED: '0' };
 const ATTENDED = { CLAUDE_CODE_SESSION_ATTENDED: '1' };
 
 export async function makeStore(t) {
-  const box = await memory(t);
+  const box = (await memory(t)).useScripts();
   const run = (...args) => exits(box, 0, args);
   const talk = (session, prompt, time = '2026-03-14T08:00:00Z') => {
     const transcript = box.transcript({ session, time: Date.parse(time) });
@@ -54,6 +56,8 @@ export async function makeStore(t) {
   await run('config', 'set', 'share', 'true');
   await finish(talk('offered', '#lesson Store every date in UTC.'));
 
+  await useJournalAndMutes(t, box, run);
+
   const worktree = join(box.home, 'feature');
   box.git(['worktree', 'add', '-q', '-b', 'feature', worktree]);
   const carried = ['remember', 'Never destroy the cluster.', '--command', 'terraform destroy', '--action', 'deny'];
@@ -80,11 +84,35 @@ export async function makeStore(t) {
   box.git(['checkout', '-q', 'main']);
   copyOut(box, dirname(queued.path));
   box.env.CLAWLIKE_PROVIDER = 'none';
+  box.expectError('was refused (401)');
   held.response.writeHead(401).end();
 }
 
+/** A lesson in review, mutes of every span, and what `enforce` has on record. */
+async function useJournalAndMutes(t, box, run) {
+  box.git(['push', '-q', 'origin', 'main']);
+  await run('config', 'set', 'git.lessons', 'side');
+  for (const span of ['once', 'session', '365d', undefined]) {
+    const name = `muted-${span ?? 'always'}`;
+    await run('remember', `Avoid ${name}.`, '--run', name, '--action', 'deny');
+    const env = span === 'session' ? { CLAUDECODE: '1', CLAUDE_CODE_SESSION_ID: 'open' } : {};
+    await exits(box, 0, ['mute', `avoid-${name}`, ...(span ? ['--for', span] : [])], { env });
+  }
+  await run('remember', 'Keep off main.', '--run', 'git push', '--branch', 'main', '--action', 'deny');
+  await run('publish', 'keep-off-main', '--push');
+  await run('config', 'unset', 'git.lessons');
+
+  box.write('CLAUDE.md', `- ${RULE_FOR_A_MODEL}\n`);
+  assert.deepEqual((await box.json(['enforce', 'CLAUDE.md'])).guards, [], 'the grammar has learned to read this rule');
+  await useModel(t, box, answering(CHECKS));
+  await run('enforce', 'CLAUDE.md');
+  box.env.CLAWLIKE_PROVIDER = 'none';
+  box.git(['add', 'CLAUDE.md']);
+  box.git(['commit', '-qm', 'Add instructions']);
+}
+
 function copyOut(box, transcripts) {
-  const target = join(RELEASED, 'clone');
+  const target = recordPath(LATEST, 'clone');
   const store = join(box.repo, '.git/clawlike');
   rmSync(target, { recursive: true, force: true });
   for (const name of readdirSync(store, { recursive: true })) {

@@ -3,9 +3,16 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PACKAGE } from '../support/sandbox.ts';
 
-export const RELEASED = join(PACKAGE, 'test/fixtures/released-0.1');
+export const RELEASES = ['0.1', '0.2'];
+export const LATEST = RELEASES.at(-1);
 
-export const readRecord = (name) => JSON.parse(readFileSync(join(RELEASED, name), 'utf8'));
+export const since = (first) => RELEASES.slice(RELEASES.indexOf(first));
+
+export const recordPath = (release, name) => join(PACKAGE, `test/fixtures/released-${release}`, name);
+
+export const readRecord = (release, name) => JSON.parse(readFileSync(recordPath(release, name), 'utf8'));
+
+export const WIRE_EVERYTHING = ['init', '--agent', 'codex,copilot,gemini,opencode,cursor', '--hint', '--no-wire'];
 
 /** Like `deepEqual`, except that `actual` may have more keys. */
 export function assertHas(actual, expected) {

@@ -1,12 +1,9 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { after, before, test } from 'node:test';
+import { after, before, describe, test } from 'node:test';
 import { Sandbox } from '../support/sandbox.ts';
-import { assertHas, readRecord } from './records.ts';
-
-const SETTINGS = Object.entries(readRecord('settings.json'));
-const WITH_VARIABLE = SETTINGS.filter(([, { variable }]) => variable);
+import { assertHas, RELEASES, readRecord } from './records.ts';
 
 const box = new Sandbox().useThisProcess();
 before(() => box.init());
@@ -23,42 +20,49 @@ async function valuesWith(files, env = {}) {
   return Object.fromEntries(listed.map(({ key, value }) => [key, value]));
 }
 
-test('every setting of 0.1 has the default that it had', async () => {
-  assertHas(
-    await valuesWith({}),
-    byKey(SETTINGS, (setting) => setting.default),
-  );
-});
+for (const release of RELEASES)
+  describe(`the settings of ${release}`, () => checkSettings(Object.entries(readRecord(release, 'settings.json'))));
 
-test("the clone's file can give each setting every choice, and both ends of its range", async () => {
-  const rounds = Math.max(...SETTINGS.map(([, { takes }]) => takes.length));
-  for (let round = 0; round < rounds; round++) {
-    const values = byKey(SETTINGS, ({ takes }) => takes[round % takes.length]);
-    assertHas(await valuesWith({ [join(box.repo, '.git/clawlike/config.json')]: JSON.stringify(values) }), values);
-  }
-});
+function checkSettings(settings) {
+  const withVariable = settings.filter(([, { variable }]) => variable);
 
-test("the repository's file sets all but the personal settings", async () => {
-  assertHas(
-    await valuesWith({ [join(box.repo, '.clawlike/config.json')]: JSON.stringify(byKey(SETTINGS, unusual)) }),
-    byKey(SETTINGS, (setting) => (setting.personal ? setting.default : unusual(setting))),
-  );
-});
+  test('every setting has the default that it had', async () => {
+    assertHas(
+      await valuesWith({}),
+      byKey(settings, (setting) => setting.default),
+    );
+  });
 
-test("the user's file is read from ~/.config, or from XDG_CONFIG_HOME", async () => {
-  const values = byKey(SETTINGS, unusual);
-  const fileIn = (folder) => ({ [join(folder, 'clawlike-code/config.json')]: JSON.stringify(values) });
-  assertHas(await valuesWith(fileIn(join(box.home, '.config'))), values);
-  assertHas(await valuesWith(fileIn(join(box.dir, 'xdg')), { XDG_CONFIG_HOME: join(box.dir, 'xdg') }), values);
-});
+  test("the clone's file can give each setting every choice, and both ends of its range", async () => {
+    const rounds = Math.max(...settings.map(([, { takes }]) => takes.length));
+    for (let round = 0; round < rounds; round++) {
+      const values = byKey(settings, ({ takes }) => takes[round % takes.length]);
+      assertHas(await valuesWith({ [join(box.repo, '.git/clawlike/config.json')]: JSON.stringify(values) }), values);
+    }
+  });
 
-test("each variable sets its setting, from the environment or from the user's .env", async () => {
-  const variables = WITH_VARIABLE.map(([, setting]) => [setting.variable, String(unusual(setting))]);
-  const dotEnv = variables.map(([name, value]) => `${name}=${value}\n`).join('');
-  const values = byKey(WITH_VARIABLE, unusual);
-  assertHas(await valuesWith({}, Object.fromEntries(variables)), values);
-  assertHas(await valuesWith({ [join(box.home, '.config/clawlike-code/.env')]: dotEnv }), values);
-});
+  test("the repository's file sets all but the personal settings", async () => {
+    assertHas(
+      await valuesWith({ [join(box.repo, '.clawlike/config.json')]: JSON.stringify(byKey(settings, unusual)) }),
+      byKey(settings, (setting) => (setting.personal ? setting.default : unusual(setting))),
+    );
+  });
+
+  test("the user's file is read from ~/.config, or from XDG_CONFIG_HOME", async () => {
+    const values = byKey(settings, unusual);
+    const fileIn = (folder) => ({ [join(folder, 'clawlike-code/config.json')]: JSON.stringify(values) });
+    assertHas(await valuesWith(fileIn(join(box.home, '.config'))), values);
+    assertHas(await valuesWith(fileIn(join(box.dir, 'xdg')), { XDG_CONFIG_HOME: join(box.dir, 'xdg') }), values);
+  });
+
+  test("each variable sets its setting, from the environment or from the user's .env", async () => {
+    const variables = withVariable.map(([, setting]) => [setting.variable, String(unusual(setting))]);
+    const dotEnv = variables.map(([name, value]) => `${name}=${value}\n`).join('');
+    const values = byKey(withVariable, unusual);
+    assertHas(await valuesWith({}, Object.fromEntries(variables)), values);
+    assertHas(await valuesWith({ [join(box.home, '.config/clawlike-code/.env')]: dotEnv }), values);
+  });
+}
 
 test('config takes a key with no verb, and a variable in place of its key', async () => {
   await box.json(['config', 'CLAWLIKE_MAX_TURNS', '7']);

@@ -1,6 +1,6 @@
 /** Paths whose values come from a fixed list that programs switch on, so the values are recorded too. */
 const WORDS =
-  /\.(?:state|outcome|event|type|level|needs|status|scope|was|by|kind|action|role|maturity|mode|format|verdict|impact|adherence|frustration|changes\[\]\.change|checks\[\]\.name|kept\[\]\.reason)$|^\$\.remote$/;
+  /\.(?:state|outcome|event|type|level|needs|status|scope|was|by|kind|action|role|maturity|mode|format|verdict|impact|adherence|frustration|span|progress|from|reading|(?:needs|steps)\[\]\.name|lessons\[\]\.change|changes\[\]\.change|checks\[\]\.name|kept\[\]\.reason)$|^\$\.remote$/;
 
 /** Every key path in `outputs`, with what was found there, as in `{ "$[].target": "null | string" }`. */
 export function shapeOf(outputs, path = '$') {
@@ -17,6 +17,20 @@ export function shapeOf(outputs, path = '$') {
         `${path}.${key}`,
       ),
     ),
+  );
+}
+
+/** The same notation for a JSON Schema. */
+export function shapeOfSchema(schema, path = '$', isOptional = false) {
+  const ways = (one) => (one.anyOf ?? one.oneOf)?.flatMap(ways) ?? [one];
+  const typesOf = ({ type = 'any', enum: words }) => words?.map((word) => `'${word}'`) ?? type;
+  const types = [...ways(schema).flatMap(typesOf), ...(isOptional ? ['absent'] : [])];
+  return Object.assign(
+    { [path]: [...new Set(types)].sort().join(' | ') },
+    ...ways(schema).flatMap(({ items, properties = {}, required = [] }) => [
+      items && shapeOfSchema(items, `${path}[]`),
+      ...Object.entries(properties).map(([key, one]) => shapeOfSchema(one, `${path}.${key}`, !required.includes(key))),
+    ]),
   );
 }
 

@@ -2,12 +2,15 @@
 import { chmodSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 
+export const NO_MODEL = { CLAWLIKE_PROVIDER: 'none' };
+
 export const QUOTE = 'no, run the smoke test first';
 
 /** One answer that fits every question which is put to a model. */
 export const ANSWER = {
   ready: true,
   lessons: [],
+  checks: [],
   summary: 'Deployed the webhook sender.',
   threads: [{ kind: 'todo', text: 'Cap the delay.' }],
   preferences: [{ text: 'Run the smoke test before a deploy.', personal: false, quote: QUOTE, keywords: ['smoke'] }],
@@ -57,6 +60,11 @@ ${text}
 /** A session with no front matter and no times. */
 export const BARE_SESSION = 'Notes on a webhook.\n\n## Summary\nA bare webhook.\n\n## User\n/vanished\n\n## Assistant\nDone.\n';
 
+export function commitAll(box) {
+  box.git(['add', '-A']);
+  box.git(['commit', '-qm', 'Edit by hand']);
+}
+
 export function deploySession(box, session, daysAgo, prompt = 'we use pnpm here, never npm') {
   return box
     .transcript({ session, time: Date.now() - daysAgo * 86_400_000 })
@@ -92,3 +100,11 @@ export async function pathWithoutClaude(box) {
   for (const path of stdout.trim().split('\n')) symlinkSync(path, join(folder, path.split('/').at(-1)));
   return folder;
 }
+
+/** The built-in grammar makes nothing of this, and a model makes `CHECKS`. */
+export const RULE_FOR_A_MODEL = 'Always keep well clear of shred.';
+export const CHECKS = {
+  checks: [
+    { rule: 1, check: { guards: [{ event: 'run', on: ['shred'], action: 'deny' }], stop: ['shred a.txt'], pass: ['ls'] } },
+  ],
+};

@@ -1,37 +1,60 @@
-// Runs every command with --json, in one repository, until each key has been seen with every type that 0.1 gives it.
+// Runs every command with --json, until each key has been seen with every type that 0.1 gives it, and then goes on for 0.2.
+import assert from 'node:assert/strict';
 import { mkdirSync, renameSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { answering, useModel } from '../support/learning.ts';
 import { startModelServer } from '../support/model-server.ts';
+import { Sandbox } from '../support/sandbox.ts';
 import { exits } from './records.ts';
 import { shapeOf } from './shapes.ts';
-import { ANSWER, BARE_SESSION, deploySession, fakeClaude, fullLesson, pathWithoutClaude } from './tour-props.ts';
+import { LEGS_OF_0_2 } from './tour-0.2.ts';
+import {
+  ANSWER,
+  BARE_SESSION,
+  commitAll,
+  deploySession,
+  fakeClaude,
+  fullLesson,
+  NO_MODEL,
+  pathWithoutClaude,
+} from './tour-props.ts';
 
-const NO_MODEL = { CLAWLIKE_PROVIDER: 'none' };
 const FAILING_HOST = { REFUSE: 'The host refused.' };
 const PERSONAL = '.git/clawlike/lessons';
 
-/** The shape of each form of output. A form is a command, with the flags that give it another shape. */
-export async function tour(t, box) {
-  t.after(() => box.close());
-  for (const provoked of ['was refused (401)', 'push failed', 'written by a newer clawlike']) box.expectError(provoked);
+/**
+ * By release, the shape of each form of output. A form is a command, with the flags that give it another shape.
+ * A release's shapes are of its own legs and the earlier ones, since a later leg may show a type that it never recorded.
+ */
+export async function tour(t) {
   const outputs = {};
+  const LEGS = { '0.1': [setUp, learn, lookUp, decide, judgeSkills, moveInAndOut, share, breakDown, leave], '0.2': LEGS_OF_0_2 };
+  const shapes = {};
+  for (const [release, legs] of Object.entries(LEGS)) {
+    const stage = await setStage(t, outputs);
+    for (const leg of legs) await leg(stage);
+    shapes[release] = Object.fromEntries(
+      Object.keys(outputs)
+        .sort()
+        .map((form) => [form, shapeOf(outputs[form])]),
+    );
+  }
+  return shapes;
+}
+
+/** A new repository, and `see`, which runs a command there and adds what it prints to `outputs`. */
+async function setStage(t, outputs) {
+  const box = new Sandbox().useThisProcess();
+  t.after(() => box.close());
   const see = async (form, args = [], { code = 0, ...options } = {}) => {
-    const { stdout } = await exits(box, code, [...form.replace(/ \(.*/, '').split(' '), ...args, '--json'], options);
+    const { stdout, stderr } = await exits(box, code, [...form.replace(/ \(.*/, '').split(' '), ...args, '--json'], options);
+    assert.ok(stdout, `"${form}" printed no JSON: ${stderr}`);
     outputs[form] = [...(outputs[form] ?? []), JSON.parse(stdout)];
     return outputs[form].at(-1);
   };
   fakeClaude(box);
   await useModel(t, box, answering(ANSWER));
-  const stage = { t, box, see, noClaude: { PATH: await pathWithoutClaude(box) } };
-  for (const leg of [setUp, learn, lookUp, decide, judgeSkills, moveInAndOut, share, breakDown, leave]) await leg(stage);
-  const forms = Object.keys(outputs).sort();
-  return Object.fromEntries(forms.map((form) => [form, shapeOf(outputs[form])]));
-}
-
-function commitAll(box) {
-  box.git(['add', '-A']);
-  box.git(['commit', '-qm', 'Edit by hand']);
+  return { t, box, see, noClaude: { PATH: await pathWithoutClaude(box) } };
 }
 
 async function whileDetached(box, work) {
@@ -164,6 +187,7 @@ async function decide({ box, see }) {
 }
 
 async function judgeSkills({ t, box, see }) {
+  box.expectError('was refused (401)');
   const skill = '---\nname: deploy\n---\nRun the deploy script, and then say what was deployed.\n';
   box.write('.claude/skills/deploy/SKILL.md', skill);
   box.write(join(box.env.CLAUDE_CONFIG_DIR, 'skills/deploy/SKILL.md'), skill);
@@ -216,6 +240,7 @@ async function share({ box, see }) {
   await see('purge --dry-run', ['deployed']);
   await see('purge', ['edits', '--yes']);
 
+  box.expectError('push failed');
   renameSync(remote, `${remote}.away`);
   box.git(['add', '-f', '.clawlike/sessions/deployed.md', '.clawlike/sessions/second.md']);
   commitAll(box);
@@ -239,6 +264,7 @@ async function breakDown({ box, see }) {
   await see('doctor --fix', ['--dry-run', '--no-hook'], { code: 1 });
   await see('doctor --fix', [], { env: FAILING_HOST, code: 1 });
 
+  box.expectError('written by a newer clawlike');
   box.write('.clawlike/sessions/newer.md', '---\nformat: 999\n---\n## User\nHello.\n');
   deploySession(box, 'newer', 57);
   for (const hours of [1, 2])
