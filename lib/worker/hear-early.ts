@@ -21,6 +21,8 @@ import type { Workspace } from './workspace.ts';
 
 /** The host writes a prompt to its transcript once the hook has returned. */
 const FLUSH_WAIT_MS = 1_000;
+/** A busy host may take this much longer to create the file. */
+const FIRST_FLUSH_MS = 10_000;
 const LONGEST_COOLDOWN_MS = 15_000;
 const LONGEST_DIALOG_MS = 10 * 60_000;
 const LOOK_EVERY_MS = 200;
@@ -70,18 +72,21 @@ async function withPrompt(
 async function isRefused({ transcripts }: Workspace, { session, position, pid }: Early): Promise<boolean> {
   // Until then, what comes may be the last of the calls before.
   const settled = uptime() + FLUSH_WAIT_MS;
-  let [read, hasReason, isAnswered] = [position, false, false];
+  let [read, outcome, hasReason, isAnswered] = [position, '', false, false];
   const look = (): boolean => {
     const end = transcripts.revision(session)?.position ?? 0;
     if (end > read) {
       const reader = transcripts.readLatest(session, read);
-      for (const { type } of reader.events((text) => text)) {
-        hasReason ||= type === 'prompt';
-        isAnswered ||= type !== 'call' && uptime() > settled;
+      // The turn's own prompt and text may reach the transcript late, so only what follows a result counts.
+      for (const event of reader.events((text) => text)) {
+        if (event.type === 'result') outcome = event.outcome;
+        hasReason ||= event.type === 'prompt' && outcome === 'rejected';
+        isAnswered ||= outcome !== '' && event.type !== 'call' && uptime() > settled;
       }
       read = reader.position();
     }
-    return hasReason || isAnswered || end === 0 || (pid !== undefined && !isRunning(pid));
+    const hasNoTranscript = end === 0 && uptime() > settled + FIRST_FLUSH_MS;
+    return hasReason || isAnswered || hasNoTranscript || (pid !== undefined && !isRunning(pid));
   };
   await waitUntil(look, LONGEST_DIALOG_MS, LOOK_EVERY_MS);
   return hasReason;

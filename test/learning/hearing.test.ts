@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { extractRequests } from '../../lib/learning/extract/requests.ts';
 import { asksUser } from '../../lib/learning/raise.ts';
 import { assertHolds, assertLacks } from '../support/assertions.ts';
@@ -266,5 +267,23 @@ test('automatic acceptance makes no guard stricter than it was proposed', async 
   assert.deepEqual(
     guards.map(({ action }) => action),
     ['ask', 'warn'],
+  );
+});
+
+test("a reason for rejecting a call is heard although the turn's own prompt reaches the transcript late", async (t) => {
+  const { box, model, chat } = await memoryWithModel(t);
+  box.useHookScripts();
+  model.proposes(proposal(LESSON, SAID));
+  const input = { command: 'git merge --squash topic' };
+  await box.hook('PermissionRequest', chat.user('Hello').assistant('Hello.'), { tool_name: 'Bash', tool_input: input }, ATTENDED);
+  chat.user('Merge it');
+  // Long enough for the worker to start and see that prompt. If it is not, the test only proves less.
+  await sleep(700);
+  const error = `The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n${SAID}`;
+  chat.tool('Bash', input, { error });
+  await box.workersDone();
+  assert.deepEqual(
+    (await candidates(box)).map(({ text }) => text),
+    [LESSON],
   );
 });

@@ -47,7 +47,7 @@ async function install(host) {
 
 async function learnFromHistory(host) {
   const usual = host.api.route;
-  const facts = [{ ...OLD_FACT, keywords: ['staging'] }];
+  const facts = [{ ...OLD_FACT, keywords: ['staging'], situations: [] }];
   host.api.route = (body) => {
     const reply = usual(body);
     return reply?.input.summary ? { ...reply, input: { ...reply.input, facts } } : reply;
