@@ -16,11 +16,15 @@ const windows1252 = (): typeof import('windows-1252') => require('windows-1252')
 
 /** UTF-8, UTF-16 or Windows-1252, as text with `\n` line ends. */
 export function decodeText(bytes: Buffer): string {
-  const isPlain = bytes[0] !== 0xef && !bytes.includes(0) && isUtf8(bytes);
-  if (isPlain && !bytes.includes('\r')) return bytes.toString('utf8');
+  if (isPlain(bytes)) return bytes.toString('utf8');
   const { encoding, raw } = unwrap(bytes);
   return (encoding === 'utf8' ? decodeBytes(raw) : raw).replace(/\r\n?/g, '\n');
 }
+
+const isPlain = (bytes: Buffer): boolean => bytes[0] !== 0xef && !bytes.includes(0) && !bytes.includes(0x0d) && isUtf8(bytes);
+
+/** The same text as UTF-8. */
+export const asUtf8 = (bytes: Buffer): Buffer => (isPlain(bytes) ? bytes : Buffer.from(decodeText(bytes)));
 
 /** Encodes text as `original` was. A line that `original` has too keeps its bytes. */
 export function encodeLike(original: Buffer, text: string): Buffer {

@@ -10,14 +10,17 @@ import { MEGABYTE } from './units.ts';
  * Reads a file that a person may have saved, in whatever encoding, as text with `\n` line ends.
  * With `within`, a symlink must lead to a file of the same type inside that folder.
  */
-export function readTextFile(path: string, limit: number, within?: string): string {
+export const readTextFile = (path: string, limit: number, within?: string): string => decodeText(readSaved(path, limit, within));
+
+/** Its bytes, as they are saved. */
+export function readSaved(path: string, limit: number, within?: string): Buffer {
   if (within !== undefined) assertStaysWithin(path, within);
   const stats = statSync(path);
   if (!stats.isFile()) throw failure('it is not a regular file');
   if (stats.size > limit) throw failure(`it is larger than the limit of ${limit / MEGABYTE} MB; split or shorten it`);
   const bytes = readFileSync(path);
   if (/^(?:fffe0000|0000feff)$/.test(bytes.toString('hex', 0, 4))) throw failure('it is saved as UTF-32; save it as UTF-8');
-  return decodeText(bytes);
+  return bytes;
 }
 
 /** Applies `edit` to a file's text. The encoding, the line ends and every untouched line keep their bytes. */

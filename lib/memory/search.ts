@@ -1,13 +1,12 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import { parseWhen } from '../base/dates.ts';
-import { messageOf, usageError } from '../base/errors.ts';
+import { usageError } from '../base/errors.ts';
 import { realPath } from '../base/files.ts';
 import type { Filters } from '../search/facts.ts';
-import type { FileMatches } from '../search/grep.ts';
-import { fixedMatcher, grepFile, regexMatcher } from '../search/grep.ts';
+import { type GrepOptions, type Grepped, grepFiles } from '../search/grep.ts';
+import { fixedMatcher, regexMatcher } from '../search/line-matcher.ts';
 import type { Results, SearchOptions } from '../search/search.ts';
 import { searchSessions } from '../search/search.ts';
-import type { SessionFile } from '../sessions/store.ts';
 import { listSessionFiles } from '../sessions/store.ts';
 import type { Memory } from './open.ts';
 
@@ -32,22 +31,10 @@ export function searchMemory(memory: Memory, query: string, options: SearchOptio
   return searchSessions(memory.project, query, { ...withEditedPath(memory, options), asking: memory.actor.session?.id });
 }
 
-/** Each session file that has a matching line, read only as it is asked for. One that cannot be read gives its fault. */
-export function* matchLines(
-  memory: Memory,
-  { pattern, syntax, ignoreCase }: LineQuery,
-  typed: Filters,
-): Generator<(SessionFile & FileMatches) | { fault: string }> {
+/** Each session file that has a matching line, read only a little ahead of being asked for. */
+export function matchLines(memory: Memory, { pattern, syntax, ignoreCase }: LineQuery, options: GrepOptions): Generator<Grepped> {
   const matcher = (syntax === 'fixed' ? fixedMatcher : regexMatcher)(pattern, ignoreCase);
-  const filters = withEditedPath(memory, typed);
-  for (const file of listSessionFiles(memory.project)) {
-    try {
-      const matches = grepFile(file, matcher, filters);
-      if (matches.matching.length > 0) yield { ...file, ...matches };
-    } catch (error) {
-      yield { fault: messageOf(error) };
-    }
-  }
+  return grepFiles(listSessionFiles(memory.project), matcher, withEditedPath(memory, options));
 }
 
 /** Sessions name the files they edited from the project's root. */

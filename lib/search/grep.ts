@@ -1,59 +1,90 @@
-import type { RE2JS } from 're2js';
-import { messageOf, usageError } from '../base/errors.ts';
+import { runInNewContext } from 'node:vm';
+import { messageOf } from '../base/errors.ts';
 import { stat } from '../base/files.ts';
-import { requiredText } from '../base/required-text.ts';
+import { uptime } from '../base/wait.ts';
 import { parseDocument } from '../markdown/frontmatter.ts';
-import { readSessionText, type SessionFile } from '../sessions/store.ts';
+import { readSessionBytes, readSessionText, type SessionFile } from '../sessions/store.ts';
 import { asksForFacts, type Filters, factsOf, hasFacts, isInTime, spanOf } from './facts.ts';
+import type { Matcher } from './line-matcher.ts';
 import { outline } from './outline.ts';
 
-export interface Matcher {
-  /** A quick test of a whole file, which may err towards yes. */
-  mayMatch(text: string): boolean;
-  matches(line: string): boolean;
-}
-
 export interface FileMatches {
+  /** Unless all were asked for, only those that match may be there. */
   lines: string[];
   /** Counted from 0. */
   matching: number[];
 }
 
-/** As in grep, each line of the text is a pattern of its own. */
-export function fixedMatcher(text: string, ignoreCase: boolean): Matcher {
-  const cased = (some: string): string => (ignoreCase ? some.toLowerCase().replaceAll('ς', 'σ') : some);
-  const patterns = cased(text).split('\n').filter(Boolean);
-  const matches = (line: string): boolean => {
-    const subject = cased(line);
-    return patterns.some((pattern) => subject.includes(pattern));
-  };
-  return { mayMatch: matches, matches };
+export interface GrepOptions extends Filters {
+  /** Lines around a match are wanted too. */
+  context?: number;
 }
 
-/** RE2 takes time in proportion to the text, whatever the pattern. */
-export function regexMatcher(pattern: string, ignoreCase: boolean): Matcher {
-  const engine: typeof RE2JS = require('re2js').RE2JS;
-  // grep's marks for the edges of a word.
-  const source = pattern.replaceAll('\n', '|').replace(/\\./g, (pair) => (/[<>]/.test(pair) ? '\\b' : pair));
-  try {
-    const compiled = engine.compile(source, ignoreCase ? engine.CASE_INSENSITIVE : 0);
-    // RE2 in JavaScript is far slower than looking for plain text.
-    const pieces = requiredText(source).map((piece) => new RegExp(piece, ignoreCase ? 'iu' : ''));
-    const mayMatch = (text: string): boolean => pieces.every((piece) => piece.test(text));
-    return { mayMatch, matches: (line) => mayMatch(line) && compiled.test(line) };
-  } catch (error) {
-    throw usageError(
-      `${messageOf(error)}. --regex takes RE2 syntax, without backreferences or lookaround; --fixed takes plain text.`,
-    );
+export type Grepped = (SessionFile & FileMatches) | { fault: string };
+
+/** Files are searched for this long at a time, and V8's engine is given up if that takes much longer. */
+const [BATCH_MS, PATIENCE_MS] = [40, 1_500];
+
+/** Each file that has a matching line, or the fault for which it cannot be read. It reads the files themselves, never the index. */
+export function* grepFiles(files: SessionFile[], matcher: Matcher, options: GrepOptions): Generator<Grepped> {
+  let [done, current] = [0, matcher];
+  while (done < files.length) {
+    const results: Grepped[] = [];
+    const batch = (): void => {
+      for (const end = uptime() + BATCH_MS; done + results.length < files.length && uptime() < end; )
+        results.push(tryFile(files[done + results.length] as SessionFile, current, options));
+    };
+    try {
+      runInNewContext('batch()', { batch }, { timeout: current.inBytes && PATIENCE_MS });
+    } catch (error) {
+      if (!current.inBytes) throw error;
+      current = { ...matcher, inBytes: undefined };
+    }
+    done += results.length;
+    yield* results.filter((result) => 'fault' in result || result.matching.length > 0);
   }
 }
 
-/** Reads the file itself, never the index. */
-export function grepFile(file: SessionFile, matcher: Matcher, filters: Filters): FileMatches {
+function tryFile(file: SessionFile, matcher: Matcher, options: GrepOptions): Grepped {
+  try {
+    const found = matcher.inBytes && findInBytes(readSessionBytes(file), matcher.inBytes);
+    const needsWhole = options.context || options.role || hasFileFilter(options);
+    if (found && (found.matching.length === 0 || !needsWhole)) return { ...file, ...found };
+    const lines = new Set(found?.matching.map((line) => found.lines[line]));
+    return {
+      ...file,
+      ...findInText(file, found ? { mayMatch: () => true, matches: (line) => lines.has(line) } : matcher, options),
+    };
+  } catch (error) {
+    return { fault: messageOf(error) };
+  }
+}
+
+const hasFileFilter = (filters: Filters): boolean => asksForFacts(filters) || (filters.since ?? filters.until) !== undefined;
+
+export function findInBytes(bytes: Buffer, pattern: RegExp): FileMatches {
+  const text = bytes.toString('latin1');
+  const found: FileMatches = { lines: [], matching: [] };
+  let [line, start] = [0, 0];
+  while (start < text.length) {
+    pattern.lastIndex = start;
+    const at = pattern.exec(text)?.index;
+    if (at === undefined) break;
+    let end = text.indexOf('\n', start);
+    for (; end !== -1 && end < at; end = text.indexOf('\n', start)) [line, start] = [line + 1, end + 1];
+    if (start === text.length) break;
+    found.lines[line] = bytes.toString('utf8', start, end === -1 ? undefined : end);
+    found.matching.push(line++);
+    start = end + 1 || text.length;
+  }
+  return found;
+}
+
+function findInText(file: SessionFile, matcher: Matcher, filters: Filters): FileMatches {
   const text = readSessionText(file);
   if (text === '' || !matcher.mayMatch(text)) return { lines: [], matching: [] };
   const lines = text.replace(/\n$/, '').split('\n');
-  if (asksForFacts(filters) || (filters.since ?? filters.until) !== undefined) {
+  if (hasFileFilter(filters)) {
     const { fields } = parseDocument(text);
     const span = spanOf(fields, outline(lines), stat(file.path)?.mtimeMs ?? 0);
     if (!isInTime(span, filters) || !hasFacts(factsOf(fields), filters)) return { lines, matching: [] };

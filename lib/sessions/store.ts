@@ -1,8 +1,9 @@
 import { join, relative } from 'node:path';
+import { asUtf8 } from '../base/encoding.ts';
 import { failure, messageOf } from '../base/errors.ts';
 import { assertNoSymlink, createOnce, ignoresAll, isTaken, listFolder, realPath, stat, writeAtomic } from '../base/files.ts';
 import { unique } from '../base/text.ts';
-import { readTextFile } from '../base/text-file.ts';
+import { readSaved } from '../base/text-file.ts';
 import { MEGABYTE } from '../base/units.ts';
 import { logError } from '../project/log.ts';
 import type { Project } from '../project/project.ts';
@@ -53,10 +54,13 @@ export function findSessionFile(project: Project, id: string): SessionFile | und
   return folder === undefined ? undefined : { id, path: join(folder, `${id}.md`), teammates: folder === teamFolder(project) };
 }
 
-export function readSessionText({ path }: SessionFile): string {
+export const readSessionText = (file: SessionFile): string => readSessionBytes(file).toString('utf8');
+
+/** As UTF-8 with `\n` line ends, however it is saved. */
+export function readSessionBytes({ path }: SessionFile): Buffer {
   try {
     assertNoSymlink(path);
-    return readTextFile(path, MAX_SESSION_BYTES);
+    return asUtf8(readSaved(path, MAX_SESSION_BYTES));
   } catch (error) {
     throw failure(`${path} cannot be read: ${messageOf(error)}`);
   }

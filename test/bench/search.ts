@@ -19,9 +19,14 @@ const SEARCHES = {
   'quoted phrase': ['"of the test" timeout'],
   filtered: ['database migration', '--author', 'Dev 2', '--since', '90d'],
   'no match': ['zzyzx'],
-  '--fixed': ['--fixed', 'the cache'],
-  '--regex': ['--regex', 'the (cache|index) [a-z]+'],
 };
+/** Each beside the grep that prints the same lines. */
+const GREPS = [
+  ['-F', 'the cache'],
+  ['-E', 'the (cache|index) [a-z]+'],
+  ['-iE', 'retr(y|ies).*timeout'],
+  ['-E', '[0-9]{4}-[a-z]+|zzyzx'],
+];
 
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 const megabytes = (bytes: number): string => `${Math.round(bytes / 2 ** 20)} MB`;
@@ -35,7 +40,7 @@ function timed(box: Sandbox, command: string[], env = {}): { wall: number; cpu: 
   const script = 'TIMEFORMAT="%R %U %S"; time "$@"';
   const options = { cwd: box.repo, env: { ...box.env, ...env }, encoding: 'utf8', maxBuffer: 1 << 30 };
   const { status, stderr } = spawnSync('bash', ['-c', script, 'bash', ...command], options);
-  if (status > 1 || (status === 1 && !command.includes('zzyzx'))) throw new Error(`${command.join(' ')}: ${stderr}`);
+  if (status > 1 || (status === 1 && !command.join().includes('zzyzx'))) throw new Error(`${command.join(' ')}: ${stderr}`);
   const [wall, user, system] = stderr.trim().split('\n').at(-1).split(' ').map(Number);
   return { wall: 1000 * wall, cpu: 1000 * (user + system) };
 }
@@ -55,7 +60,7 @@ function withPeakMemory(box: Sandbox, command: string[]): { wall: number; cpu: n
 }
 
 function report(box: Sandbox, name: string, command: string[], before = () => {}): void {
-  const runs = Array.from({ length: name.startsWith('--') ? 3 : ROUNDS }, () => {
+  const runs = Array.from({ length: ROUNDS }, () => {
     before();
     return { node: timed(box, ['node', '-e', '0']), own: timed(box, command) };
   });
@@ -63,6 +68,15 @@ function report(box: Sandbox, name: string, command: string[], before = () => {}
   const wall = Math.round(median(runs.map(({ own }) => own.wall)));
   const memory = command[0] === CLAWLIKE ? withPeakMemory(box, command).memory : '';
   console.log(`  ${name.padEnd(24)}${`${wall} ms`.padEnd(10)}${ratio('wall')}x wall  ${ratio('cpu')}x cpu  ${memory}`);
+}
+
+function besideGrep(box: Sandbox, args: string[], folder: string): void {
+  const runs = Array.from({ length: 5 }, () => [
+    timed(box, [CLAWLIKE, 'search', ...args]).wall,
+    timed(box, ['grep', '-rn', ...args, folder]).wall,
+  ]);
+  const [own, grep] = [0, 1].map((side) => median(runs.map((run) => run[side])));
+  console.log(`  ${args.join(' ').padEnd(30)}${own} ms, grep -r ${grep} ms: ${median(runs.map(([a, b]) => a / b)).toFixed(1)}x`);
 }
 
 async function measure(sessions: number): Promise<void> {
@@ -78,8 +92,7 @@ async function measure(sessions: number): Promise<void> {
     console.log(`  full build: ${Math.round(build.wall)} ms wall, ${Math.round(build.cpu)} ms cpu, ${build.memory}`);
     report(box, 'clawlike search --help', [CLAWLIKE, 'search', '--help']);
     for (const [name, args] of Object.entries(SEARCHES)) report(box, name, [CLAWLIKE, 'search', ...args]);
-    report(box, 'grep -r', ['grep', '-rn', 'the cache', folder]);
-    report(box, 'grep -ri', ['grep', '-rin', 'the cache', folder]);
+    for (const args of GREPS) besideGrep(box, args, folder);
     const addTurn = () => appendFileSync(join(folder, `${generateSession(0, Date.now()).id}.md`), '\n## User\nAnd retries?\n');
     report(box, 'question, one changed', [CLAWLIKE, 'search', QUESTION], addTurn);
   } finally {

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { RE2JS } from 're2js';
 import { terms } from '../../lib/base/tokens.ts';
-import { regexMatcher } from '../../lib/search/grep.ts';
+import { regexMatcher } from '../../lib/search/line-matcher.ts';
 import { findDates } from '../../lib/search/query-dates.ts';
 import { check } from '../support/property.ts';
 import { library, NOW } from '../support/search.ts';

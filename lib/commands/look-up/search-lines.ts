@@ -6,12 +6,10 @@ import type { Memory } from '../../memory/open.ts';
 import type { LineQuery } from '../../memory/search.ts';
 import { matchLines } from '../../memory/search.ts';
 import { pathFromHere } from '../../project/display-path.ts';
-import type { Filters } from '../../search/facts.ts';
-import type { FileMatches } from '../../search/grep.ts';
+import type { FileMatches, GrepOptions } from '../../search/grep.ts';
 import { type OutputOptions, printLines, printResult, warn } from '../print.ts';
 
-interface Options extends OutputOptions, Filters {
-  context?: number;
+interface Options extends OutputOptions, GrepOptions {
   limit?: number;
 }
 
