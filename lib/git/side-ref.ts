@@ -14,6 +14,9 @@ export const SHARED_REF = 'refs/clawlike/shared';
 /** The journal: every decision about a team lesson that was made in this clone. */
 export const JOURNAL_REF = 'refs/clawlike/lessons';
 
+/** fast-import packs a blob and then unpacks it. From this size on, that costs more than a process which just writes it. */
+const LARGE_BYTES = 500_000;
+
 export function sidePath(session: string): string {
   return `sessions/${session.slice(0, 2)}/${session}.md`;
 }
@@ -34,11 +37,16 @@ export function commitSessions(repository: Repository, ref: string, sessions: Ma
     });
     if (changed.length === 0) return [];
     const subject = changed.length === 1 ? `Save session ${changed[0]?.[0]}` : `Save ${changed.length} sessions`;
-    await importCommits(repository, ref, [
-      commitHeader(ref, `${subject} [skip ci]`),
-      tip ? `from ${tip}\n` : '',
-      ...changed.flatMap(([id, content]) => [`M 100644 inline ${sidePath(id)}\ndata ${content.length}\n`, content, '\n']),
-    ]);
+    const script: (string | Buffer)[] = [commitHeader(ref, `${subject} [skip ci]`), tip ? `from ${tip}\n` : ''];
+    for (const [id, content] of changed) {
+      if (content.length < LARGE_BYTES || changed.length > 1)
+        script.push(`M 100644 inline ${sidePath(id)}\ndata ${content.length}\n`, content, '\n');
+      else
+        script.push(
+          `M 100644 ${(await git(repository.top, ['hash-object', '-w', '--stdin'], { input: content })).trim()} ${sidePath(id)}\n`,
+        );
+    }
+    await importCommits(repository, ref, script);
     return changed.map(([id]) => id);
   });
 }

@@ -49,11 +49,11 @@ export function fitsTurns(cursor: Cursor, stored: Turn[]): boolean {
   return cursor.turnsPrint === printTurns(stored);
 }
 
-/** The draft as it stood at the cursor. */
+/** The draft as it stood at the cursor. It takes the turns over, since there may be tens of thousands to copy. */
 export function resumeDraft(cursor: Cursor, stored: Turn[]): Draft {
-  const turns = stored.slice(0, cursor.settled.turns).map((turn) => ({ ...turn }));
-  const last = turns.at(-1);
-  if (last) last.body = last.body.slice(0, cursor.settled.lastLength);
+  const turns = stored.slice(0, cursor.settled.turns);
+  const last = turns.pop();
+  if (last) turns.push({ ...last, body: last.body.slice(0, cursor.settled.lastLength) });
   const calls = cursor.calls.flatMap(([id, call]): [string, OpenCall][] => {
     const turn = turns[call.turn];
     return turn ? [[id, { ...call, turn }]] : [];

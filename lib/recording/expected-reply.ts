@@ -54,8 +54,8 @@ export function afterReply(draft: Expecting, reported: ExpectedReply | undefined
 
 /** The turns with the expected replies at their end. The draft stays as it is, since the transcript may yet bring them. */
 export function withExpectedReplies({ turns, expected }: Expecting): Turn[] {
-  const copy = turns.map((turn, index) => (index === turns.length - 1 ? { ...turn } : turn));
-  return expected.reduce(withReply, copy);
+  const last = turns.at(-1);
+  return expected.reduce(withReply, last ? turns.with(-1, { ...last }) : []);
 }
 
 /** The transcript has brought one reply, so those reported before it will never come. */

@@ -4,7 +4,6 @@ import { redactMessage } from '../redact/redact.ts';
 import { SESSION_FORMAT, type Session, type Turn } from '../sessions/session-file.ts';
 import type { HostId, SessionRef } from '../sessions/session-ref.ts';
 import { escapeProse } from '../sessions/turn-body.ts';
-import { TURN_MARKS } from '../sessions/turn-marks.ts';
 import { underTodaysRules, withoutMistakenPrompts } from './changed-rules.ts';
 import { type Cursor, fitsTurns, makeCursor, resumeDraft } from './cursor.ts';
 import { applyEvent, type Draft, emptyDraft } from './draft.ts';
@@ -82,7 +81,9 @@ function readInto(draft: Draft, reader: TranscriptReader, { folders, reply, from
 
 function markReplies(turns: Turn[]): void {
   turns.forEach((turn, index) => {
-    for (const mark of TURN_MARKS) if (turn.role === 'assistant' && turns[index - 1]?.[mark]) turn[mark] = true;
+    const prompt = turn.role === 'assistant' ? turns[index - 1] : undefined;
+    if (prompt?.rewound) turn.rewound = true;
+    if (prompt?.scripted) turn.scripted = true;
   });
 }
 
@@ -91,7 +92,7 @@ function withQueuedPrompts(turns: Turn[], reader: TranscriptReader): Turn[] {
   const queued = reader.queued().map(({ at, text }): Turn => ({ role: 'user', at, body: escapeProse(text) }));
   const isSaved = (prompt: Turn): boolean =>
     turns.some(({ role, at, body }) => role === 'user' && at >= prompt.at && body === prompt.body);
-  return [...turns, ...queued.filter((prompt) => !isSaved(prompt))];
+  return turns.concat(queued.filter((prompt) => !isSaved(prompt)));
 }
 
 function describe(

@@ -31,12 +31,12 @@ export function emptySession(id: string): Session {
 export function parseSession(id: string, text: string): Session {
   const { fields, body } = parseDocument(text);
   // One heading at a time: a session can have tens of thousands.
-  const headings = body.matchAll(HEADING);
-  let heading: RegExpExecArray | undefined = headings.next().value;
+  const headings = new RegExp(HEADING);
+  let heading = headings.exec(body);
   const session = { ...emptySession(id), fields, preamble: body.slice(0, heading?.index).trim() };
   while (heading) {
     const { 0: line, 1: name, 2: dashed, 3: bracketed, index } = heading;
-    heading = headings.next().value;
+    heading = headings.exec(body);
     const content = trimBlankLines(body.slice(index + line.length, heading?.index));
     if (name === 'Summary') session.summary = [session.summary, content].filter(Boolean).join('\n\n');
     else
@@ -45,22 +45,26 @@ export function parseSession(id: string, text: string): Session {
   return { ...session, fields: applyMarks(fields, session.turns) };
 }
 
-export const renderSession = (session: Session): string => piecesOf(session).join('');
-
 /** As UTF-8, without first making one string of a session that may run to tens of megabytes, at two bytes a character. */
-export function encodeSession(session: Session): Buffer {
-  const pieces = piecesOf(session);
-  const bytes = Buffer.allocUnsafe(pieces.reduce((sum, piece) => sum + Buffer.byteLength(piece), 0));
-  pieces.reduce((offset, piece) => offset + bytes.write(piece, offset), 0);
-  return bytes;
-}
+export const encodeSession = (session: Session): Buffer =>
+  Buffer.concat(Array.from(piecesOf(session), (piece) => Buffer.from(piece)));
 
-function piecesOf({ fields, preamble, summary, turns }: Session): string[] {
+export const renderSession = (session: Session): string => [...piecesOf(session)].join('');
+
+const PIECE_LENGTH = 32_000;
+
+function* piecesOf({ fields, preamble, summary, turns }: Session): Generator<string> {
   const opening = [preamble, summary && `## Summary\n${summary}`].filter(Boolean).join('\n\n');
-  const pieces = [renderDocument({ ...fields, ...marksAsFields(turns) }, opening)];
-  for (const turn of turns) pieces.push(pieces.length === 1 && opening === '' ? '' : '\n\n', headingOf(turn), turn.body);
-  pieces.push('\n');
-  return pieces;
+  let piece = renderDocument({ ...fields, ...marksAsFields(turns) }, opening);
+  let gap = opening === '' ? '' : '\n\n';
+  for (const turn of turns) {
+    piece += gap + renderTurn(turn);
+    gap = '\n\n';
+    if (piece.length < PIECE_LENGTH) continue;
+    yield piece;
+    piece = '';
+  }
+  yield `${piece}\n`;
 }
 
 export function renderTurn(turn: Turn): string {
