@@ -8,10 +8,12 @@ unset CDPATH
 # Text is handled as bytes, which is several times faster.
 LC_ALL=C
 
-# `read` costs a system call for each byte and `cat` a process, so `cat` gets only what is left of a long payload.
+# Before bash 5, `read` costs a system call for each byte. `cat` costs a process, so it gets only what is left of a long payload.
 read_payload() {
+  local size=(-n 2048)
+  [ "${BASH_VERSINFO[0]}" -lt 5 ] || size=(-N 32768)
   payload=''
-  if IFS= read -r -d '' -n 2048 payload; then payload+=$(cat); fi
+  if IFS= read -r -d '' "${size[@]}" payload; then payload+=$(cat); fi
 }
 
 # Sets $value to a string field near the start of the payload, if it has no escapes.
@@ -59,9 +61,8 @@ case ${CLAWLIKE_DISABLE:-} in '' | 0 | [Ff][Aa][Ll][Ss][Ee] | [Nn][Oo] | [Oo][Ff
 
 # shellcheck source=hooks/homes.sh
 . "$package/hooks/homes.sh"
+# shellcheck disable=SC2034 # read by the scripts that follow
 cache=$cache_home/projects$root/@
-# shellcheck disable=SC2034 # read by prefilter.sh
-lesson_folders=("$store/lessons" "$root/.clawlike/lessons" "$config_home/lessons")
 
 run() {
   # shellcheck source=hooks/run.sh

@@ -46,7 +46,7 @@ may_be_guarded() {
   # A tool's own input may hold a "tool_name" too, so the name counts only when it comes before that input.
   payload_field tool_name && [[ ${head%%'"tool_name"'*} != *'"tool_input"'* ]] || return 0
   classify_tool "$value"
-  may_concern "$kind" "$tool"
+  is_concerned "$kind" "$tool"
 }
 
 # See lib/events/deferred-context.ts.
@@ -68,7 +68,7 @@ serve_other_host() {
     tool-use) may_be_guarded && program=pre-tool-use || exit 0 ;;
     tool-failure)
       program=post-tool-use-failure
-      has_deferred || { { [ -n "${notes_failures:-}" ] || may_match errors; } && has_failed; } || exit 0
+      has_deferred || { { [ -n "${notes_failures:-}" ] || may_have errors; } && has_failed; } || exit 0
       ;;
     compaction)
       # The next call then goes to Node, which gives the envelope again.
@@ -92,7 +92,6 @@ else
   event=${0##*/}
   case $event in
     user-prompt-submit.sh) event=prompt ;;
-    pre-tool-use.sh) event='tool-use' ;;
     post-tool-use-failure.sh) event='tool-failure' ;;
     stop.sh) event=turn-end ;;
     *) event=${event%.sh} ;;

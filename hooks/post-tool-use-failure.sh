@@ -4,5 +4,5 @@
 # shellcheck source=hooks/prefilter.sh
 . "$package/hooks/prefilter.sh"
 
-may_match errors '' || exit 0
+may_have errors || exit 0
 run post-tool-use-failure

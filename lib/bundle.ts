@@ -55,6 +55,17 @@ const withoutEsprima: Plugin = {
   },
 };
 
+/** jsonc-parser builds its formatter's tables when it loads, which takes a millisecond that a hook has no use for. */
+const withoutUnusedTables: Plugin = {
+  name: 'without-unused-tables',
+  setup(builder) {
+    builder.onResolve({ filter: /^\.\/(?:impl\/edit|impl\/format|format|string-intern)$/ }, ({ path, resolveDir }) => ({
+      path: join(resolveDir, `${path}.js`),
+      sideEffects: false,
+    }));
+  },
+};
+
 async function bundle(): Promise<void> {
   const names = readdirSync(join(root, 'lib'), { recursive: true, encoding: 'utf8' }).sort();
   const sources = ['package.json', ...names.map((name) => `lib/${name}`)].map((name) => join(root, name));
@@ -88,7 +99,7 @@ async function bundle(): Promise<void> {
     format: 'cjs',
     mainFields: ['module', 'main'],
     define: { 'process.env.CLAWLIKE_BUILD': JSON.stringify(identity) },
-    plugins: [linkLibraries, withoutEsprima],
+    plugins: [linkLibraries, withoutEsprima, withoutUnusedTables],
     tsconfigRaw: {},
     metafile: true,
     write: false,

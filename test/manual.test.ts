@@ -64,7 +64,7 @@ test('the scripts use nothing that bash 3.2 or the BSD tools lack', () => {
   );
   assert.match(`echo $\{name,,}`, NEWER);
 
-  // In bash 3.2 a substitution takes quadratic time: 300 ms on a payload of 1.7 KB. These two hold a path and a session's id.
+  // In bash 3.2 a substitution takes quadratic time: 300 ms on a payload of 1.7 KB. This one holds a session's id.
   const substituted = lines.flatMap((line) => Array.from(line.matchAll(/\$\{(\w+)\//g), ([, name]) => name));
-  assert.deepEqual(substituted.sort(), ['place', 'value']);
+  assert.deepEqual(substituted.sort(), ['value']);
 });

@@ -5,8 +5,9 @@ import { configHome } from '../base/homes.ts';
 import { packageRoot } from '../base/package.ts';
 import { unique } from '../base/text.ts';
 import { listContextPaths, memoriesAbove } from '../context/files.ts';
+import { lessonFolders } from '../lessons/folders.ts';
 import { overlayGrounds } from '../lessons/journal/overlay.ts';
-import type { Scan } from '../lessons/stamp.ts';
+import type { Look } from '../lessons/stamp.ts';
 import { dropCache, writeCacheText } from '../project/cache.ts';
 import type { Project } from '../project/project.ts';
 import type { CacheName } from '../project/state.ts';
@@ -19,7 +20,7 @@ import type { Envelope } from './render-envelope.ts';
 //
 //   =  this copy of the package made it        +  this path is there, and has not changed since
 //   >  this clone's mark is no older           -  this path is not there
-//   <  this file of git's is older, or not there   @  this symlink leads to the path on the next line
+//   <  this path is older, or not there        @  this symlink leads to the path on the next line
 
 export interface Grounds {
   /** Git's files, the context files and the lessons' folders, as watched. The scripts look at each file in a folder. */
@@ -59,14 +60,15 @@ export const watched = (path: string, isThere: boolean): string => (isThere ? '+
 /** Take this before reading, as a file that goes meanwhile leaves no time. */
 export const watch = (paths: string[]): string[] => paths.map((path) => watched(path, stat(path) !== undefined));
 
-export function watchMemory(project: Project, scan: Scan): string[] {
+export function watchMemory(project: Project, { scan, witness }: Look): string[] {
   const files = [...memoriesAbove(project).map(({ context }) => context), ...listContextPaths(project)];
-  const folders = [...scan.keys(), join(configHome(), 'lessons')];
-  const links = [...scan].flatMap(([folder, { entries }]) =>
+  const folders = [...lessonFolders(project), join(configHome(), 'lessons')];
+  const links = [...(scan ?? [])].flatMap(([folder, { entries }]) =>
     entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => join(folder, name)),
   );
-  const paths = unique([dirname(project.context), project.context, ...files, ...folders, ...links]);
-  return [...overlayGrounds(project).map((path) => `<${path}`), ...withLinks(watch(paths))];
+  const older = [...overlayGrounds(project), ...(witness ? [witness, ...folders] : [])];
+  const paths = unique([dirname(project.context), project.context, ...files, ...(witness ? [] : [...folders, ...links])]);
+  return [...older.map((path) => `<${path}`), ...withLinks(watch(paths))];
 }
 
 /** A link can be pointed at an older file, which no time shows. */

@@ -4,7 +4,7 @@ import { uptime } from '../base/wait.ts';
 import { listContextPaths, loadContext, loadInherited } from '../context/files.ts';
 import { withPending } from '../lessons/find.ts';
 import { citedFiles, findStale, HOOK_TIME_MS } from '../lessons/stale.ts';
-import { foldersStamp, lessonsStamp, scanLessons } from '../lessons/stamp.ts';
+import { foldersStamp, lookAtLessons } from '../lessons/stamp.ts';
 import { loadLessons } from '../lessons/store.ts';
 import { readCache, scanTime, writeCache } from '../project/cache.ts';
 import { displayPath } from '../project/display-path.ts';
@@ -43,15 +43,15 @@ export async function loadEnvelope(
 ): Promise<LoadedEnvelope> {
   const [asOf, folders] = [scanTime(), foldersStamp(project)];
   const settingsFiles = watch([...settingsPaths(project), mutesFolder(project)]);
-  const scan = scanLessons(project);
-  const memory = watchMemory(project, scan);
+  const look = lookAtLessons(project, folders, Number.isFinite(timeMs));
+  const memory = watchMemory(project, look);
   const muted = listMutes(project).filter(({ span }) => span === 'timed' || span === 'indefinite');
   const maxTokens = settings['envelope.maxTokens'];
   const folder = displayPath(project, project.context);
   const contextStamps = listContextPaths(project).map((path) => path + signature(path));
   const reserved = audience === 'session' ? recapRoom(settings) : 0;
   const stamp = [
-    lessonsStamp(project, scan, folders),
+    look.stamp,
     delivery.partLength,
     delivery.slots[audience],
     maxTokens,

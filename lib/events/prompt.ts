@@ -41,7 +41,7 @@ async function recall(
   { project, settings, injected }: EventContext,
 ): Promise<string | undefined> {
   // Loaded for a machine's prompt too: this is where an edit in place reaches the guards.
-  const index = loadIndex(project, 'full');
+  const index = loadIndex(project, 'prompt');
   if (!isTyped(text)) return undefined;
 
   const prompt = { text, cwd: cwd ?? project.workFolder, session: session.id, isInContext: contextTest(project, session.id) };

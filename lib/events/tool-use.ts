@@ -22,7 +22,7 @@ import type { Act, Weakening } from './weakening.ts';
 
 type Render = (matches: Judged[], stale: Staleness) => string;
 
-/** hooks/prefilter.sh lets the same through. */
+/** hooks/prefilter.awk lets the same through. */
 const LESSON_FOLDER = /\.clawlike|clawlike(?:-code)?\/lessons/;
 
 export const onToolUse: Handler<'tool-use'> = async (event, context) => {

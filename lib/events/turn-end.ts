@@ -1,12 +1,9 @@
-import { readOwn } from '../base/files.ts';
 import { recordWindow } from '../envelope/refresh-rules.ts';
 import type { HostEvent } from '../hosts/host.ts';
-import { hasCue } from '../learning/extract/cues.ts';
 import { hasOwnOffer, listOffered } from '../learning/raise-queue.ts';
 import { countDue } from '../lessons/journal/due.ts';
-import { cachePath } from '../project/cache.ts';
 import { leaveNoticeOnce } from '../project/notices.ts';
-import type { Project } from '../project/project.ts';
+import { mayGuardTurnEnd } from '../recall/prefilter.ts';
 import { markOpen } from '../recording/open-sessions.ts';
 import { decideSharing } from '../recording/share-choice.ts';
 import type { LastReply } from '../recording/transcribe.ts';
@@ -14,6 +11,7 @@ import { sessionMode } from '../sessions/mode.ts';
 import type { SessionRef } from '../sessions/session-ref.ts';
 import { prepareHandOff, waitForJob } from '../worker/hand-off.ts';
 import type { Job } from '../worker/queue.ts';
+import { glanceAtTurn } from './glance.ts';
 import { type EventContext, type Handler, joinTexts } from './handle.ts';
 import { rareWork } from './load-rare-work.ts';
 import { tellNews } from './tell-news.ts';
@@ -30,26 +28,22 @@ export const onTurnEnd: Handler<'turn-end'> = async (event, context) => {
     markOpen(project, { session, folder: project.workFolder, pid });
     recordWindow(project, session.id, event.window);
   });
-  const cue = await attempt(() => hasCue(project, transcripts, session));
+  const glance = await attempt(() => glanceAtTurn(project, transcripts, session));
   const job = await saveOrHandOff(event, context, reply);
 
   await attempt(async () => countDue(project) > 0 && rareWork().catchUpBranch(project, settings));
   // What the classifier made of the prompt is often there already.
-  const seconds = waitSecs(context, cue === true && !hasOwnOffer(project, session.id), continued);
+  const seconds = waitSecs(context, glance?.hasCue === true && !hasOwnOffer(project, session.id), continued);
   if (job && seconds > 0) await waitForJob(project, job, seconds * 1000);
 
   const mayContinue = !continued && abilities.continuesTurns;
   const unfinished = await attempt(() =>
-    mayContinue && mayGuardTurnEnd(project) ? rareWork().findUnfinished(event, context) : undefined,
+    mayContinue && mayGuardTurnEnd(project, glance?.named) ? rareWork().findUnfinished(event, context) : undefined,
   );
   const proposal = await settleOffers(event, context);
   await commitAndPush(session, context);
   return { continueWith: joinTexts(unfinished, proposal), notices: await tellNews(context) };
 };
-
-/** The turn's prompt and tool calls have kept this list current, and it is far less to read than the index. */
-const mayGuardTurnEnd = (project: Project): boolean =>
-  !readOwn(cachePath(project, 'prefilter-finish'))?.startsWith('#clawlike-2 nothing ');
 
 /** Returns the job that classifies the turn. */
 async function saveOrHandOff(

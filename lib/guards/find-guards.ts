@@ -1,6 +1,6 @@
 import { unique } from '../base/text.ts';
 import { uptime } from '../base/wait.ts';
-import { type LessonIndex, lessonsWithin } from '../lessons/index-file.ts';
+import { keysOf, type LessonIndex, lessonsWithin } from '../lessons/index-file.ts';
 import { ACTIONS, type Lesson, SCOPES } from '../lessons/lesson.ts';
 import { regexSteps } from '../lessons/trigger-problems.ts';
 import { type Call, namedPaths, readsOf, writesOf } from './call.ts';
@@ -28,7 +28,7 @@ export function findGuards(index: LessonIndex, calls: Call[], situation: Situati
 }
 
 export function findAtTurnEnd(index: LessonIndex, turnEnd: TurnEnd, situation: Situation): GuardMatch[] {
-  return matchesAmong(lessonsWithin(index, 'finish', ''), [turnEnd], situation);
+  return matchesAmong(lessonsWithin(index, 'finish', keysOf(index, 'finish').join(' ')), [turnEnd], situation);
 }
 
 export function mayFireOn(index: LessonIndex, call: Call, { disk }: Situation): Lesson[] {

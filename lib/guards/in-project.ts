@@ -26,12 +26,13 @@ export function situationIn(
   const { repository } = project;
   const isHere = once((folder) => isProjects(project, realPath(folder)));
   const readings = once((needs) => progress(needs === '' ? [] : needs.split('\0'), isHere));
+  const ignored = once((paths) => (repository ? askGit().ignoredAmong(repository, paths.split('\0')) : []));
   const inGit =
     repository &&
     ({
       taken: (step, call) => askGit().takenBy(step, call, DISK),
       generated: (done) => askGit().changedDuringTurn(repository, done),
-      ignored: (paths) => askGit().ignoredAmong(repository, paths),
+      ignored: (paths) => ignored(paths.join('\0')),
     } satisfies Partial<Situation>);
   return {
     disk: DISK,

@@ -10,7 +10,7 @@ import { isShortFlags, patternWords } from './shell/loose-pattern.ts';
 import { PROGRAMS } from './shell/programs.ts';
 import { readPattern } from './shell/run-pattern.ts';
 
-// A guard cannot fire unless the call holds one of its literals, which is all that hooks/prefilter.sh looks for.
+// A guard cannot fire unless the call holds one of its literals, which is all that hooks/prefilter.awk looks for.
 // A literal is in lower case, and has no character that the shell or JSON could quote. The empty one is in every call.
 
 /** Any shell command; one that writes a file; any other tool's call; the end of a turn. */
@@ -55,7 +55,10 @@ const WAYS: Record<EventClass, (entry: Entry, globs: Ways) => Ways> = {
       entry.tool && !entry.paths ? toolPatterns(entry.tool).map((tool) => (entry.adds ? [] : textPieces(tool))) : globs;
     return subjects.flatMap((pieces) => textWays(entry).map((text) => [...pieces, ...text]));
   },
-  finish: (entry) => (entry.finish ? [[]] : []),
+  finish({ finish, changed = [] }) {
+    const globs = changed.filter((glob) => !glob.startsWith('!')).map(globPieces);
+    return finish ? (globs.length > 0 ? globs.flatMap(anyPiece) : [[]]) : [];
+  },
 };
 
 /** The piece that the fewest guards share, and among those the longest, so that few ordinary calls hold it. */

@@ -62,7 +62,7 @@ export function firingOf(entry: Entry, at: Occasion): Firing | undefined {
 
 function occasionsOf(entry: Entry, at: Occasion): Iterable<[string, Occasion]> {
   const { call } = at;
-  if (!call) return entry.finish && changedFiles(['**'], at).length > 0 ? [['the end of the turn', at]] : [];
+  if (!call) return entry.finish && changedFiles(entry.changed ?? ['**'], at).length > 0 ? [['the end of the turn', at]] : [];
   const find = entry.run ? runOccasions : entry.tool ? toolOccasions : entry.finish ? undefined : fileOccasions;
   return find?.(entry, { ...at, call }) ?? [];
 }

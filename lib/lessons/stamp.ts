@@ -2,6 +2,7 @@ import { type Dirent, readdirSync } from 'node:fs';
 import { signature, stampOf, stat } from '../base/files.ts';
 import { fingerprint } from '../base/text.ts';
 import { leadsOutside } from '../base/text-file.ts';
+import { cachePath, readCache, writeCache } from '../project/cache.ts';
 import type { Project } from '../project/project.ts';
 import { lessonFolders } from './folders.ts';
 import { overlaySummary } from './journal/overlay.ts';
@@ -31,9 +32,27 @@ export function foldersStamp(project: Project): string {
   return fingerprint([...lessonFolders(project).map(signature), overlaySummary(project).digest].join());
 }
 
-/** Changes whenever any lesson does. */
-export function lessonsStamp(project: Project, scan: Scan, folders: string = foldersStamp(project)): string {
-  let sum = 0;
-  for (const { stamps } of scan.values()) for (const stamp of stamps) sum = (sum + stamp) | 0;
-  return `${folders} ${sum}`;
+/** Looking at this many files takes a hook half as long as starting Node does. */
+const MOST_FILES_IN_A_HOOK = 2_000;
+const OF_MANY = 'lessons.stamp';
+
+export interface Look {
+  /** Changes whenever any lesson does. */
+  stamp: string;
+  /** Absent where the files were not looked at. */
+  scan?: Scan;
+  /** For a memory that is too large for hooks to look at each file: the file that changes when anything else has seen an edit. */
+  witness?: string;
+}
+
+/** With very many lessons, a hook goes by the folders, and by what the worker or a command last saw in them. */
+export function lookAtLessons(project: Project, folders: string, isHook: boolean): Look {
+  const [known, witness] = [readCache<{ folders: string; stamp: string }>(project, OF_MANY), cachePath(project, OF_MANY)];
+  if (isHook && known?.folders === folders) return { stamp: known.stamp, witness };
+  const scan = scanLessons(project);
+  const stamps = [...scan.values()].flatMap((folder) => folder.stamps);
+  const stamp = `${folders} ${stamps.reduce((sum, one) => (sum + one) | 0, 0)}`;
+  if (stamps.length <= MOST_FILES_IN_A_HOOK) return { stamp, scan };
+  if (known?.stamp !== stamp) writeCache(project, OF_MANY, { folders, stamp });
+  return { stamp, scan, witness };
 }

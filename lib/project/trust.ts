@@ -4,6 +4,7 @@ import { codeOf, failure, isWriteRefused } from '../base/errors.ts';
 import { listFolder, readOwn, readState, realPath, remove, stat, writeAtomic, writeState } from '../base/files.ts';
 import { configHome } from '../base/homes.ts';
 import { flatten } from '../base/json.ts';
+import { readJsonFile } from '../base/json-file.ts';
 import { fingerprint } from '../base/text.ts';
 import type { Project } from './project.ts';
 import type { StoreName } from './state.ts';
@@ -99,6 +100,5 @@ function moveAside(path: string, inode: number | undefined, to: string): void {
 }
 
 function formerSettings({ store }: Project): Record<string, unknown> {
-  const { readJsonFile }: typeof import('../base/json-file.ts') = require('../base/json-file.ts');
   return flatten(readJsonFile(join(store, 'config.json')));
 }

@@ -1,111 +1,15 @@
-import { spawnSync } from 'node:child_process';
-import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { addRemote, cloneAs } from '../support/git.ts';
 import { Sandbox } from '../support/sandbox.ts';
+import { growTranscript, hookRunner, timeCommands, untilIdle, word, writeLessons } from './hook-rig.ts';
 import { median, report } from './measure.ts';
 
 // Usage: tsx test/bench/hooks.ts [LESSONS...]
 // Times each event's whole hook commands, started through `sh -c` and all at once as the host does, against `node -e 0`.
+// BENCH_PEER is the command of another tool's PreToolUse hook, to time beside the guards. It must deny `git reset --hard`.
 
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 21);
 const ONLY = new RegExp(process.env.BENCH_ONLY ?? '');
-const MEGABYTE = 1024 * 1024;
-
-/** A made-up word for each number, so that lessons share no rare term. */
-const word = (n) =>
-  `${['zor', 'quil', 'vex', 'brom', 'kel'][n % 5]}${n.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit])}ix`;
-
-/** A tenth are always loaded. Of the rest, a third are only recalled, and the others are guards of eight kinds. */
-function writeLessons(box, amount) {
-  for (let n = 0; n < amount; n++) {
-    const [program, name] = [['git', 'npm', 'make', 'docker'][(n >> 2) % 4], word(n)];
-    const entry = (guard) => `guards:\n  - {${guard}, action: deny}`;
-    const guard = [
-      entry(`run: ${program} ${name}`),
-      `paths: ["src/${name}/**"]`,
-      '',
-      `commands: ["${program} ${name}"]\naction: deny`,
-      entry(`write: "**/*.ts", adds: "${name}("`),
-      '',
-      entry(`run: make ${name}, changed: "*.go", needs: make check-${name}`),
-      entry(`read: "secrets/${name}/"`),
-      '',
-      entry(`run: ${program} ${name}, branch: main`),
-      entry(`finish: true, changed: "api/${name}.rb", with: "api/${name}.yml"`),
-      '',
-    ][n % 12];
-    const fields = [
-      `format: ${guard.startsWith('guards') && n % 10 !== 9 ? 2 : 1}`,
-      `keywords: [${word(n)}, ${word(n % 97)}]`,
-      n % 10 === 9 ? 'target: AGENTS.md' : guard,
-    ].filter(Boolean);
-    box.write(
-      `.clawlike/lessons/lesson-${n}.md`,
-      `---\n${fields.join('\n')}\n---\nRun the ${word(n)} check before changing the ${word(n % 97)} service.\n`,
-    );
-  }
-  box.git(['add', '-A']);
-  box.git(['commit', '-qm', 'Add lessons']);
-}
-
-/** As in real ones, nearly all of the bytes are tool output. */
-function growTranscript(transcript, megabytes) {
-  const output = 'src/module.ts:12: const value = compute(input);\n'.repeat(500);
-  do
-    transcript
-      .user('Look into the next module')
-      .tool('Bash', { command: 'grep -rn compute src' }, { output })
-      .assistant('It is fine.');
-  while (statSync(transcript.path).size < megabytes * MEGABYTE);
-  return transcript;
-}
-
-function timeCommands(box, commands, input, env) {
-  const file = join(box.dir, 'payload.json');
-  box.write(file, input);
-  // bash does the starting and the timing, since forking this large process would cost more than a hook does.
-  const script = 'start=$EPOCHREALTIME; for command; do sh -c "$command" <"$0" & done; wait; echo; echo "$start $EPOCHREALTIME"';
-  const { stdout } = spawnSync('bash', ['-c', script, file, ...commands], {
-    cwd: box.repo,
-    env: { ...box.env, ...env },
-    encoding: 'utf8',
-  });
-  const lines = stdout.trimEnd().split('\n');
-  const [start, end] = lines.pop().split(' ').map(Number);
-  return { ms: (end - start) * 1000, output: lines.join('\n').trim() };
-}
-
-function hookRunner(box) {
-  const { hooks } = JSON.parse(readFileSync(join(box.package, 'hooks/hooks.json'), 'utf8'));
-  return (event, transcript, fields = {}, env = {}) => {
-    const payload = {
-      session_id: transcript.session,
-      transcript_path: transcript.path,
-      cwd: box.repo,
-      hook_event_name: event,
-      ...fields,
-    };
-    const commands = hooks[event].flatMap((group) => group.hooks.map(({ command }) => command));
-    return timeCommands(box, commands, JSON.stringify(payload), {
-      CLAUDE_PLUGIN_ROOT: box.package,
-      CLAUDE_PROJECT_DIR: box.repo,
-      ...env,
-    });
-  };
-}
-
-function workersOf(box) {
-  const { stdout } = spawnSync('ps', ['axww', '-o', 'command='], { encoding: 'utf8', maxBuffer: 1 << 28 });
-  return stdout.split('\n').filter((line) => line.includes(`${box.package}/dist/worker.cjs`));
-}
-
-async function untilIdle(box) {
-  for (let tries = 0; workersOf(box).length > 0; tries++) {
-    if (tries > 6000) throw new Error('a process is still running after the queue has emptied');
-    await new Promise((resolve) => setTimeout(resolve, 20));
-  }
-}
 
 /** Each round is paired with a `node -e 0`, or for a label that ends in "bash" with a `bash -c :`. The last one also records the memory of every Node process. */
 async function measure(box, label, limit, run, expected, prepare = () => {}) {
@@ -133,7 +37,7 @@ async function measure(box, label, limit, run, expected, prepare = () => {}) {
       .filter((line) => !line.includes('worker'))
       .map((line) => Number.parseInt(line, 10) / 1024 || 0),
   );
-  const beside = `× ${median(times).toFixed(0).padStart(4)} ms ${peak.toFixed(0).padStart(3)} MB`;
+  const beside = `× ${median(times).toFixed(1).padStart(6)} ms ${peak.toFixed(0).padStart(3)} MB`;
   if (limit) report(label, median(ratios), limit, beside);
   else console.log(`${label.padEnd(56)}${median(ratios).toFixed(2).padStart(8)} ${beside}`);
   if (peak > 100) report('  its memory', peak, 100, 'MB');
@@ -202,7 +106,7 @@ async function benchmark(amount) {
   writeLessons(box, amount);
   await box.clawlike(['sync']);
   const start = (env) => hook('SessionStart', session, { source: 'startup' }, env);
-  await measure(box, 'SessionStart, all slots', usual && 2.4, start, /check before/);
+  await measure(box, 'SessionStart, all slots', usual ? 2.4 : 4, start, /check before/);
   let prompts = 0;
   const prompt = (env) =>
     hook(
@@ -224,6 +128,12 @@ async function benchmark(amount) {
   await measure(box, 'tool call, no match, against bash', usual && 1.5, bash('git status --short && npm test'), /^$/);
   await measure(box, 'tool call, no match, an edit, against bash', usual && 1.5, edit, /^$/);
   await measure(box, 'tool call, denied', tenfold ? 2.5 : 1.8, bash(`cd web && docker ${word(12)}`), /"deny"/);
+  if (usual && process.env.BENCH_PEER) {
+    const peer = hookRunner(box, [process.env.BENCH_PEER]);
+    const call = (command) => (env) => peer('PreToolUse', session, { tool_name: 'Bash', tool_input: { command } }, env);
+    await measure(box, 'the peer: tool call, no match', 0, call('git status --short && npm test'), /^$/);
+    await measure(box, 'the peer: tool call, denied', 0, call('cd web && git reset --hard'), /"deny"/);
+  }
   for (const megabytes of usual ? [0.1, 50] : []) {
     const label = `tool call, denied by history, ${megabytes} MB transcript`;
     if (!ONLY.test(label)) continue;
@@ -247,14 +157,14 @@ async function benchmark(amount) {
     });
 
   for (const megabytes of usual ? [0.1, 50] : [500]) {
-    if (!ONLY.test('Stop')) break;
+    if (!['Stop, attended', 'Stop, saved and committed inline'].some((label) => ONLY.test(label))) break;
     const long = growTranscript(box.transcript(), megabytes);
     const stop = (attended) => (env) => {
       long.user('And the next one').assistant(`It is fine too, at ${long.time}.`);
       return hook('Stop', long, { last_assistant_message: long.lastReply }, { ...env, CLAUDE_CODE_SESSION_ATTENDED: attended });
     };
     await measure(box, `Stop, attended, ${megabytes} MB transcript`, usual && 1.6, stop('1'), /^$/);
-    await measure(box, `Stop, saved and committed inline, ${megabytes} MB transcript`, usual && 5, stop('0'), /^$/);
+    await measure(box, `Stop, saved and committed inline, ${megabytes} MB transcript`, usual ? 5 : 6, stop('0'), /^$/);
   }
   if (process.env.BENCH_KEEP) console.log(box.dir);
   else await box.close();

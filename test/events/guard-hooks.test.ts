@@ -59,6 +59,33 @@ test('a checkout takes effect at the next call, and an edit in place at the next
   assert.equal(decision(await bash(box, session, 'deno run')), 'deny');
 });
 
+test("among thousands of lessons, an edit in place reaches the guards and every part once the turn's worker has looked", async (t) => {
+  const box = (await memory(t)).useHookScripts();
+  const loaded = (text) => `---\ntarget: AGENTS.md\n---\n${text} ${'More words. '.repeat(300)}\n`;
+  for (let n = 0; n < 2_001; n++) box.write(`.clawlike/lessons/${n}.md`, n < 6 ? loaded(`Rule ${n}.`) : `Fact ${n}.\n`);
+  await box.sync();
+  const session = box.transcript();
+  const forSubagent = async () => contextOf(await box.hook('SubagentStart', session, { agent_id: 'one' }));
+  assert.match(await forSubagent(), /Rule 5\./);
+
+  box.write('.clawlike/lessons/5.md', loaded('Reworded.'));
+  box.write('.clawlike/lessons/99.md', guard('deny', 'deno', 'No deno.'));
+  await session.turn('Hello');
+  await box.workersDone();
+
+  assert.equal(decision(await bash(box, session, 'deno run')), 'deny');
+  for (const envelope of [await box.transcript().start(), await forSubagent()])
+    assert.deepEqual(envelope.match(/Rule 5\.|Reworded\./g), ['Reworded.']);
+});
+
+test('without an awk, every call goes to the full matcher', async (t) => {
+  const box = (await memory(t)).useHookScripts();
+  await box.ok(['remember', 'No yarn.', '--command', 'yarn', '--action', 'deny']);
+  const session = box.transcript();
+  box.write(join(box.bin, 'awk'), '#!/bin/sh\nexit 127\n', { mode: 0o755 });
+  assert.deepEqual([decision(await bash(box, session, 'yarn')), decision(await bash(box, session, 'ls'))], ['deny', undefined]);
+});
+
 test('a missing, damaged or unwritable cache lets no guarded call through', async (t) => {
   const box = (await memory(t)).useHookScripts();
   await box.ok(['remember', 'No yarn.', '--command', 'yarn', '--action', 'deny']);

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { countGitRuns } from '../support/git.ts';
 import { agentIn, guardLesson } from '../support/guards.ts';
 import { memory } from '../support/sandbox.ts';
 import { Transcript } from '../support/transcript.ts';
@@ -114,6 +115,36 @@ test('a turn is sent back once for a file that should have changed too, and neve
   await other.run('make spec');
   box.write('api.yml', 'generated');
   assert.equal(await other.finish(), undefined);
+});
+
+test('the end of a turn sees a change however the shell spelled it, and asks git once for many guards', async (t) => {
+  const [box] = await guarded(t, '{finish: true, changed: api/routes.rb, with: api.yml}');
+  for (const command of [
+    'touch a""pi/rou\\tes.rb',
+    'touch a{p,x}i/route{s,}.rb',
+    "touch $'\\x61pi/\\x72outes.rb'",
+    'cd api && touch routes.rb',
+  ]) {
+    const agent = agentIn(box);
+    agent.transcript.user('Go on.');
+    await agent.run(command);
+    assert.match((await agent.finish()) ?? '', /must change too/, command);
+  }
+
+  const turn = async () => {
+    const agent = agentIn(box);
+    agent.transcript.user('Go on.');
+    await agent.write('a.go');
+    return (await countGitRuns(box, () => agent.finish())).count;
+  };
+  const runsWith = async (amount) => {
+    for (let n = 0; n < amount; n++)
+      box.write(`.clawlike/lessons/${n}.md`, `---\nformat: 2\nguards: [{finish: true, needs: make ${n}}]\n---\nRun ${n}.\n`);
+    await turn();
+    return turn();
+  };
+  const few = await runsWith(1);
+  assert.ok((await runsWith(20)) <= few + 5);
 });
 
 test('a document that must be read first is, by the tool or the shell, once in a session', async (t) => {

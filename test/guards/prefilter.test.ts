@@ -128,14 +128,14 @@ const ENCODINGS = [
   (payload) => JSON.stringify(Object.fromEntries(Object.entries(payload).reverse())),
 ];
 
-test('bash never drops a call that the full matcher would catch, and does drop others', async (t) => {
+test('the shell never drops a call that the full matcher would catch, and does drop others', async (t) => {
   const box = await memory(t);
   const cwd = join(box.repo, 'web');
   mkdirSync(cwd);
   box.write(join(box.bin, 'spy'), '#!/bin/sh\ncat >/dev/null; echo reached\n');
   chmodSync(join(box.bin, 'spy'), 0o755);
   const project = await box.call(() => findProject(cwd));
-  const seen = { caught: 0, dropped: 0 };
+  const seen = { runs: 0, caught: 0, dropped: 0 };
 
   const calls = fc.array(fc.tuple(fc.oneof(command, other), some(...ENCODINGS)), { minLength: 8, maxLength: 8 });
   const property = fc.asyncProperty(fc.array(guard, { minLength: 1, maxLength: 3 }), calls, async (guards, tries) => {
@@ -152,8 +152,12 @@ test('bash never drops a call that the full matcher would catch, and does drop o
       assert.equal(findGuards(index, [call], situationIn(project)).length, caught, 'the index missed a guard');
       const payload = encode({ session_id: 's', cwd, hook_event_name: 'PreToolUse', tool_name: tool, tool_input: input });
       const options = { cwd, input: payload, env: { CLAWLIKE_NODE: join(box.bin, 'spy') } };
-      const { stdout } = await box.run('bash', [join(box.package, 'hooks/pre-tool-use.sh')], options);
-      assert.ok(caught === 0 || stdout !== '', `bash dropped ${payload}`);
+      const { stdout } = await box.run(
+        seen.runs++ % 4 === 0 ? 'bash' : 'sh',
+        [join(box.package, 'hooks/pre-tool-use.sh')],
+        options,
+      );
+      assert.ok(caught === 0 || stdout !== '', `the shell dropped ${payload}`);
       seen.caught += Math.min(1, caught);
       seen.dropped += Number(stdout === '');
     }

@@ -83,7 +83,7 @@ function deleted(_args: Arguments, { words }: Step): NamedWrite[] {
   return isPlain ? removed(places.map((place) => join(place, name))) : [];
 }
 
-/** hooks/prefilter.sh knows these names too. */
+/** hooks/prefilter.awk knows these names too. */
 const WRITERS: Record<string, Writer> = {
   rm: (args) => removed(operandWords(args)),
   unlink: (args) => removed(operandWords(args)),
