@@ -1,23 +1,22 @@
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { addRemote, cloneAs, commitFile, gitStatus } from './support/git.ts';
 import { contextOf, Sandbox } from './support/sandbox.ts';
 
-// Tells the product's story with its real hooks, in a scratch repository. Claude Code's side of it is scripted,
-// and no model is called: the rule is found by the built-in extraction.
+// Tells a team's week with the real hooks, in scratch repositories. The agents' side of it is scripted, and no model is
+// called: the rules are read by the built-in grammar.
 
+const RULES = '- Never run `make deploy`.\n- Never use `console.log` in `src/`.\n- Keep functions small.\n';
 const CORRECTION = 'we use pnpm here, never npm';
 const LESSON = 'We use pnpm here, never npm.';
-const AT_THE_KEYBOARD = { CLAUDE_CODE_SESSION_ATTENDED: '1' };
 
-const sandbox = new Sandbox();
-const hook = (event, transcript, fields?) => sandbox.hook(event, transcript, fields, AT_THE_KEYBOARD);
-
-function heading(text) {
-  console.log(`\n${text}\n`);
-}
+const box = new Sandbox();
+const hook = (event, transcript, fields?) => box.hook(event, transcript, fields, { CLAUDE_CODE_SESSION_ATTENDED: '1' });
+const heading = (text) => console.log(`\n${text}\n`);
 
 function show(label, text) {
-  const lines = text.trim().replaceAll(sandbox.home, '~').split('\n');
-  for (const [index, line] of lines.entries()) console.log(`  ${(index === 0 ? label : '').padEnd(12)}${line}`.trimEnd());
+  for (const [index, line] of text.trimEnd().split('\n').entries())
+    console.log(`  ${(index === 0 ? label : '').padEnd(13)}${line}`);
 }
 
 /** Shows the lines of `text` that match, and fails if the story's `proof` is not among them. */
@@ -30,100 +29,107 @@ function showProof(label, text, proof, lines = /./) {
   show(label, shown);
 }
 
-async function clawlike(...args) {
-  const { code, stdout, stderr } = await sandbox.clawlike(args);
-  assert.equal(code, 0, `clawlike ${args.join(' ')}: ${stderr}`);
-  return stdout;
+/** Shows a command, and returns what it prints. */
+function runs(who, cwd, args, code = 0) {
+  const typed = args.filter((word) => word !== '--no-wire').map((word) => (word.includes(' ') ? `"${word}"` : word));
+  show(`${who} runs`, `clawlike ${typed.join(' ')}`);
+  return code === 0 ? box.ok(args, { cwd }) : box.fails(code, args, { cwd });
 }
 
-async function setUp() {
-  heading('1. Set up memory in a repository');
-  show('you run', 'clawlike init');
-  showProof('', await clawlike('init', '--no-wire'), '.clawlike/lessons/', /Memory is|^ {2}\.clawlike/);
-  sandbox.git(['add', '-A']);
-  sandbox.git(['commit', '-q', '-m', 'Add memory']);
+/** Publishes, and does what a forge's merge button does. */
+async function publish(who, cwd, remote) {
+  const output = await runs(who, cwd, ['publish', '--push']);
+  const [branch] = /clawlike-lessons\/[\w-]+/.exec(output);
+  box.git(['update-ref', 'refs/heads/main', branch], remote);
+  show('the team', `merges ${branch}`);
 }
 
-async function correctTheAgent() {
-  heading('2. Correct the agent once');
-  const transcript = sandbox.transcript();
-  assert.ok(!contextOf(await hook('SessionStart', transcript)).includes(LESSON), 'The rule was known before it was taught.');
-  transcript.user(CORRECTION).assistant('Understood.');
-  show('you', CORRECTION);
-  show('agent', 'Understood.');
+/** What Codex's hook says to a command in Mate's clone. */
+async function codexTries(command, cwd) {
+  show('Codex runs', command);
+  const payload = { session_id: 'demo', cwd, hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } };
+  const output = await box.ok(['hook', 'codex', 'tool-use'], { cwd, input: JSON.stringify(payload) });
+  return output && JSON.parse(output).hookSpecificOutput.permissionDecisionReason;
+}
 
+async function adopt() {
+  heading('1. Dev sets it up, and the rules of CLAUDE.md become checks');
+  commitFile(box, 'CLAUDE.md', RULES);
+  const remote = addRemote(box);
+  box.transcript().user('Ship the fix').tool('Bash', { command: 'make deploy' }).assistant('It is live.');
+  showProof('', await runs('Dev', box.repo, ['init', '--no-wire', '--yes']), 'Broken 1 time', /^2 rules can|^ \d\. |^ +deny/);
+  showProof('', await runs('Dev', box.repo, ['enforce', '--yes']), 'enforces 2 rules', /^clawlike now/);
+  box.git(['add', '-A']);
+  box.git(['commit', '-qm', 'Set up memory']);
+  box.git(['push', '-q']);
+  return remote;
+}
+
+async function correct() {
+  heading('2. On a feature branch, Dev corrects Claude Code once');
+  box.git(['switch', '-qc', 'dates']);
+  const transcript = box.transcript().user(CORRECTION).assistant('Understood.');
+  show('Dev says', CORRECTION);
   const proposal = contextOf(await hook('Stop', transcript));
-  showProof('agent sees', proposal, `Lesson: ${LESSON}`, /^Lesson:/);
-  const [command, id] = /clawlike accept (\S+)/.exec(proposal);
-  show('agent runs', command);
-  const output = await clawlike('accept', id);
-  showProof('', output, 'clawlike forget');
-
-  transcript.tool('Bash', { command }, { output }).assistant('I will remember that.');
-  await hook('Stop', transcript, { stop_hook_active: true });
-  await hook('SessionEnd', transcript, { reason: 'prompt_input_exit' });
-  await clawlike('sync');
-  return transcript.session;
+  showProof('Claude sees', proposal, `Lesson: ${LESSON}`, /^Lesson:/);
+  const [, id] = /clawlike accept (\S+)/.exec(proposal);
+  showProof('', await runs('Claude', box.repo, ['accept', id]), 'Learned', /^Learned/);
+  assert.deepEqual([gitStatus(box), box.git(['diff', 'main'])], ['', ''], 'The branch was touched.');
+  return id;
 }
 
-function lookAtGit(session) {
-  heading('3. Git shows who taught what');
-  showProof('your branch', sandbox.git(['log', '-1', '--name-only', '--format=%h %B']), `Learn: ${LESSON}`);
-  const saved = `refs/clawlike/sessions:sessions/${session.slice(0, 2)}/${session}.md`;
-  console.log();
-  show('side ref', saved);
-  const file = sandbox.git(['show', saved]);
-  assert.equal(sandbox.read(`.clawlike/sessions/${session}.md`).trimEnd(), file);
-  showProof('', file.slice(file.indexOf('## Summary')), `\n${CORRECTION}\n`);
-  assert.equal(sandbox.git(['status', '--porcelain']), '', 'The work tree was left dirty.');
+async function repeat() {
+  heading('3. It holds on the next branch, and is in neither');
+  box.git(['switch', '-qc', 'search', 'main']);
+  show('Claude runs', 'cd web && npm install left-pad');
+  const [denial] = await box.transcript().bash('cd web && npm install left-pad');
+  showProof('denied', denial.hookSpecificOutput.permissionDecisionReason, LESSON, /^Stopped/);
 }
 
-async function startAgain() {
-  heading('4. The next session starts knowing the rule');
-  const transcript = sandbox.transcript();
-  const layer = /<layer name="AGENTS.*?<\/layer>/s.exec(contextOf(await hook('SessionStart', transcript)))?.[0] ?? '';
-  showProof('agent sees', layer.replace(/ contract="[^"]*"/, ' contract="…"'), `- ${LESSON}`);
-  return transcript;
+async function share(remote, id) {
+  heading("4. A pull request of lessons takes it to Mate's Codex");
+  await publish('Dev', box.repo, remote);
+  const mate = cloneAs(box, 'Mate', remote);
+  box.git(['switch', '-qc', 'checkout-page'], mate);
+  await box.ok(['init', '--agent', 'codex'], { cwd: mate });
+  showProof('denied', await codexTries('npm view zod', mate), LESSON, /^Stopped/);
+  showProof(
+    'git log',
+    box.git(['log', '-1', '--format=%an: %B', '--', `.clawlike/lessons/${id}.md`], mate),
+    CORRECTION,
+    /^Dev|^>|^Taught/,
+  );
+  return mate;
 }
 
-async function repeatTheMistake(transcript) {
-  heading('5. The mistake is stopped before it is repeated');
-  const attempt = (command) => hook('PreToolUse', transcript, { tool_name: 'Bash', tool_input: { command } });
-  show('agent runs', 'cd web && npm install left-pad');
-  const [denial] = await attempt('cd web && npm install left-pad');
-  assert.equal(denial?.hookSpecificOutput.permissionDecision, 'deny', 'npm was not denied.');
-  showProof('denied', denial.hookSpecificOutput.permissionDecisionReason, LESSON);
-  assert.deepEqual(await attempt('pnpm add left-pad'), [], 'pnpm was not let through.');
-  show('agent runs', 'pnpm add left-pad    (no guard objects)');
+async function narrow(mate, id) {
+  heading('5. That guard is too wide, so Mate narrows it');
+  showProof('', await runs('Mate', mate, ['edit', id, '--unless', 'npm view']), 'npm view', /unless/);
+  assert.equal(await codexTries('npm view zod', mate), '', 'The call was stopped again.');
+  show('', '(no guard objects)');
 }
 
-async function meetKnownTrouble(transcript) {
-  heading('6. Other lessons stay out of the context until they matter');
-  const [migrations, database] = ['Never edit a merged migration: add a new one.', 'Start the test database with make db-up.'];
-  await clawlike('remember', migrations, '--target', 'none', '--keyword', 'migration', '--keyword', 'column');
-  await clawlike('remember', database, '--target', 'none', '--error', 'ECONNREFUSED 127.0.0.1:5432');
-
-  const prompt = 'Rename the email column in the users migration';
-  show('you', prompt);
-  showProof('agent sees', contextOf(await hook('UserPromptSubmit', transcript, { prompt })), migrations, /^[^<]/);
-
-  const error = 'Error: connect ECONNREFUSED 127.0.0.1:5432';
-  show('agent runs', `pnpm test\n${error}`);
-  const failure = { tool_name: 'Bash', tool_input: { command: 'pnpm test' }, error };
-  showProof('agent sees', contextOf(await hook('PostToolUseFailure', transcript, failure)), database, /^[^<]/);
+async function checkInCi(mate) {
+  heading('6. CI holds people to the same rules');
+  box.write(join(mate, 'src/cart.js'), 'export const total = 1;\nconsole.log(total);\n');
+  box.git(['add', 'src'], mate);
+  box.git(['commit', '-qm', 'Add the cart'], mate);
+  showProof('', await runs('CI', mate, ['check', '--diff', 'origin/main...HEAD'], 1), 'src/cart.js:2');
 }
 
 async function main() {
   try {
-    await setUp();
-    lookAtGit(await correctTheAgent());
-    const transcript = await startAgain();
-    await repeatTheMistake(transcript);
-    await meetKnownTrouble(transcript);
-    assert.deepEqual((await sandbox.json(['status'])).errors, []);
+    const remote = await adopt();
+    const id = await correct();
+    await repeat();
+    const mate = await share(remote, id);
+    await narrow(mate, id);
+    await checkInCi(mate);
+    await box.workersDone();
+    assert.deepEqual((await box.json(['status'])).errors, []);
     console.log();
   } finally {
-    await sandbox.close();
+    await box.close();
   }
 }
 

@@ -78,7 +78,7 @@ async function adopt(dev) {
   const terminal = new Terminal(dev, ['sh', '-c', 'clawlike init; echo "exit $?"']);
   try {
     for (const step of ['1/5', '2/5', '3/5', '4/5', '5/5']) {
-      await terminal.until(step, () => new RegExp(`${step} .*\\n.*\\n.*\\[Y/n\\]`).test(terminal.screen));
+      await terminal.until(step, () => new RegExp(`${step} [^]*\\[Y/n\\]`).test(terminal.screen));
       terminal.press('Enter');
     }
     await terminal.shows('Which of these?');

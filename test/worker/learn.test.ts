@@ -171,10 +171,10 @@ test('on a terminal, init offers to learn with its cost, and learn shows its pro
   pastSession(sandbox, 'we use pnpm here, never npm');
   const raw = join(sandbox.dir, 'raw');
   screen.record(raw);
-  screen.run('clawlike init --no-wire');
-  await screen.shows(/1 past session of this project, with 0 model calls[\s\S]*\[y\/N\]/);
+  screen.run('clawlike init --no-wire --allow-reads');
+  await screen.shows(/Read 1 past session[\s\S]*No\s+model\s+call[\s\S]*\[Y\/n\]/);
   screen.run('y');
-  await screen.shows('Settle the candidates');
+  await screen.shows('Judge the candidates');
   await screen.until('the progress line', () => readFileSync(raw, 'utf8').includes('Reading session 1 of 1'));
   assert.match(screen.text, /We use pnpm here/);
   assert.doesNotMatch(screen.text, /Reading session/);

@@ -1,3 +1,4 @@
+import wrapAnsi from 'wrap-ansi';
 import { failure } from '../../base/errors.ts';
 import { count } from '../../base/text.ts';
 import { InitJson } from '../../memory/json/setup.ts';
@@ -20,7 +21,7 @@ export interface InitOptions extends InitChoices, OutputOptions {
 
 /** Every question comes before the first write, so that giving up half way changes nothing. Says whether all went well. */
 export async function runGuide(actor: Actor, options: InitOptions): Promise<boolean> {
-  const say = (lines: Line[]): void => printLines(options.json ? [] : lines);
+  const say = (lines: Line[]): void => printLines(options.json ? [] : lines.map(fitted));
   const cwd = process.cwd();
   const planned = await whileShowing('Looking at this project', () => initMemory(cwd, actor, { ...options, dryRun: true }));
   const steps = await recommend(planned, options);
@@ -53,6 +54,14 @@ export async function runGuide(actor: Actor, options: InitOptions): Promise<bool
     describeGains(memory, done, rules?.offers.length ?? 0, toCommit),
   );
   return done.host?.state !== 'failed' && failures.length === 0;
+}
+
+/** On a terminal, a long line goes on under its own text. Words stay whole, so that a path can be copied. */
+function fitted(line: Line): Line {
+  if (!line || !process.stdout.columns) return line;
+  const label = /^\s*(?:\d+\.\s|\S+\s{2,})?/.exec(line)?.[0] ?? '';
+  const rest = wrapAnsi(line.slice(label.length), Math.max(30, process.stdout.columns - label.length));
+  return label + rest.replaceAll('\n', `\n${' '.repeat(label.length)}`);
 }
 
 async function agrees(): Promise<boolean> {

@@ -2,6 +2,7 @@ import { isAbsolute } from 'node:path';
 import { Command } from 'commander';
 import { count } from '../../base/text.ts';
 import type { Trace } from '../../hosts/setup.ts';
+import { SETUPS } from '../../hosts/setups.ts';
 import { UninstallJson } from '../../memory/json/setup.ts';
 import { uninstall } from '../../memory/setup/uninstall.ts';
 import type { HostId } from '../../sessions/session-ref.ts';
@@ -46,7 +47,7 @@ export const command = (exit: Exit): Command =>
           project.repository &&
           'Committing that unwires the whole team; "git restore" keeps it for them.',
         ...(options.agent ?? []).map(
-          (id) => id !== 'claude' && !agents.some(({ agent }) => agent === id) && `${id} is not wired here.`,
+          (id) => id !== 'claude' && !agents.some(({ agent }) => agent === id) && `${SETUPS[id].title} is not wired here.`,
         ),
         wasVendored &&
           `The vendored runtime ${options.dryRun ? 'would be' : 'is'} taken out of .claude/. Committing that removes it for the team; "git restore .claude" keeps it for them.`,
