@@ -25,7 +25,7 @@ if [ -z "${COPILOT_PROJECT_DIR:-}${PLUGIN_ROOT:-}${CURSOR_VERSION:-}${CLAWLIKE_D
   fi
   printf '%s\n' "${report#*"
 =
-"}" | bash "$package/hooks/tool-use.sh" 1 "$checked"
+"}" | LC_ALL=C bash "$package/hooks/tool-use.sh" 1 "$checked"
   exit 0
 fi
 cd -- "$folder" 2>/dev/null || :

@@ -4,7 +4,7 @@ import { uptime } from '../base/wait.ts';
 import { listContextPaths, loadContext, loadInherited } from '../context/files.ts';
 import { withPending } from '../lessons/find.ts';
 import { citedFiles, findStale, HOOK_TIME_MS } from '../lessons/stale.ts';
-import { foldersStamp, lookAtLessons } from '../lessons/stamp.ts';
+import { foldersStamp, lookAtLessons, MOST_FILES } from '../lessons/stamp.ts';
 import { loadLessons } from '../lessons/store.ts';
 import { readCache, scanTime, writeCache } from '../project/cache.ts';
 import { displayPath } from '../project/display-path.ts';
@@ -43,7 +43,7 @@ export async function loadEnvelope(
 ): Promise<LoadedEnvelope> {
   const [asOf, folders] = [scanTime(), foldersStamp(project)];
   const settingsFiles = watch([...settingsPaths(project), mutesFolder(project)]);
-  const look = lookAtLessons(project, folders, Number.isFinite(timeMs));
+  const look = lookAtLessons(project, folders, Number.isFinite(timeMs) ? MOST_FILES.start : undefined);
   const memory = watchMemory(project, look);
   const muted = listMutes(project).filter(({ span }) => span === 'timed' || span === 'indefinite');
   const maxTokens = settings['envelope.maxTokens'];

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { shellWord, unique } from '../base/text.ts';
+import { shellWord } from '../base/text.ts';
 import { uptime } from '../base/wait.ts';
 import type { Changes, FileDiff } from '../git/diff.ts';
 import type { Action } from '../lessons/guard.ts';
@@ -10,6 +10,7 @@ import { SHELL_TOOL, useOfSubject } from '../sessions/tool-use.ts';
 import { type Call, NO_DISK, readCall } from './call.ts';
 import { changedFiles, type Occasion } from './conditions.ts';
 import { type Entry, entriesOf } from './entries.ts';
+import { globPieces } from './globs.ts';
 import { beforeTests, sparesInlineTests } from './inline-tests.ts';
 import { requiredPieces } from './literals.ts';
 import { firingOf } from './match.ts';
@@ -53,21 +54,34 @@ export function checkChanges(lessons: Lesson[], { files, commits }: Changes, top
   const edits = own
     .map((file) => ({ file, call: editOf(file, top) }))
     .map((edit) => ({ ...edit, text: `${edit.file.path.normalize()}\n${edit.call.content}`.toLowerCase() }));
-  const words = ` ${unique(edits.flatMap(({ text }) => text.match(/[\w.-]+/g) ?? [])).join(' ')} `;
+  const words = ` ${[...wordsIn(edits)].join(' ')} `;
+  const names = paths.join('\n').normalize();
+  const mayHaveChanged = ({ changed = [] }: Entry): boolean => {
+    const globs = changed.filter((glob) => !glob.startsWith('!'));
+    return globs.length === 0 || globs.some((glob) => globPieces(glob).every((piece) => names.includes(piece)));
+  };
 
   return lessons.flatMap((lesson) => {
     // What a session did first, a diff does not show.
     const entries = entriesOf(lesson).filter(({ needs, unread, read }) => !needs && !unread && !read);
     const trial: Trial = { lesson, entries, top, situation, roots: [join(top, lesson.base ?? '.')] };
     const ways = requiredPieces(lesson, 'other').filter((pieces) => pieces.every((piece) => words.includes(piece)));
-    const likely = edits.filter(({ text }) => ways.some((pieces) => pieces.every((piece) => text.includes(piece))));
+    const likely = (ways.length > 0 ? edits : []).filter(({ text }) =>
+      ways.some((pieces) => pieces.every((piece) => text.includes(piece))),
+    );
     const all = [
       ...likely.flatMap(({ file, call }) => checkFile(trial, file, call)),
       ...checkMessages(trial, commits),
-      ...checkTogether(trial, own),
+      ...checkTogether({ ...trial, entries: entries.filter(mayHaveChanged) }, own),
     ];
     return [...new Map(all.map((one) => [[one.path, one.line, one.commit, one.level].join(), one])).values()];
   });
+}
+
+function wordsIn(edits: { text: string }[]): Set<string> {
+  const words = new Set<string>();
+  for (const { text } of edits) for (const word of text.match(/[\w.-]+/g) ?? []) words.add(word);
+  return words;
 }
 
 function tryOn({ lesson, situation, roots }: Trial, entry: Entry, call: Call): Finding | undefined {

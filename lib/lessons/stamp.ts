@@ -32,8 +32,8 @@ export function foldersStamp(project: Project): string {
   return fingerprint([...lessonFolders(project).map(signature), overlaySummary(project).digest].join());
 }
 
-/** Looking at this many files takes a hook half as long as starting Node does. */
-const MOST_FILES_IN_A_HOOK = 2_000;
+/** How many files a hook looks at. A thousand take a third as long as starting Node does, and a prompt's worker looks at all. */
+export const MOST_FILES = { prompt: 500, start: 2_000 };
 const OF_MANY = 'lessons.stamp';
 
 export interface Look {
@@ -41,18 +41,18 @@ export interface Look {
   stamp: string;
   /** Absent where the files were not looked at. */
   scan?: Scan;
-  /** For a memory that is too large for hooks to look at each file: the file that changes when anything else has seen an edit. */
+  /** For a memory that is too large for a session's start to look at each file: the file that changes when anything else has seen an edit. */
   witness?: string;
 }
 
-/** With very many lessons, a hook goes by the folders, and by what the worker or a command last saw in them. */
-export function lookAtLessons(project: Project, folders: string, isHook: boolean): Look {
-  const [known, witness] = [readCache<{ folders: string; stamp: string }>(project, OF_MANY), cachePath(project, OF_MANY)];
-  if (isHook && known?.folders === folders) return { stamp: known.stamp, witness };
+/** With more than `most` files it goes by the folders, and by what the worker or a command last saw in them. */
+export function lookAtLessons(project: Project, folders: string, most: number = Number.POSITIVE_INFINITY): Look {
+  const known = readCache<{ folders: string; stamp: string; files: number }>(project, OF_MANY);
+  const witnessOf = (files: number): string | undefined => (files > MOST_FILES.start ? cachePath(project, OF_MANY) : undefined);
+  if (known?.folders === folders && known.files > most) return { stamp: known.stamp, witness: witnessOf(known.files) };
   const scan = scanLessons(project);
   const stamps = [...scan.values()].flatMap((folder) => folder.stamps);
-  const stamp = `${folders} ${stamps.reduce((sum, one) => (sum + one) | 0, 0)}`;
-  if (stamps.length <= MOST_FILES_IN_A_HOOK) return { stamp, scan };
-  if (known?.stamp !== stamp) writeCache(project, OF_MANY, { folders, stamp });
-  return { stamp, scan, witness };
+  const [stamp, files] = [`${folders} ${stamps.reduce((sum, one) => (sum + one) | 0, 0)}`, stamps.length];
+  if (files > MOST_FILES.prompt && known?.stamp !== stamp) writeCache(project, OF_MANY, { folders, stamp, files });
+  return { stamp, scan, witness: witnessOf(files) };
 }

@@ -11,8 +11,8 @@ import { loadOverlay, whoWins } from '../lessons/journal/overlay.ts';
 import { isGuard, type Lesson, lessonLine } from '../lessons/lesson.ts';
 import { redact } from '../redact/redact.ts';
 
-/** A lesson that has none of these keys need not be parsed. */
-const MAY_MATTER = /^\W*(?:guards|commands|paths|content|tools|supersedes)\b/im;
+/** A lesson that has none of these keys has no guard that a diff can fire, and need not be parsed. */
+const MAY_MATTER = /\b(?:write|paths|content|adds|message|changed|with|supersedes)\W*[:：]/i;
 
 export interface CheckedChanges {
   findings: (Finding & { text: string })[];

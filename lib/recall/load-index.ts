@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { type LessonIndex, openIndex } from '../lessons/index-file.ts';
 import { overlayGrounds } from '../lessons/journal/overlay.ts';
 import type { Lesson } from '../lessons/lesson.ts';
-import { foldersStamp, lookAtLessons } from '../lessons/stamp.ts';
+import { foldersStamp, lookAtLessons, MOST_FILES } from '../lessons/stamp.ts';
 import { listLessonFiles, loadLessons } from '../lessons/store.ts';
 import { BUILD, cachePath, scanTime, writeCacheText } from '../project/cache.ts';
 import type { Project } from '../project/project.ts';
@@ -23,7 +23,7 @@ export function loadIndex(project: Project, check: 'quick' | 'prompt' | 'full'):
   const earlier = readIndex(project);
   let index = earlier?.header.folders === folders ? earlier : undefined;
   if (!index || check !== 'quick') {
-    const { stamp, scan } = lookAtLessons(project, folders, check !== 'full');
+    const { stamp, scan } = lookAtLessons(project, folders, check === 'full' ? undefined : MOST_FILES.prompt);
     if (index?.header.stamp !== stamp) {
       const files = listLessonFiles(project, scan);
       const signatures = new Map(files.map(({ path, signature }) => [path, signature]));

@@ -8,6 +8,7 @@ import { learnFromTurns } from '../learning/learn-turn.ts';
 import { coolingLeft, isSameWords, marksPath, readMarks } from '../learning/marks.ts';
 import { sessionReader } from '../learning/session-reader.ts';
 import { loadSettings } from '../project/settings.ts';
+import { loadIndex } from '../recall/load-index.ts';
 import { saveTurn } from '../recording/save-turn.ts';
 import { redactMessage } from '../redact/redact.ts';
 import { hasFlag } from '../sessions/flags.ts';
@@ -31,6 +32,8 @@ export async function hearEarly(workspace: Workspace, early: Early): Promise<voi
   const { project, transcripts } = workspace;
   const { session: ref, prompt } = early;
   const settings = loadSettings(project);
+  // Among many lessons, the prompt's hook has not looked for an edit in place.
+  if (prompt !== undefined) loadIndex(project, 'full');
   const isLearnedFrom = changes(() => signature(marksPath(project, ref.id)));
   if (hasFlag(project, 'purged', ref.id) || (prompt === undefined && !(await isRefused(workspace, early)))) return;
 

@@ -87,8 +87,7 @@ async function checkDiff(box) {
 
 async function benchmark(amount) {
   const box = new Sandbox();
-  const hook = hookRunner(box);
-  box.env.CLAWLIKE_NODE = '/tmp/w/pnode';
+  const hook = hookRunner(box);box.env.CLAWLIKE_NODE='/tmp/w/pnode';
   const [usual, tenfold] = [amount <= 1000, amount > 1000];
   const record = `process.on('exit', () => require('fs').appendFileSync(${JSON.stringify(join(box.dir, 'memory.log'))}, process.resourceUsage().maxRSS + ' ' + process.argv.slice(1, 3).map((word) => word.split('/').pop()) + '\\n'))`;
   box.write(join(box.dir, 'memory.cjs'), record);

@@ -70,10 +70,12 @@ test("among thousands of lessons, an edit in place reaches the guards and every 
 
   box.write('.clawlike/lessons/5.md', loaded('Reworded.'));
   box.write('.clawlike/lessons/99.md', guard('deny', 'deno', 'No deno.'));
-  await session.turn('Hello');
+  await box.hook('UserPromptSubmit', session.user('Hello'), { prompt: 'Hello' });
   await box.workersDone();
-
   assert.equal(decision(await bash(box, session, 'deno run')), 'deny');
+
+  await session.assistant('Hello.').stop();
+  await box.workersDone();
   for (const envelope of [await box.transcript().start(), await forSubagent()])
     assert.deepEqual(envelope.match(/Rule 5\.|Reworded\./g), ['Reworded.']);
 });

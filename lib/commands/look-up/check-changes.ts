@@ -10,7 +10,9 @@ export function printChanges(range: string | undefined, options: OutputOptions &
   const { findings, guards, files } = checkRepository(process.cwd(), range);
   for (const { path, problems } of guards) for (const problem of problems) warn(asText(`${path}: ${problem}`));
   if (guards.length === 0 && range !== undefined)
-    warn('the range\'s base has no team guards. New ones count here once "clawlike publish" has brought them there.');
+    warn(
+      'the range\'s base has no team guards that a diff can break. New ones count here once "clawlike publish" has brought them there.',
+    );
   const annotates = options.github ?? process.env.GITHUB_ACTIONS === 'true';
   const amount = (level: Finding['level']): string | [] => {
     const found = findings.filter((finding) => finding.level === level).length;
