@@ -107,11 +107,13 @@ function mayWrite(    at, program) {
 }
 
 # The person is always asked before a mute. See lib/events/weakening.ts.
-function mayWeaken(    own) {
-  if (!index(text, "clawlike") || (kind != "shell" && kind != "edit")) return 0
+function mayWeaken(    own, whole) {
+  # In the lessons' own folder, a command need not name it.
+  whole = text " " start
+  if (!index(whole, "clawlike") || (kind != "shell" && kind != "edit")) return 0
   own = "clawlike(-code|\\.cjs)?(@[A-Za-z0-9.]*)?([^A-Za-z0-9/]|\\\\[nt])+"
   if (kind == "shell" && text ~ own "mute") return 1
-  if (text ~ /\.clawlike|clawlike(-code)?\/lessons/ || (kind == "shell" && text ~ own "(edit|forget|reject|remember|accept|uninstall)")) print "w"
+  if (whole ~ /\.clawlike|clawlike(-code)?\/lessons/ || (kind == "shell" && text ~ own "(edit|forget|reject|remember|accept|uninstall)")) print "w"
   return 0
 }
 

@@ -11,7 +11,7 @@ may_have() {
 is_current() {
   local list="${cache:?}/prefilter" path
   [ -f "$list" ] && {
-    read -r path kinds && [ "$path" = '#clawlike' ] || return
+    IFS=' ' read -r path kinds && [ "$path" = '#clawlike' ] || return
     while IFS= read -r path && [ "$path" != end ]; do
       case $path in /*) ;; *) path=${root:?}/$path ;; esac
       [ "$list" -nt "$path" ] || [ ! -e "$path" ] || return

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { assertHolds, assertLacks } from '../support/assertions.ts';
 import { letFileTimesPass } from '../support/file-times.ts';
@@ -261,4 +261,6 @@ test('bash lets those calls reach Node, and answers the others alone', async (t)
   assert.deepEqual(await probe(), [true, true, true, false, false]);
   box.env.CLAWLIKE_NODE = undefined;
   assert.equal(await tries(`clawlike forget ${id}`), 'ask');
+  const amongLessons = { cwd: dirname(path), tool_name: 'Bash', tool_input: { command: `rm ${id}.md` } };
+  assert.equal(answer(await box.hook('PreToolUse', chat, amongLessons)), 'ask');
 });
