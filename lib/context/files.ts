@@ -47,7 +47,7 @@ const MAX_CONTRACT = 1_500;
 export const templatePath = (name: string): string => join(packageRoot(), 'context-templates', name);
 
 /** The starter files in their usual order, then the others by name. */
-export function listContextNames(project: Project): string[] {
+function listContextNames(project: Project): string[] {
   const rank = (name: string): number => (STARTER_FILES.includes(name) ? STARTER_FILES.indexOf(name) : STARTER_FILES.length);
   if (leadsOutside(project.context, project.boundary)) return [];
   return listFolder(project.context, '.md').sort((a, b) => rank(a) - rank(b));

@@ -29,7 +29,7 @@ export function findProject(cwd: string, { sessionFolder, thorough }: Search = {
   if (absent.length === 0) return project;
 
   // In a monorepo a branch can be older than some of the memories, and have the others.
-  const { borrowFromBranch }: typeof import('../context/borrow.ts') = require('../context/borrow.ts');
+  const { borrowFromBranch }: typeof import('./borrow.ts') = require('./borrow.ts');
   const borrowed = borrowFromBranch(repository, absent, project);
   const [root, ...above] = folders.filter((folder) => checkedOut.includes(folder) || borrowed.includes(folder));
   const nearest = root === project?.root ? project : root && describeBorrowed(root, repository);

@@ -1,9 +1,9 @@
-import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { listFolder, readOwn, realPath, remove, stat, writeAtomic } from '../base/files.ts';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { listFolder, realPath, remove, stat, writeAtomic } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
-import type { Repository } from '../base/repository.ts';
 import { listTracked } from '../git/objects.ts';
+import { excludeInClone } from '../git/visibility.ts';
 import { displayPath } from '../project/display-path.ts';
 import { leaveNoticeOnce } from '../project/notices.ts';
 import type { Project } from '../project/project.ts';
@@ -18,7 +18,8 @@ const RULE = '**/.clawlike/sessions/*';
 export async function shelterSessions(project: Project): Promise<void> {
   const { repository, sessions } = project;
   if (!repository || !stat(sessions)?.isDirectory() || realPath(sessions) !== sessions) return;
-  excludeInClone(repository);
+  // This holds from the moment that a pull empties or removes the folder's rule, before any hook has run.
+  excludeInClone(repository, RULE);
   prepareFolder(sessions);
   if (!isExposed(sessions)) return;
 
@@ -40,13 +41,4 @@ export async function shelterSessions(project: Project): Promise<void> {
     `exposed ${rule}`,
     `${rule} no longer hides your conversations from "git add", so they are kept in ${store}. End it with a line "*".`,
   );
-}
-
-/** This holds from the moment that a pull empties or removes the folder's rule, before any hook has run. */
-function excludeInClone({ commonDir }: Repository): void {
-  const path = join(commonDir, 'info/exclude');
-  const text = readOwn(path) ?? '';
-  if (text.includes(RULE)) return;
-  mkdirSync(dirname(path), { recursive: true });
-  appendFileSync(path, `${/[^\n]$/.test(text) ? '\n' : ''}${RULE}\n`);
 }

@@ -4,7 +4,7 @@ import type { Turn } from './session-file.ts';
 // A turn's marks stand in the front matter, as ranges of turns: 0.1 reads all that follows a heading's dash as its time.
 
 /** `rewound`: the user went back to before it. `scripted`: a script gave the prompt. A reply has the marks of its prompt. */
-export const TURN_MARKS = ['rewound', 'scripted'] as const;
+const TURN_MARKS = ['rewound', 'scripted'] as const;
 export type TurnMark = (typeof TURN_MARKS)[number];
 export type Marked = Partial<Record<TurnMark, true>>;
 

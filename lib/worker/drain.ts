@@ -33,6 +33,7 @@ interface Run extends Drained {
 }
 
 const workerLock = (project: Project): string => storePath(project, 'locks', 'worker');
+const byUrgency = (a: QueuedJob, b: QueuedJob): number => JOB_KINDS.indexOf(a.job.kind) - JOB_KINDS.indexOf(b.job.kind);
 const newRun = (eager: boolean, thorough: boolean): Run => ({
   done: 0,
   failures: [],
@@ -75,7 +76,7 @@ async function drain(workspace: Workspace, run: Run): Promise<void> {
     try {
       for (let jobs = ready(); jobs.length > 0; jobs = ready()) {
         // Somebody may be waiting for a turn, so a backlog gives way to it between any two jobs.
-        const [first] = jobs.toSorted((a, b) => JOB_KINDS.indexOf(a.job.kind) - JOB_KINDS.indexOf(b.job.kind));
+        const [first] = jobs.toSorted(byUrgency);
         await runBatch(
           workspace,
           jobs.filter(({ job }) => job.session.id === first?.job.session.id),
@@ -95,9 +96,7 @@ async function runBatch(home: Workspace, all: QueuedJob[], run: Run): Promise<vo
   const own = home.project;
   const live = all.filter(({ job }) => job.kind !== 'past');
   const batch = live.length > 0 ? live : all;
-  const { name, job } = batch
-    .toSorted((a, b) => JOB_KINDS.indexOf(a.job.kind) - JOB_KINDS.indexOf(b.job.kind))
-    .at(-1) as QueuedJob;
+  const { name, job } = batch.toSorted(byUrgency).at(-1) as QueuedJob;
   const workspace = findInStore(home, [job.folder], own) ?? home;
   const { project } = workspace;
   for (const queued of batch) run.tried.add(queued.name);
