@@ -9,7 +9,8 @@ case ${CLAWLIKE_DISABLE:-} in '' | 0 | [Ff][Aa][Ll][Ss][Ee] | [Nn][Oo] | [Oo][Ff
 # Settings that name the plugin have switched it on, or off on purpose. A worktree has the main checkout's.
 grep -qs '"clawlike-code@' .claude/settings.local.json "${CLAUDE_CONFIG_DIR:-${HOME:-}/.claude}/settings.json" && exit 0
 common=$(git rev-parse --git-common-dir 2>/dev/null)
-[ -e "$common/clawlike/noted" ] || grep -qs '"clawlike-code@' "$common/../.claude/settings.local.json" && exit 0
+# However it was loaded, its hooks leave this folder. A command alone does not.
+[ -d "$common/clawlike/injected" ] || grep -qs '"clawlike-code@' "$common/../.claude/settings.local.json" && exit 0
 
 step='Install clawlike-code from its git repository, and run'
 command -v clawlike >/dev/null && step=Run

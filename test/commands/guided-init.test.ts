@@ -116,6 +116,34 @@ test('on a terminal each step is asked, and only what is agreed to is done', asy
   assertHolds(await box.ok(['check', 'make deploy']), 'deny');
 });
 
+test('a hint that git ignores comes with the command that adds it all the same', async (t) => {
+  const box = project(t);
+  commitFile(box, '.gitignore', '.claude/*\n!.claude/settings.json\n');
+  const output = await box.ok(YES);
+  await box.run('sh', ['-c', output.match(/git add .*/g).join(' && ')]);
+  assert.equal(box.git(['ls-files', '.claude']), '.claude/clawlike-hint.sh\n.claude/settings.json');
+});
+
+test('a first init in a subfolder says that it does not cover the repository', async (t) => {
+  const box = repository(t);
+  box.write('web/index.js', '');
+  const warns = async (folder, ...flags) =>
+    (await box.ok([...YES, '--dry-run', ...flags], { cwd: join(box.repo, folder) })).includes('this folder only');
+  assert.deepEqual([await warns('web'), await warns('web', '--here'), await warns('.')], [true, false, false]);
+});
+
+test('until a hook has run in a clone, status asks for init and the hint goes on', async (t) => {
+  const box = await memory(t, '--hint');
+  box.write(join(box.bin, 'claude'), '#!/bin/sh\n', { mode: 0o755 });
+  const asksForInit = async () =>
+    [await box.ok(['status']), (await box.run('sh', ['-c', 'sh .claude/clawlike-hint.sh </dev/null'])).stdout].map((text) =>
+      text.includes(': clawlike init'),
+    );
+  assert.deepEqual(await asksForInit(), [true, true]);
+  await box.transcript().start();
+  assert.deepEqual(await asksForInit(), [false, false]);
+});
+
 test('Ctrl-C at a question changes nothing', async (t) => {
   const box = project(t);
   assertHolds(await onTerminal(box, ['Enter'], ['C-c']), 'Nothing was changed', 'exit 1');

@@ -49,7 +49,7 @@ test('status opens with what needs the user, each with its command', async (t) =
     needs.map(({ name, command }) => [name, command]),
     [
       ['candidate', 'clawlike review'],
-      ['unpublished', 'clawlike publish'],
+      ['unpublished', 'clawlike publish --pr'],
       ['uncommitted', 'git add .clawlike'],
       ['warning', null],
     ],

@@ -1,6 +1,6 @@
-import wrapAnsi from 'wrap-ansi';
 import { failure } from '../../base/errors.ts';
 import { count } from '../../base/text.ts';
+import { STARTER_FILES } from '../../context/files.ts';
 import { InitJson } from '../../memory/json/setup.ts';
 import type { LearnReport } from '../../memory/learn.ts';
 import type { EnforcePlan } from '../../memory/lessons/enforce.ts';
@@ -9,6 +9,7 @@ import { findUncommitted, type InitChoices, type Initialised, initMemory } from 
 import { has, recommend, type Step, withSteps } from '../../memory/setup/recommend.ts';
 import { countHoldings } from '../../memory/setup/status.ts';
 import { askYesOrNo } from '../confirm.ts';
+import { fitted } from '../fit.ts';
 import { describeLearned, learnWithProgress } from '../learn/learn.ts';
 import { type Line, type OutputOptions, printLines, printResult, warn, whileShowing } from '../print.ts';
 import { previewWithProgress, runEnforce } from '../teach/enforce.ts';
@@ -27,7 +28,11 @@ export async function runGuide(actor: Actor, options: InitOptions): Promise<bool
   const steps = await recommend(planned, options);
   // Which models are called depends on the agents.
   const all = await initMemory(cwd, actor, { ...withSteps(planned, options, steps, steps), dryRun: true });
-  say([`The memory of ${planned.project.root} is kept in:`, ...describeStorage(all, has(steps, 'lessons'))]);
+  say([
+    `The memory of ${planned.project.root} is kept in:`,
+    ...describeStorage(all, has(steps, 'lessons')),
+    warnOfSubfolder(planned, options),
+  ]);
 
   const taken: Step[] = [];
   for (const [index, step] of steps.entries()) {
@@ -56,12 +61,10 @@ export async function runGuide(actor: Actor, options: InitOptions): Promise<bool
   return done.host?.state !== 'failed' && failures.length === 0;
 }
 
-/** On a terminal, a long line goes on under its own text. Words stay whole, so that a path can be copied. */
-function fitted(line: Line): Line {
-  if (!line || !process.stdout.columns) return line;
-  const label = /^\s*(?:\d+\.\s|\S+\s{2,})?/.exec(line)?.[0] ?? '';
-  const rest = wrapAnsi(line.slice(label.length), Math.max(30, process.stdout.columns - label.length));
-  return label + rest.replaceAll('\n', `\n${' '.repeat(label.length)}`);
+/** A first `init` makes the memory where it runs, which is easily not where it was meant. */
+function warnOfSubfolder({ project: { root, repository }, created }: Initialised, { here }: InitOptions): Line {
+  const isUnmeant = repository && root !== repository.top && created.length === STARTER_FILES.length && !here;
+  return isUnmeant && `It covers this folder only. For the whole repository, run "clawlike init" in ${repository.top} instead.`;
 }
 
 async function agrees(): Promise<boolean> {
@@ -96,7 +99,9 @@ function describeGains(memory: Memory, { host }: Initialised, onOffer: number, t
   ].filter(Boolean);
   return [
     '',
-    `Memory is set up. ${isOn ? 'From your next session on' : 'Once the plugin is installed'}, correct the agent once and it remembers.`,
+    fitted(
+      `Memory is set up. ${isOn ? 'From your next session on' : 'Once the plugin is installed'}, correct the agent once and it remembers.`,
+    ),
     guards > 0 && `  ${count(guards, 'rule is', 'rules are')} checked before the agent acts.`,
     onOffer > 0 && `  ${count(onOffer, guards > 0 ? 'more rule' : 'rule')} can be checked before the agent acts.`,
     lessons > guards && `  ${count(lessons - guards, 'lesson is', 'lessons are')} given to it as text.`,

@@ -1,4 +1,4 @@
-import { isAbsolute } from 'node:path';
+import { isAbsolute, relative } from 'node:path';
 import type * as z from 'zod/mini';
 import { count, inWords, shellWord } from '../../base/text.ts';
 import { SIDE_REF } from '../../git/side-ref.ts';
@@ -7,7 +7,6 @@ import type { InitJson } from '../../memory/json/setup.ts';
 import type { AgentWiring } from '../../memory/setup/agents.ts';
 import type { InitChoices, Initialised } from '../../memory/setup/install.ts';
 import type { Step } from '../../memory/setup/recommend.ts';
-import { displayPath } from '../../project/display-path.ts';
 import type { Line } from '../print.ts';
 
 export function initJson({ project, vendored, ...done }: Initialised): z.input<typeof InitJson> {
@@ -39,7 +38,7 @@ export function describeInit(done: Initialised, { dryRun, lessons }: InitChoices
 }
 
 export function describeHosts(
-  { project, host, agents, vendored, permission, hint }: Initialised,
+  { project, host, agents, vendored, permission, hint, ignoredHint }: Initialised,
   dryRun: boolean = false,
 ): Line[] {
   const will = dryRun ? 'would' : 'will';
@@ -49,6 +48,8 @@ export function describeHosts(
     permission && `Claude Code ${will} not ask before a clawlike command that only reads (${permission}).`,
     hint.length > 0 &&
       `Once ${inWords(hint)} are committed, a teammate without clawlike ${will} get a hint, and the rules as text.`,
+    ignoredHint.length > 0 &&
+      `  Git ignores ${ignoredHint.length > 1 ? 'them' : 'one'}, so that takes: ${gitAdd(['--force', ...ignoredHint])}`,
     vendored &&
       `The runtime is in ${vendored.folder}/, wired through .claude/settings.json. Commit .claude/, and every clone has it.`,
     vendored && 'A cloud sandbox keeps its sessions only if CLAWLIKE_SHARE=1 is set in its environment.',
@@ -61,6 +62,8 @@ export const gitAdd = (paths: string[]): string => `git add ${paths.map(shellWor
 /** `isOpen`: where lessons go is about to be asked. */
 export function describeStorage({ project, settings, models }: Initialised, isOpen: boolean = false): Line[] {
   const inGit = project.repository !== undefined;
+  // In a subfolder or a worktree, the store is outside the project.
+  const store = relative(project.root, project.store);
   const lessons = {
     side: 'kept off your branches until "clawlike publish"',
     commit: 'one commit each, on your branch',
@@ -76,7 +79,7 @@ export function describeStorage({ project, settings, models }: Initialised, isOp
     `  .clawlike/context/   what is always true; loaded at every session start`,
     `  .clawlike/lessons/   lessons you accept${inGit && !isOpen ? `; ${lessons}` : ''}`,
     `  .clawlike/sessions/  conversations, with secrets redacted${inGit ? `; ${sessions}` : ''}`,
-    `  ${`${displayPath(project, project.store)}/`.padEnd(19)}  personal lessons, and candidates${inGit && !isOpen && settings['git.lessons'] !== 'side' ? ' (one left unsettled is listed in MEMORY.md)' : ''}`,
+    `  ${`${store}/`.padEnd(19)}  personal lessons, and candidates${inGit && !isOpen && settings['git.lessons'] !== 'side' ? ' (one left unsettled is listed in MEMORY.md)' : ''}`,
     ...(settings.share && inGit
       ? [
           'Sharing is on: new sessions are pushed to a clawlike-sessions/ branch, which everyone with the remote can read.',

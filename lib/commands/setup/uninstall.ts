@@ -68,9 +68,9 @@ function describeLeft(left: Trace[], unpublished: number): Line[] {
       '  ',
     ),
     '',
+    unpublished > 0 &&
+      `Only this clone has ${count(unpublished, 'change')} to the team's lessons. To lose nothing, first run: clawlike publish --push`,
     `To leave nothing, delete the folders${commands.length > 0 ? ', and run:' : '.'}`,
     ...commands,
-    unpublished > 0 &&
-      `Only this clone has ${count(unpublished, 'change')} to the team's lessons. "clawlike publish" keeps them.`,
   ];
 }

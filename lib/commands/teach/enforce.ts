@@ -6,6 +6,7 @@ import { type EnforcePlan, enforce, offersAt, passOver, previewEnforcement } fro
 import type { Memory } from '../../memory/open.ts';
 import { canAsk, pickNumbers } from '../confirm.ts';
 import { type Exit, memoryHere } from '../context.ts';
+import { fitted } from '../fit.ts';
 import { collect } from '../parse-option.ts';
 import { dryRunOption, jsonOption, type OutputOptions, printLines, printResult, showProgress, warn } from '../print.ts';
 import { enforceJson, outcomeLines, previewLines } from './enforce-text.ts';
@@ -56,7 +57,7 @@ export async function runEnforce(memory: Memory, files: string[], options: Enfor
   const asks = !options.yes && !named && !options.json && canAsk();
   if (options.dryRun || !hasWork || !(options.yes || named || asks)) {
     const next = hasWork && 'Nothing was changed. Accept all with "clawlike enforce --yes", or some with --only FILE:LINE.';
-    printResult(options, EnforceJson, enforceJson(plan), () => [...previewLines(memory, plan, options), next]);
+    printResult(options, EnforceJson, enforceJson(plan), () => [...previewLines(memory, plan, options), next].map(fitted));
     return { ...plan, offers: [] };
   }
 
@@ -66,7 +67,7 @@ export async function runEnforce(memory: Memory, files: string[], options: Enfor
   );
   showProgress('');
   printResult(options, EnforceJson, enforceJson(plan, done), () => [
-    ...(asks ? [] : previewLines(memory, chosen, options)),
+    ...(asks ? [] : previewLines(memory, chosen, options).map(fitted)),
     ...outcomeLines(done),
   ]);
   return chosen;
@@ -94,7 +95,7 @@ export async function previewWithProgress(
 
 async function choose(memory: Memory, plan: EnforcePlan, options: EnforceOptions): Promise<EnforcePlan> {
   const { offers, outdated } = plan;
-  printLines(previewLines(memory, plan, options), process.stderr);
+  printLines(previewLines(memory, plan, options).map(fitted), process.stderr);
   const picked = (await pickNumbers('Which of these?', offers.length + outdated.length)) ?? [];
   if (picked.length > 0)
     await passOver(

@@ -4,13 +4,12 @@ import { isInside, realPath, remove, stat } from '../../base/files.ts';
 import { unsupportedPlatform } from '../../base/platform.ts';
 import { findRepository } from '../../base/repository.ts';
 import { unique } from '../../base/text.ts';
-import { editTextFile } from '../../base/text-file.ts';
 import { DAY } from '../../base/units.ts';
 import { findProject } from '../../context/find-project.ts';
 import { scaffold } from '../../context/scaffold.ts';
 import { askGit, findIgnored } from '../../git/git.ts';
 import { listChanges } from '../../git/state.ts';
-import { staysOutOfGit } from '../../git/visibility.ts';
+import { excludeInClone, staysOutOfGit } from '../../git/visibility.ts';
 import { DEFAULT_HOST } from '../../hosts/registry.ts';
 import type { WiredFile, Wiring } from '../../hosts/setup.ts';
 import { AGENT_IDS, type AgentId, SETUPS } from '../../hosts/setups.ts';
@@ -68,6 +67,8 @@ export interface Initialised {
   /** The file that holds the permission, and those of the hint, if they were asked for. */
   permission?: string;
   hint: string[];
+  /** Those of the hint's files that git ignores, from the folder in which `init` ran. */
+  ignoredHint: string[];
   /** What the team has yet to get, from the folder in which `init` ran. */
   toCommit: string[];
   /** What `learn` would read. */
@@ -114,6 +115,7 @@ export async function initMemory(from: string, actor: Actor, choices: InitChoice
   };
   const { picked } = planLearning(memory, findTranscripts(memory, Date.now() - FIRST_LOOK_DAYS * DAY), MAX_SESSIONS, false);
   const [first = DEFAULT_HOST, ...more] = unique([...named, ...(choices.agent ? [] : agentsInUse(project))]);
+  const hintPaths = project.repository ? hint.map(({ path }) => relative(cwd, path)) : [];
   const readers = readersOf(settings, [first, ...more]);
   return {
     project,
@@ -126,6 +128,7 @@ export async function initMemory(from: string, actor: Actor, choices: InitChoice
     unwired: choices.agent || !choices.wire ? [] : unwiredAgents(project),
     permission: namesOf(permission, topOf(project))[0],
     hint: namesOf(hint, topOf(project)),
+    ignoredHint: hintPaths.length > 0 ? await findIgnored(cwd, hintPaths) : [],
     toCommit: dryRun ? [] : await findUncommitted(project, cwd),
     history: { sessions: picked.length, modelCalls: countCalls(settings, picked) },
   };
@@ -134,11 +137,7 @@ export async function initMemory(from: string, actor: Actor, choices: InitChoice
 /** Claude Code has git ignore a person's own settings only if it creates them itself. */
 async function keepOutOfGit({ repository }: Project, files: WiredFile[]): Promise<void> {
   for (const { path } of files) {
-    if (!repository || (await staysOutOfGit(path))) continue;
-    const line = `/${relative(repository.mainTop, path)}\n`;
-    editTextFile(join(repository.commonDir, 'info/exclude'), (text) =>
-      text.includes(line) ? text : text.replace(/[^\n]$/, '$&\n') + line,
-    );
+    if (repository && !(await staysOutOfGit(path))) excludeInClone(repository, `/${relative(repository.mainTop, path)}`);
   }
 }
 

@@ -19,7 +19,12 @@ const TO_REVIEW: Record<Need, [one: string, several: string]> = {
 };
 
 /** The most pressing first. `switches` say why the hooks are off. */
-export function findNeeds(report: Omit<StatusReport, 'needs'>, switches: Finding[], entries: Entry[]): Wanted[] {
+export function findNeeds(
+  report: Omit<StatusReport, 'needs'>,
+  switches: Finding[],
+  isUnserved: boolean,
+  entries: Entry[],
+): Wanted[] {
   const { git, queue, warnings, sharing, model, otherModels } = report;
   const amount = (need: Need): number => entries.filter((entry) => needOf(entry) === need).length;
   const need = (name: string, problem: string | false | null | undefined, command: string | null = null): Wanted[] =>
@@ -29,6 +34,7 @@ export function findNeeds(report: Omit<StatusReport, 'needs'>, switches: Finding
   const unpublished = git?.lessons === 'side' ? git.unpublished : 0;
   return [
     ...switches.flatMap(({ problem, remedy }) => need('off', `${problem} ${remedy}`)),
+    ...need('off', isUnserved && switches.length === 0 && 'The plugin is not installed in this clone.', 'clawlike init'),
     ...need(
       'conflict',
       some(git?.conflicts, "lesson is in conflict with a teammate's", "lessons are in conflict with teammates'"),
@@ -38,7 +44,7 @@ export function findNeeds(report: Omit<StatusReport, 'needs'>, switches: Finding
     ...need(
       'unpublished',
       some(unpublished, 'change to the lessons is not published', 'changes to the lessons are not published'),
-      'clawlike publish',
+      'clawlike publish --pr',
     ),
     ...need(
       'uncommitted',

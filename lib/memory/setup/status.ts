@@ -1,4 +1,5 @@
 import { messageOf } from '../../base/errors.ts';
+import { stat } from '../../base/files.ts';
 import { timestamp } from '../../base/text.ts';
 import { DEFAULT_HOST } from '../../hosts/registry.ts';
 import { SETUPS } from '../../hosts/setups.ts';
@@ -11,6 +12,7 @@ import { describeNoModel, type ModelSettings } from '../../model/reader.ts';
 import { type LogEntry, readLog } from '../../project/log.ts';
 import type { Project } from '../../project/project.ts';
 import { explainSettings } from '../../project/settings.ts';
+import { storePath } from '../../project/store.ts';
 import { listMutes, type Mute } from '../../recall/mutes.ts';
 import { listSessionFiles } from '../../sessions/store.ts';
 import { candidatesAmong, findHostMemory, findNewNotes } from '../../transfer/import/host-notes.ts';
@@ -99,7 +101,14 @@ export async function gatherStatus(opened: Memory): Promise<StatusReport> {
     errors: log.filter(({ level }) => level === 'error').slice(-RECENT),
     warnings,
   };
-  return { ...report, needs: findNeeds(report, switches, await loadEntries(opened)) };
+  return { ...report, needs: findNeeds(report, switches, isUnserved(project), await loadEntries(opened)) };
+}
+
+/** As in a teammate's fresh clone: nothing is wired that this person uses, and no hook has ever run. */
+function isUnserved(project: Project): boolean {
+  const claude = SETUPS[DEFAULT_HOST];
+  const usesClaudeAlone = claude.detect() && agentsInUse(project).every((agent) => agent === DEFAULT_HOST);
+  return usesClaudeAlone && !claude.isChosen(project) && !stat(storePath(project, 'injected'));
 }
 
 /** What the memory holds, in numbers. */
