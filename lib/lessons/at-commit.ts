@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
 import { decodeText } from '../base/encoding.ts';
 import { MEGABYTE } from '../base/units.ts';
-import { peekGit } from '../git/git.ts';
+import { peekText } from '../git/git.ts';
 import { peekObjects } from '../git/objects.ts';
 import { type Lesson, parseLesson } from './lesson.ts';
 import { applySupersedes } from './precedence.ts';
@@ -12,7 +12,7 @@ const LESSON_FILE =
 
 /** The text of each lesson of every memory in a commit, by its path from the top. */
 export function lessonTextsAt(top: string, commit: string): Map<string, string> {
-  const files = [...peekGit(top, ['ls-tree', '-r', '-z', commit]).stdout.toString('utf8').matchAll(LESSON_FILE)];
+  const files = [...peekText(top, ['ls-tree', '-r', '-z', commit]).matchAll(LESSON_FILE)];
   const blobs = peekObjects(
     top,
     files.map(([, id = '']) => id),

@@ -3,7 +3,7 @@ import { isRecord } from '../base/json.ts';
 import { clip, inWords } from '../base/text.ts';
 import { type Fields, listField, textField } from '../markdown/frontmatter.ts';
 
-// An entry of a lesson's `guards` list: one event, and conditions that must all hold. docs/guards.md says what each means.
+// An entry of a lesson's `guards` list: one event, and conditions that must all hold. docs/cookbook.md says what each means.
 
 export const ACTIONS = ['warn', 'ask', 'deny'] as const;
 export type Action = (typeof ACTIONS)[number];
@@ -136,7 +136,7 @@ export function shapeProblem(guard: Guard): string | undefined {
   if (key === 'action') return `its action must be one of ${ACTIONS.join(', ')}`;
   if (key === 'finish' || key === 'new') return `"${key}" takes true${key === 'new' ? ' or false' : ''}`;
   if (key && GUARD_LISTS.some((known) => known === key)) return `"${key}" takes a text or a list of texts; put each in quotes`;
-  if (key) return `"${clip(key, 40)}" is not a key of a guard; see docs/guards.md, or update clawlike`;
+  if (key) return `"${clip(key, 40)}" is not a key of a guard; see docs/cookbook.md, or update clawlike`;
 
   const [event, second] = EVENTS.filter((name) => guard[name]);
   if (!event) return `it needs one of ${EVENTS.join(', ')}`;

@@ -285,6 +285,9 @@ export const usualScope = ({ kind, was }: Pick<LessonContent, 'kind' | 'was'>): 
 
 export const isGuard = (lesson: LessonContent): boolean => lesson.guards.length > 0 || hasTriggerLists(lesson);
 
+/** Without its lines or its heading. */
+export const pathOfCite = (cite: string): string => cite.replace(/(?::\d+(?:-\d+)?|#.*)$/, '');
+
 /** The files that a lesson's guards are about. */
 export function guardedGlobs({ paths, guards }: LessonContent): string[] {
   return [...paths, ...guards.flatMap(({ write, read, changed }) => write ?? read ?? changed ?? [])];

@@ -9,7 +9,7 @@ import { finderIn } from '../markdown/find-lines.ts';
 import { readCache, writeCache } from '../project/cache.ts';
 import { logError } from '../project/log.ts';
 import type { Project } from '../project/project.ts';
-import type { Lesson } from './lesson.ts';
+import { type Lesson, pathOfCite } from './lesson.ts';
 
 /** Why each lesson may be stale, by id. */
 export type Staleness = Record<string, string>;
@@ -30,7 +30,7 @@ const FILES_AT_A_TIME = 20;
 export function citedFiles(project: Project, { cites, base = '.' }: Lesson): string[] {
   const paths = cites
     .filter((cite) => !/[*\n]|:\/\//.test(cite))
-    .map((cite) => resolve(project.workFolder, base, cite.replace(/(?::\d+(?:-\d+)?|#.*)$/, '')));
+    .map((cite) => resolve(project.workFolder, base, pathOfCite(cite)));
   return paths.filter((path) => isInside(project.repository?.top ?? project.root, path));
 }
 

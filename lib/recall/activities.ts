@@ -1,7 +1,7 @@
 import { terms } from '../base/tokens.ts';
 import { TESTS } from '../guards/compile/idioms.ts';
 import type { Guard } from '../lessons/guard.ts';
-import { isGuard, type LessonContent } from '../lessons/lesson.ts';
+import { isGuard, type LessonContent, pathOfCite } from '../lessons/lesson.ts';
 import { globProblem } from '../lessons/patterns.ts';
 
 // What a lesson is about, as the calls that show it. Context comes with a call's result, so a step that leads up to the act counts too.
@@ -56,7 +56,7 @@ export function momentsOf(lesson: LessonContent): Guard[] {
   const advises = lesson.action === 'warn' && lesson.tools.length + lesson.content.length === 0;
   const advised = advises ? [...lesson.paths, ...lesson.guards.flatMap(({ write = [], adds }) => (adds ? [] : write))] : [];
   const named = isGuard(lesson) ? [] : Array.from(lesson.text.matchAll(NAMED_FILE), ([, path = '']) => path);
-  const cited = lesson.cites.map((cite) => cite.replace(/(?::\d+(?:-\d+)?|#.*)$/, '')).filter((path) => !/:\/\/|\/$/.test(path));
+  const cited = lesson.cites.map(pathOfCite).filter((path) => !/:\/\/|\/$/.test(path));
   const sound = (globs: string[]): string[] => globs.filter((glob) => /\w/.test(glob) && !globProblem(glob)).slice(0, MAX_FILES);
   const [read, write] = [sound([...advised, ...cited, ...named]), sound([...cited, ...named])];
   return [

@@ -33,7 +33,7 @@ export function writeDue(project: Project, due: Due[], worktree: string | undefi
   else remove(path);
 }
 
-/** A commit as format 1 noted it: each file with its fingerprint or, before that was known, the time by which it was written. */
+/** A commit as 0.1 noted it: each file with its fingerprint or, before that was known, the time by which it was written. */
 export interface Owed {
   message: string;
   files: Record<string, string | number>;

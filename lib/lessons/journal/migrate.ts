@@ -17,7 +17,7 @@ import { versionsOf } from './overlay.ts';
 import type { Survey } from './survey.ts';
 import { appendToJournal } from './write.ts';
 
-// Format 1 had no journal. It kept copies of lessons for the other worktrees, and a list of commits that it owed.
+// 0.1 had no journal. It kept copies of lessons for the other worktrees, and a list of commits that it owed.
 
 /** A copy is named `ID@WORKTREE@PLACE.md`, with a fingerprint for the place. */
 function listCarried({ repository, places }: Survey): { copy: string; path: string; worktree: string }[] {

@@ -1,7 +1,7 @@
 import { listFolder, readOwn, stat } from '../../base/files.ts';
 import type { Repository } from '../../base/repository.ts';
 import { DAY } from '../../base/units.ts';
-import { peekGit } from '../../git/git.ts';
+import { peekText } from '../../git/git.ts';
 import { memoryPath } from '../../project/places.ts';
 import type { Project } from '../../project/project.ts';
 import { storePath } from '../../project/store.ts';
@@ -14,7 +14,7 @@ export function findTurnedDown(project: Project, { top }: Repository, tips: stri
   const earliest = Math.min(...ids.map((id) => stat(storePath(project, 'proposed', id))?.mtimeMs ?? Date.now()));
   const since = `--since=${Math.floor((earliest - DAY) / 1000)}`;
   const log = ['log', '--topo-order', '--format=%x00', '--patch', '--unified=0', '--no-ext-diff', '--no-textconv', since];
-  const patches = peekGit(top, [...log, ...tips, '--', memoryPath(project.place, 'context/MEMORY.md')]).stdout.toString('utf8');
+  const patches = peekText(top, [...log, ...tips, '--', memoryPath(project.place, 'context/MEMORY.md')]);
   const commits = patches.split('\0').map((patch) => patch.split(/\r?\n/));
   return ids.filter((id) => {
     const isLine = (line: string): boolean => line.endsWith(`| id: ${id}`);
