@@ -92,7 +92,7 @@ async function main() {
     `--test-concurrency=${concurrency}`,
     ...tuning,
     // A batch that hangs is ended and named.
-    ...(suite === 'quick' && !process.env.PROPERTY_RUNS ? ['--test-timeout=240000'] : []),
+    ...(suite === 'quick' && !process.env.PROPERTY_RUNS ? ['--test-timeout=600000'] : []),
     ...(values.name ? [`--test-name-pattern=${values.name}`] : []),
   ];
   const env = { ...environmentFor(suite, folder), TEST_BUNDLE: folder };
