@@ -45,7 +45,7 @@ test('a session that starts after the sources changed runs the new code', async 
   const host = await unbundled(t);
   await host.clawlike(['--version']);
   const source = join(host.package, 'lib/envelope/render-envelope.ts');
-  host.write(source, host.read(source).replace('To keep it true:', 'To keep it true (updated):'));
+  host.write(source, host.read(source).replace('Follow its rules', 'Follow its rules (updated)'));
 
   await host.print('Hello');
 
