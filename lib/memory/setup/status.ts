@@ -23,10 +23,9 @@ import { gatherGit, gatherSharing, gatherTeam } from '../../upkeep/git-report.ts
 import { isWorkerRunning } from '../../worker/drain.ts';
 import { usualHorizon } from '../../worker/past-sessions.ts';
 import { listJobs } from '../../worker/queue.ts';
-import { loadEntries } from '../lessons/review-entries.ts';
 import type { Memory } from '../open.ts';
 import { agentsInUse, readersOf } from './agents.ts';
-import { findNeeds, type Wanted } from './needs.ts';
+import { findNeeds, listToReview, type Wanted } from './needs.ts';
 
 export interface ModelReport {
   provider: string;
@@ -101,7 +100,7 @@ export async function gatherStatus(opened: Memory): Promise<StatusReport> {
     errors: log.filter(({ level }) => level === 'error').slice(-RECENT),
     warnings,
   };
-  return { ...report, needs: findNeeds(report, switches, isUnserved(project), await loadEntries(opened)) };
+  return { ...report, needs: findNeeds(report, switches, isUnserved(project), await listToReview(opened, memory)) };
 }
 
 /** As in a teammate's fresh clone: nothing is wired that this person uses, and no hook has ever run. */
