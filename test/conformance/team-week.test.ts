@@ -129,6 +129,8 @@ test("a team's week goes from adopting to leaving, by the README alone", async (
   await t.test('a correction on a feature branch holds on the next one, and is in neither', async () => {
     dev.git(['switch', '-qc', 'dates']);
     const head = dev.git(['rev-parse', 'HEAD']);
+    // A scripted model can answer before the host has written the prompt down, and Stop then sees no reason to wait.
+    await dev.ok(['config', 'set', 'classifier.wait', 'always', '--scope', 'clone']);
     const terminal = await dev.openTerminal();
     const accept = (body) => claude.shell(/clawlike accept [\w-]+-[\da-f]{6}/.exec(textOf(body))?.[0] ?? 'false');
     await dev.say(CORRECTION, 'Understood.', accept, 'That is settled.');
