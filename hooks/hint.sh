@@ -30,7 +30,7 @@ find .clawlike/context .clawlike/lessons -maxdepth 1 -type f -name '*.md' 2>/dev
       if (++number == 1) sub(/^\357\273\277/, "", line)
       if (line == "---" && (number == 1 || inFields)) { inFields = !inFields; continue }
       # A lesson that enforces a line of an instruction file says nothing new.
-      if (inFields && isLesson && (line ~ /^enforces:/ || line ~ /^status:/ && tolower(line) !~ /active/)) break
+      if (inFields && isLesson && (line ~ /^enforces:/ || line ~ /^status:./ && tolower(line) !~ /^status:[^a-z]*active([^a-z]|$)/)) break
       if (line ~ /^## /) inPending = line ~ /Pending Lessons/
       if (line ~ /^ *<!--/) inComment = 1
       isHidden = inFields || inPending || inComment || line == ""

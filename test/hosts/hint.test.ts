@@ -32,6 +32,8 @@ test('the hint gives the context files and active lessons as text, and follows n
   box.write('.clawlike/lessons/a b.md', `\ufeff---\nkind: rule\n---\n${awkward}\nSecond line.`);
   box.write('.clawlike/lessons/bare.md', 'Rebase, do not merge.\n');
   box.write('.clawlike/lessons/off.md', '---\nstatus: disabled\n---\nSwitched off.\n');
+  box.write('.clawlike/lessons/unknown.md', '---\nstatus: inactive\n---\nSwitched off too.\n');
+  box.write('.clawlike/lessons/worded.md', '---\nstatus: "Active" # for now\n---\nPin charts.\n');
   box.write(join(box.home, 'private.md'), 'Private.\n');
   symlinkSync(join(box.home, 'private.md'), join(box.repo, '.clawlike/lessons/link.md'));
 
@@ -45,6 +47,7 @@ test('the hint gives the context files and active lessons as text, and follows n
     `- ${awkward.replace('\t', ' ')}`,
     '  Second line.',
     '- Rebase, do not merge.',
+    '- Pin charts.',
     '',
   ]);
 });
