@@ -38,6 +38,14 @@ broken_git() {
 }
 in_both_modes 'while git does not run the session is saved, and it is committed once git does' broken_git
 
+@test "init sets the memory up while git does not run" {
+  expect_error 'git [a-z-]+: exit code 127'
+  printf '#!/bin/sh\nexit 127\n' >"$SANDBOX/bin/git"
+  chmod +x "$SANDBOX/bin/git"
+  run -0 clawlike init --no-wire --json
+  assert_equal "$(json 'it.toCommit.join()' <<<"$output")" .clawlike
+}
+
 @test "with no remote, sharing keeps the sessions and says what is missing" {
   make_memory --share
   turn 'Look at the tides'

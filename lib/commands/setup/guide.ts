@@ -26,7 +26,7 @@ export async function runGuide(actor: Actor, options: InitOptions): Promise<bool
   const cwd = process.cwd();
   const planned = await whileShowing('Looking at this project', () => initMemory(cwd, actor, { ...options, dryRun: true }));
   const steps = await recommend(planned, options);
-  // Which models are called depends on the agents.
+  // The agents decide which models are called, and a file of theirs that cannot be merged into is refused before any question.
   const all = await initMemory(cwd, actor, { ...withSteps(planned, options, steps, steps), dryRun: true });
   say([
     `The memory of ${planned.project.root} is kept in:`,
@@ -50,7 +50,7 @@ export async function runGuide(actor: Actor, options: InitOptions): Promise<bool
   const past = has(taken, 'history') ? await learnWithProgress(memory, [], {}) : undefined;
   const failures = past?.learned?.failures ?? [];
   failures.forEach(warn);
-  if (past && !options.json) say(['', ...describeLearned(past, actor, {})]);
+  if (past) say(['', ...describeLearned(past, actor, {})]);
   const rules = has(taken, 'rules') ? await offerGuards(memory, options, say) : undefined;
 
   const toCommit = await findUncommitted(done.project, cwd);

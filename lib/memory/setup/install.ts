@@ -152,9 +152,10 @@ export async function findUncommitted(project: Project, cwd: string): Promise<st
     ...(vendoring.isIn(workFolder) ? vendoring.paths(workFolder) : []),
     ...wiring.filter(isPresent).map(({ path }) => path),
   ]);
-  const changed = await listChanges(repository.top, paths);
+  // The memory works while git does not, and `status` reports that.
+  const changed = await listChanges(repository.top, paths).catch(() => undefined);
   return paths
-    .filter((path) => changed.some((name) => isInside(path, join(repository.top, name))))
+    .filter((path) => changed?.some((name) => isInside(path, join(repository.top, name))) ?? true)
     .map((path) => relative(cwd, path));
 }
 
