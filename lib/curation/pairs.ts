@@ -1,3 +1,4 @@
+import { pastTotal } from '../base/group.ts';
 import { unique } from '../base/text.ts';
 import { contradicts, DUPLICATE, meaningOf, similarity } from './meaning.ts';
 import { isKnownTool } from './rivals.ts';
@@ -9,17 +10,20 @@ export interface Pairs {
   /** Each text is paired with one earlier text at most, so a hundred copies give 99 pairs. */
   duplicates: Pair[];
   contradictions: Pair[];
-  /** So many texts share their rarest words that each was compared with only some of the others. */
+  /** There is so much text, or so many share their rarest words, that some pairs were not compared. */
   partial: boolean;
 }
 
 /** The least overlaps at which `contradicts` can hold: of all terms, and of the terms around a tool's name. */
 const [WORDING, TOOL_SCOPE] = [0.75, 0.6];
 const NEIGHBOURS = 64;
+/** In characters, which is some ten thousand usual lessons. The longest texts are left out first. */
+const MOST_COMPARED = 1_500_000;
 
 /** Finds the texts that repeat or contradict each other, in time linear in their number. */
 export function findPairs(texts: string[], threshold: number = DUPLICATE): Pairs {
-  const meanings = texts.map(meaningOf);
+  const tooLong = new Set(pastTotal([...texts.keys()], (index) => texts[index]?.length ?? 0, MOST_COMPARED));
+  const meanings = texts.map((text, index) => meaningOf(tooLong.has(index) ? '' : text));
   const terms = meanings.map((meaning) => unique([...meaning.for, ...meaning.against]));
   const [duplicates, contradictions] = [new Map<number, Pair>(), new Map<number, Pair>()];
   const compare = (one: number, other: number): void => {
@@ -39,7 +43,7 @@ export function findPairs(texts: string[], threshold: number = DUPLICATE): Pairs
   return {
     duplicates: [...duplicates.values()],
     contradictions: [...contradictions.values()],
-    partial: complete.includes(false) || unscoped.length > NEIGHBOURS,
+    partial: tooLong.size > 0 || complete.includes(false) || unscoped.length > NEIGHBOURS,
   };
 }
 

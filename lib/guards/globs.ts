@@ -7,7 +7,9 @@ import { globProblem } from '../lessons/patterns.ts';
 import { spend } from '../lessons/work.ts';
 
 const MAX_ALTERNATIVES = 32;
-const matchers = new Map<string, ReturnType<typeof Ignore>>();
+/** A glob that has been tried holds kilobytes of compiled code. */
+const MOST_KEPT = 20_000;
+const kept = { matchers: new Map<string, ReturnType<typeof Ignore>>(), globs: 0 };
 
 export const absolutePath = (path: string, cwd: string): string =>
   resolve(cwd, path.replace(/^~(?=\/|$)/, process.env.HOME ?? '~'));
@@ -70,21 +72,28 @@ export function matchingGlob(globs: string[], path: string): string | undefined 
   const name = outside ? path.slice(1) : path;
   if (usable.length === 0 || !ignore.isPathValid(name)) return undefined;
   const selects = (rules: string[]): boolean => {
-    const matcher =
-      matchers.get(rules.join('\0')) ??
-      ignore({ ignorecase: false }).add(
-        rules.flatMap(alternativesOf).map((glob) =>
-          glob
-            .normalize()
-            .replace(/^(!?)\.\//, '$1/')
-            .replace(/^~(?=\/)/, process.env.HOME ?? '~'),
-        ),
-      );
-    matchers.set(rules.join('\0'), matcher);
+    const matcher = matcherOf(rules);
     // Glob and Grep name folders without the slash that a rule such as `secrets/` wants.
     return matcher.ignores(name) || (!/\.[^/]+$/.test(name.slice(1)) && matcher.ignores(`${name}/`));
   };
   return selects(usable) ? usable.find((glob) => selects([glob])) : undefined;
+}
+
+function matcherOf(globs: string[]): ReturnType<typeof Ignore> {
+  const known = kept.matchers.get(globs.join('\0'));
+  if (known) return known;
+  const ignore: typeof Ignore = require('ignore');
+  const rules = globs.flatMap(alternativesOf).map((glob) =>
+    glob
+      .normalize()
+      .replace(/^(!?)\.\//, '$1/')
+      .replace(/^~(?=\/)/, process.env.HOME ?? '~'),
+  );
+  if (kept.globs > MOST_KEPT) Object.assign(kept, { matchers: new Map(), globs: 0 });
+  const matcher = ignore({ ignorecase: false }).add(rules);
+  kept.matchers.set(globs.join('\0'), matcher);
+  kept.globs += rules.length;
+  return matcher;
 }
 
 /** gitignore has no `*.{pem,key}`, but people and models write it. */

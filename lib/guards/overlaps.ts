@@ -1,6 +1,7 @@
-import { addTo } from '../base/group.ts';
+import { addTo, pastTotal } from '../base/group.ts';
 import { CIRCUMSTANCES, type Examples, isOutright } from '../lessons/guard.ts';
 import { isGuard, type Lesson, oldestFirst } from '../lessons/lesson.ts';
+import { costOf } from '../lessons/trigger-problems.ts';
 import { describeTriggers } from './describe.ts';
 import { type Entry, entriesOf } from './entries.ts';
 import { allExamples, tryExample } from './examples.ts';
@@ -14,11 +15,18 @@ export interface Overlap {
   example?: string;
 }
 
+/** Each pattern gives an example, which is tried on each pattern. Past this sum of squares the largest guards are left out. */
+const MOST_WORK = 100_000;
+/** Of the guards with one literal, each meets only the newest. */
+const MOST_ALIKE = 64;
+
 const circumstancesOf = (entry: Entry): string => JSON.stringify(CIRCUMSTANCES.map((key) => entry[key]));
 
 /** Runs each active guard's examples through the others. With `only`, just the pairs which that lesson is in. */
 export function findOverlaps(lessons: Lesson[], only?: string): Overlap[] {
-  const guards = oldestFirst(lessons.filter((lesson) => lesson.status === 'active' && isGuard(lesson)));
+  const active = lessons.filter((lesson) => lesson.status === 'active' && isGuard(lesson));
+  const tooMany = new Set(pastTotal(active, (lesson) => (lesson.id === only ? 0 : costOf(lesson).patterns ** 2), MOST_WORK));
+  const guards = oldestFirst(active.filter((lesson) => !tooMany.has(lesson)));
   const known = new Map<Lesson, Examples>();
   const examplesOf = (lesson: Lesson): Examples =>
     known.get(lesson) ?? (known.set(lesson, allExamples(lesson)).get(lesson) as Examples);
@@ -62,7 +70,8 @@ function neighbours(guards: Lesson[], only: string | undefined): [Lesson, Lesson
       JSON.stringify([ways[index], guard.guards, guard.unless, guard.examples])
         .toLowerCase()
         .match(/[\w.-]+/g) ?? [];
-    for (const other of new Set(['', ...words].flatMap((word) => holders.get(word) ?? []))) {
+    const alike = (word: string): number[] => holders.get(word)?.slice(guard.id === only ? 0 : -MOST_ALIKE) ?? [];
+    for (const other of new Set(['', ...words].flatMap(alike))) {
       const pair = [guards[Math.min(index, other)], guards[Math.max(index, other)]] as [Lesson, Lesson];
       if (other !== index && (!only || pair.some(({ id }) => id === only))) pairs.set(`${pair[0].id} ${pair[1].id}`, pair);
     }

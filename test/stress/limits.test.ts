@@ -123,6 +123,8 @@ for (const [limit, length, make] of [
         await warnings(box),
         new RegExp(`costly-\\d+\\.md: it is not used, nor [\\d,]+ other lessons, as .* over ${limit}`),
       );
+      await box.json(['review']);
+      assert.match(JSON.stringify(await box.json(['doctor'])), new RegExp(`over ${limit}`));
     },
     60,
   );

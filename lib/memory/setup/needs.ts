@@ -1,9 +1,6 @@
 import { count } from '../../base/text.ts';
-import { costOf } from '../../lessons/trigger-problems.ts';
 import type { Finding } from '../../upkeep/doctor/finding.ts';
-import type { Inventory } from '../../upkeep/doctor/inventory.ts';
-import { loadEntries, NEEDS, type Need, needOf } from '../lessons/review-entries.ts';
-import type { Memory } from '../open.ts';
+import { NEEDS, type Need } from '../lessons/review-entries.ts';
 import type { StatusReport } from './status.ts';
 
 /** Something that waits for the user. */
@@ -20,18 +17,6 @@ const TO_REVIEW: Record<Need, [one: string, several: string]> = {
   stale: ['lesson may be out of date', 'lessons may be out of date'],
   narrowing: ['guard keeps being muted', 'guards keep being muted'],
 };
-
-/** In characters of text, with a pattern counted as 100. That is several thousand usual lessons. */
-const MOST_COMPARED = 1_000_000;
-
-/** What `review` would list. Comparing lessons with each other is left to that where there is too much of them. */
-export async function listToReview(memory: Memory, { lessons, stale }: Inventory): Promise<Need[]> {
-  const size = lessons.reduce((sum, lesson) => sum + lesson.text.length + 100 * costOf(lesson).patterns, 0);
-  if (size <= MOST_COMPARED) return (await loadEntries(memory)).flatMap((entry) => needOf(entry) ?? []);
-  return lessons.flatMap(({ id, status }): Need[] =>
-    status === 'candidate' ? ['candidate'] : Object.hasOwn(stale, id) ? ['stale'] : [],
-  );
-}
 
 /** The most pressing first. `switches` say why the hooks are off. */
 export function findNeeds(

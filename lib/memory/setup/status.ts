@@ -23,9 +23,10 @@ import { gatherGit, gatherSharing, gatherTeam } from '../../upkeep/git-report.ts
 import { isWorkerRunning } from '../../worker/drain.ts';
 import { usualHorizon } from '../../worker/past-sessions.ts';
 import { listJobs } from '../../worker/queue.ts';
+import { loadEntries, needOf } from '../lessons/review-entries.ts';
 import type { Memory } from '../open.ts';
 import { agentsInUse, readersOf } from './agents.ts';
-import { findNeeds, listToReview, type Wanted } from './needs.ts';
+import { findNeeds, type Wanted } from './needs.ts';
 
 export interface ModelReport {
   provider: string;
@@ -100,7 +101,8 @@ export async function gatherStatus(opened: Memory): Promise<StatusReport> {
     errors: log.filter(({ level }) => level === 'error').slice(-RECENT),
     warnings,
   };
-  return { ...report, needs: findNeeds(report, switches, isUnserved(project), await listToReview(opened, memory)) };
+  const toReview = (await loadEntries(opened)).flatMap((entry) => needOf(entry) ?? []);
+  return { ...report, needs: findNeeds(report, switches, isUnserved(project), toReview) };
 }
 
 /** As in a teammate's fresh clone: nothing is wired that this person uses, and no hook has ever run. */

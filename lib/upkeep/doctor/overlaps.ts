@@ -47,7 +47,7 @@ export function checkAgreement(active: Lesson[], files: ContextFile[], written: 
     });
   const among = `${count(active.length, 'lesson')} and ${count(lines.length, 'line')} of context and instruction files`;
   return {
-    detail: `${among}, compared by their words${partial ? '; many are worded alike, and of those not every pair' : ''}`,
+    detail: `${among}, compared by their words${partial ? '; there are too many pairs to compare them all' : ''}`,
     findings: [
       ...new Map(
         [...each(contradictions, contradiction), ...forbiddenDemands(active, lines), ...each(duplicates, duplicate)].map(
