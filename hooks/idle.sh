@@ -24,6 +24,7 @@ if cd -P . 2>/dev/null && [ "${CLAUDE_PROJECT_DIR:-}" -ef . ]; then
       while IFS= read -r path && [ "$path" != end ] && { [ ! -e "${path#?}" ] || [ "$count" -nt "${path#?}" ]; }; do :; done &&
       [ "$path" = end ]
   } <"$count" 2>/dev/null; then
-    stay_idle
+    # Those times may have been a newer file's.
+    read -r again <"$count" && [ "$again" = "$used" ] && stay_idle
   fi
 fi

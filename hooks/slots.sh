@@ -50,17 +50,21 @@ later_slot() {
   run "$3" "$2"
 }
 
+# Times are compared by a file's path, which another process may give to a newer file meanwhile. So what holds is read again.
+
 # read_count FILE IS_NEW: sets $used to the number of parts, unless the memory has changed since.
 read_count() {
+  local again
   # shellcheck disable=SC2094 # it is only read
-  [ -f "$1" ] && { read -r used && [[ $used =~ ^[0-9]{1,3}$ ]] && { [ -n "$2" ] || grounds_hold "$1"; }; } <"$1"
+  [ -f "$1" ] && { read -r used && [[ $used =~ ^[0-9]{1,3}$ ]] && { [ -n "$2" ] || grounds_hold "$1"; }; } <"$1" || return
+  read -r again <"$1" && [ "$again" = "$used" ]
 }
 
 # read_cached_part AUDIENCE NUMBER IS_NEW: sets $output. Fails unless the part was made from this memory with these settings.
 read_cached_part() {
-  local made_for part=$cache/envelope-$1.$2
+  local made_for again part=$cache/envelope-$1.$2
   [ -f "$part" ] && [ -z "${borrowed:-}" ] || return
   # shellcheck disable=SC2094 # it is only read
   { read -r made_for && IFS= read -r output && { [ -n "$3" ] || grounds_hold "$part"; }; } <"$part" || return
-  [ "$made_for" = "${#output}:${CLAWLIKE_MAX_TOKENS:-}" ]
+  { read -r _ && IFS= read -r again; } <"$part" && [ "$again" = "$output" ] && [ "$made_for" = "${#output}:${CLAWLIKE_MAX_TOKENS:-}" ]
 }

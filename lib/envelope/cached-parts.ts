@@ -8,7 +8,7 @@ import { listContextPaths, memoriesAbove } from '../context/files.ts';
 import { lessonFolders } from '../lessons/folders.ts';
 import { overlayGrounds } from '../lessons/journal/overlay.ts';
 import type { Look } from '../lessons/stamp.ts';
-import { dropCache, writeCacheText } from '../project/cache.ts';
+import { cachePath, dropCache, writeCacheText } from '../project/cache.ts';
 import type { Project } from '../project/project.ts';
 import type { CacheName } from '../project/state.ts';
 import { storePath } from '../project/store.ts';
@@ -36,6 +36,7 @@ export function cacheParts(project: Project, delivery: Delivery, audience: Audie
   const { memory, sources, asOf } = grounds;
   const common = [`=${packageRoot()}`, `>${markClone(project)}`, ...watch([join(packageRoot(), 'package.json')]), ...memory];
   const write = (name: CacheName, lines: string[], own: string[]): void => {
+    if (isFromLaterLook(project, name, asOf)) return;
     // sh reads a byte at a time, and each idle slot reads all of this.
     const all = [...common, ...own].map((line) =>
       line.startsWith(`${project.root}/`, 1) ? `${line[0]}.${line.slice(1 + project.root.length)}` : line,
@@ -53,6 +54,12 @@ export function cacheParts(project: Project, delivery: Delivery, audience: Audie
     else write(name, [`${Buffer.byteLength(output)}:${process.env.CLAWLIKE_MAX_TOKENS ?? ''}`, output], withLinks(sources));
   }
   write(`envelope-${audience}.slots`, [String(envelope.mostParts)], []);
+}
+
+/** Slots that have waited for a rendering take it on trust, so a slow worker must not put an older one in its place. */
+function isFromLaterLook(project: Project, name: CacheName, asOf: Date): boolean {
+  const stats = stat(cachePath(project, name));
+  return stats !== undefined && stats.size > 0 && stats.mtimeMs > asOf.getTime() && stats.mtimeMs <= Date.now();
 }
 
 export const watched = (path: string, isThere: boolean): string => (isThere ? '+' : '-') + path;

@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, cpSync, readdirSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, readdirSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { cacheParts } from '../../lib/envelope/cached-parts.ts';
 import { refreshCaches } from '../../lib/envelope/refresh-caches.ts';
+import { scanTime } from '../../lib/project/cache.ts';
 import { assertHolds } from '../support/assertions.ts';
 import { decisionOn, guardFile } from '../support/faults.ts';
 import { letFileTimesPass } from '../support/file-times.ts';
@@ -128,6 +130,31 @@ test('the next start sees a setting that changed while a worker was refreshing t
   await letFileTimesPass(box);
   await box.call(() => refreshCaches(project, settings, delivery));
   assert.match(await start(), /^(?!.*importer)(?!.*part 2 of).*lines cut/);
+});
+
+test('a slot gives no stale part when the cache is refreshed while it checks its own', async (t) => {
+  const { box, warm } = await largeMemory(t);
+  const { path } = await box.json(['remember', 'Deploy on Tuesdays.', '--target', 'MEMORY.md']);
+  assert.match(await warm(), /part 2 of 2.*Tuesdays/);
+  box.write(path, box.read(path).replace('Tuesdays', 'Thursdays'));
+  await letFileTimesPass(box);
+  const slot = (number) =>
+    `echo '{"session_id":"one","source":"clear"}' | bash '${box.package}/hooks/session-start.sh' ${number}`;
+  const refreshing = `#!/bin/sh\nrm "$0"\n${slot(1)} >/dev/null\nexec /usr/bin/find "$@"\n`;
+  box.write(join(box.bin, 'find'), refreshing, { mode: 0o755 });
+  assert.match((await box.run('sh', ['-c', slot(2)])).stdout, /Thursdays/);
+  assert.ok(!existsSync(join(box.bin, 'find')), 'the cache was not refreshed in between');
+});
+
+test('a slow worker leaves the parts that a later look has made', async (t) => {
+  const { box, warm } = await largeMemory(t);
+  const asOf = scanTime();
+  await warm();
+  const { project, delivery } = await box.open();
+  const before = box.read(join(box.cache, 'envelope-session.2'));
+  const older = { parts: ['One.', 'Two.'], mostParts: 2 };
+  await box.call(() => cacheParts(project, delivery, 'session', older, { memory: [], sources: [], asOf }));
+  assert.equal(box.read(join(box.cache, 'envelope-session.2')), before);
 });
 
 test('the next hook sees an older, larger file that is copied over a context file with its time', async (t) => {
