@@ -4,7 +4,7 @@
 package=${0%/*}
 [[ $package == /* ]] || package=$PWD/$package
 package=${package%/*}
-unset CDPATH
+unset CDPATH meanwhile
 # Text is handled as bytes, which is several times faster.
 LC_ALL=C
 

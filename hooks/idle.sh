@@ -19,12 +19,12 @@ if cd -P . 2>/dev/null && [ "${CLAUDE_PROJECT_DIR:-}" -ef . ]; then
   # The number of parts, and then what it rests on (see lib/envelope/cached-parts.ts). The slot after the last part is left to slots.sh.
   count=${XDG_CACHE_HOME:-${HOME:-}/.cache}/clawlike-code/projects$PWD/@/envelope-session.slots
   if [ -f "$count" ] && {
-    read -r used && [ "${slot:-0}" -gt "$used" ] && [ "$slot" -gt $((used + 1)) ] &&
+    read -r used _ && [ "${slot:-0}" -gt "$used" ] && [ "$slot" -gt $((used + 1)) ] &&
       read -r _ && IFS= read -r path && [ ! "$count" -nt "${path#?}" ] &&
       while IFS= read -r path && [ "$path" != end ] && { [ ! -e "${path#?}" ] || [ "$count" -nt "${path#?}" ]; }; do :; done &&
       [ "$path" = end ]
   } <"$count" 2>/dev/null; then
     # Those times may have been a newer file's.
-    read -r again <"$count" && [ "$again" = "$used" ] && stay_idle
+    read -r again _ <"$count" && [ "$again" = "$used" ] && stay_idle
   fi
 fi

@@ -4,6 +4,8 @@
 # shellcheck source=hooks/runtime.sh
 . "${package:?}/hooks/runtime.sh"
 
+OUTDATED=75
+
 # start PROGRAM [ARGUMENT]: hands the payload to a bundled program. Whatever happens, the session goes on.
 start() {
   if ! find_node; then
@@ -20,16 +22,26 @@ start() {
 run_program() {
   export CLAWLIKE_PACKAGE=$package
   # With extra certificates Node takes 80 ms longer to start, and only the worker opens connections.
-  local hook=("$node" "$dist/$1.cjs" "${@:2}")
-  # Looking at each lesson's file sets V8's optimiser going, and Node waits 6 ms for that at its exit.
-  case $1 in session-start | user-prompt-submit) hook=("$node" --no-opt "${hook[@]:1}") ;; esac
+  local hook=("$node" "$dist/$1.cjs" "${@:2}") codes
   case $1 in
     stop | session-start | session-end | user-prompt-submit | permission-request)
-      { printf %s "${payload:-}" | NODE_EXTRA_CA_CERTS='' "${hook[@]}" 3>&1 >&4 4>&- | start_worker >/dev/null 2>&1 4>&-; } 4>&1
-      return "${PIPESTATUS[1]}"
+      { give_payload 4>&- | NODE_EXTRA_CA_CERTS='' "${hook[@]}" 3>&1 >&4 4>&- | start_worker >/dev/null 2>&1 4>&-; } 4>&1
+      codes=("${PIPESTATUS[@]}")
+      [ "${codes[0]}" != "$OUTDATED" ] || { meanwhile='' freshness=fresh && start "$@"; }
+      return "${codes[1]}"
       ;;
     *) printf %s "${payload:-}" | NODE_EXTRA_CA_CERTS='' "${hook[@]}" ;;
   esac
+}
+
+# A hook that sets $meanwhile has the bundles checked, and that function run, while Node starts and not before.
+give_payload() {
+  if [ -n "${meanwhile:-}" ]; then
+    # A program that gets no payload does nothing.
+    is_built fresh || exit "$OUTDATED"
+    "$meanwhile"
+  fi
+  printf %s "${payload:-}"
 }
 
 # When the program asks for it, starts the worker on the rest of the pipe, in a process group that outlives the hook's.

@@ -24,17 +24,38 @@ grounds_hold() {
   return 1
 }
 
+# first_slot: starts a session, and exits.
+first_slot() {
+  count=${cache:?}/envelope-session.slots lock=$cache/building.session${borrowed:-}
+  trap '[ ! -d "$lock" ] || rmdir "$lock" 2>/dev/null' EXIT
+  # shellcheck disable=SC2034 # read by run.sh
+  meanwhile=vouch_or_claim
+  run session-start 1
+}
+
+# If no lesson has changed since the parts were left, prints the stamp that they had then. That spares Node a look at each file.
+vouch_or_claim() {
+  local used stamp
+  if cd -- "${root:?}" && read_count "$count" ''; then [ -n "${borrowed:-}" ] || printf '=%s\n' "$stamp"; else claim_rendering; fi
+}
+
+# When the memory has changed, one slot renders it, and the others wait for that rather than each starting Node.
+claim_rendering() {
+  [ -d "$cache" ] || mkdir -p "$cache" 2>/dev/null
+  [ ! -d "$lock" ] && mkdir "$lock" 2>/dev/null || return
+  [ ! -f "$count" ] || : >"$count"
+}
+
 # later_slot AUDIENCE NUMBER PROGRAM: prints that slot's part, if it has one, and exits.
 later_slot() {
-  local count=${cache:?}/envelope-$1.slots lock=$cache/building.$1${borrowed:-} used='' is_new='' waited=0
+  local count=${cache:?}/envelope-$1.slots lock=$cache/building.$1${borrowed:-} used='' stamp is_new='' waited=0
   cd -- "${root:?}" || exit 0
   # A part's grounds include those of the count.
   read_cached_part "$1" "$2" '' && printf '%s\n' "$output" && exit 0
   if ! read_count "$count" ''; then
-    # The memory has changed. One slot renders it, and the others wait for that rather than each starting Node.
-    [ -d "$cache" ] || mkdir -p "$cache" 2>/dev/null
-    if [ ! -d "$lock" ] && mkdir "$lock" 2>/dev/null; then
-      [ ! -f "$count" ] || : >"$count"
+    # A session's first slot starts Node anyway, so it gets the first chance.
+    [ "$1" != session ] || [ -d "$lock" ] || sleep 0.03
+    if claim_rendering; then
       (run "$3" "$2")
       rmdir "$lock" 2>/dev/null
       exit 0
@@ -52,12 +73,12 @@ later_slot() {
 
 # Times are compared by a file's path, which another process may give to a newer file meanwhile. So what holds is read again.
 
-# read_count FILE IS_NEW: sets $used to the number of parts, unless the memory has changed since.
+# read_count FILE IS_NEW: sets $used to the number of parts and $stamp to the lessons', unless the memory has changed since.
 read_count() {
   local again
   # shellcheck disable=SC2094 # it is only read
-  [ -f "$1" ] && { read -r used && [[ $used =~ ^[0-9]{1,3}$ ]] && { [ -n "$2" ] || grounds_hold "$1"; }; } <"$1" || return
-  read -r again <"$1" && [ "$again" = "$used" ]
+  [ -f "$1" ] && { read -r used stamp && [[ $used =~ ^[0-9]{1,3}$ ]] && { [ -n "$2" ] || grounds_hold "$1"; }; } <"$1" || return
+  read -r again <"$1" && [ "$again" = "$used${stamp:+ $stamp}" ]
 }
 
 # read_cached_part AUDIENCE NUMBER IS_NEW: sets $output. Fails unless the part was made from this memory with these settings.

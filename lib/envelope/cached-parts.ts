@@ -28,12 +28,14 @@ export interface Grounds {
   /** What else a part was made from, as watched. Nothing if bash cannot tell when the part stops holding. */
   sources: string[] | undefined;
   asOf: Date;
+  /** The lessons' stamp at that time. */
+  stamp: string;
 }
 
-/** Leaves the number of parts, and all of them but the first, whose slot has more to do than print. */
+/** Leaves the number of parts with the lessons' stamp, and all of them but the first, whose slot has more to do than print. */
 export function cacheParts(project: Project, delivery: Delivery, audience: Audience, envelope: Envelope, grounds: Grounds): void {
   if (!delivery.encode) return;
-  const { memory, sources, asOf } = grounds;
+  const { memory, sources, asOf, stamp } = grounds;
   const common = [`=${packageRoot()}`, `>${markClone(project)}`, ...watch([join(packageRoot(), 'package.json')]), ...memory];
   const write = (name: CacheName, lines: string[], own: string[]): void => {
     if (isFromLaterLook(project, name, asOf)) return;
@@ -53,7 +55,7 @@ export function cacheParts(project: Project, delivery: Delivery, audience: Audie
     if (!output || !sources) dropCache(project, name);
     else write(name, [`${Buffer.byteLength(output)}:${process.env.CLAWLIKE_MAX_TOKENS ?? ''}`, output], withLinks(sources));
   }
-  write(`envelope-${audience}.slots`, [String(envelope.mostParts)], []);
+  write(`envelope-${audience}.slots`, [project.borrowed ? String(envelope.mostParts) : `${envelope.mostParts} ${stamp}`], []);
 }
 
 /** Slots that have waited for a rendering take it on trust, so a slow worker must not put an older one in its place. */

@@ -4,8 +4,8 @@ import { uptime } from '../base/wait.ts';
 import { listContextPaths, loadContext, loadInherited } from '../context/files.ts';
 import { withPending } from '../lessons/find.ts';
 import { citedFiles, findStale, HOOK_TIME_MS } from '../lessons/stale.ts';
-import { foldersStamp, lookAtLessons, MOST_FILES } from '../lessons/stamp.ts';
-import { loadLessons } from '../lessons/store.ts';
+import { foldersStamp, lookAtLessons, MOST_FILES, type Scan } from '../lessons/stamp.ts';
+import { listLessonFiles, loadLessons, UNSAVED } from '../lessons/store.ts';
 import { readCache, scanTime, writeCache } from '../project/cache.ts';
 import { displayPath } from '../project/display-path.ts';
 import type { Project } from '../project/project.ts';
@@ -31,7 +31,8 @@ interface Rendered {
 
 export type LoadedEnvelope = Envelope & Pick<Rendered, 'versions'>;
 
-type Cached = Rendered & { stamp: string };
+/** `stamp` is the lessons', and `shape` stands for all else that it was made from. */
+type Cached = Rendered & { stamp: string; shape: string };
 
 /** The envelope, rendered again only if a context file, a lesson, a cited file or the cap has changed. */
 export async function loadEnvelope(
@@ -39,19 +40,16 @@ export async function loadEnvelope(
   settings: Settings,
   delivery: Delivery,
   audience: Audience,
-  timeMs: number = HOOK_TIME_MS,
+  { timeMs = HOOK_TIME_MS, vouchedStamp }: { timeMs?: number; vouchedStamp?: string } = {},
 ): Promise<LoadedEnvelope> {
-  const [asOf, folders] = [scanTime(), foldersStamp(project)];
+  const asOf = scanTime();
   const settingsFiles = watch([...settingsPaths(project), mutesFolder(project)]);
-  const look = lookAtLessons(project, folders, Number.isFinite(timeMs) ? MOST_FILES.start : undefined);
-  const memory = watchMemory(project, look);
   const muted = listMutes(project).filter(({ span }) => span === 'timed' || span === 'indefinite');
   const maxTokens = settings['envelope.maxTokens'];
   const folder = displayPath(project, project.context);
   const contextStamps = listContextPaths(project).map((path) => path + signature(path));
   const reserved = audience === 'session' ? recapRoom(settings) : 0;
-  const stamp = [
-    look.stamp,
+  const shape = [
     delivery.partLength,
     delivery.slots[audience],
     maxTokens,
@@ -64,11 +62,16 @@ export async function loadEnvelope(
   // Hosts of different capacities take turns in one clone.
   const name: CacheName = delivery.encode ? `envelope-${audience}` : `envelope-${audience}.of-${delivery.partLength}`;
   const cached = readCache<Cached>(project, name);
-  const isCurrent = cached?.stamp === stamp && cached.cited.every(([path, known]) => signature(path) === known);
+  const isUsable = cached?.shape === shape && cached.cited.every(([path, known]) => signature(path) === known);
+  if (isUsable && cached.stamp === vouchedStamp) return { ...cached.envelope, versions: cached.versions };
+
+  const look = lookAtLessons(project, foldersStamp(project), Number.isFinite(timeMs) ? MOST_FILES.start : undefined);
+  const [{ stamp }, memory] = [look, watchMemory(project, look)];
+  const isCurrent = isUsable && cached.stamp === stamp;
   const loaded = isCurrent
     ? cached
-    : await render(project, { folder, maxTokens, audience, reserved, capacity: delivery }, timeMs, muted);
-  if (!isCurrent && loaded.complete) writeCache(project, name, { ...loaded, stamp } satisfies Cached);
+    : await render(project, { folder, maxTokens, audience, reserved, capacity: delivery }, { timeMs, muted, scan: look.scan });
+  if (!isCurrent && loaded.complete) writeCache(project, name, { ...loaded, stamp, shape } satisfies Cached);
   const { envelope, versions, cited, complete } = loaded;
   const sources = [...settingsFiles, ...unique(cited.map(([path, known]) => watched(path, known !== '')))];
   cacheParts(project, delivery, audience, envelope, {
@@ -76,6 +79,7 @@ export async function loadEnvelope(
     // bash cannot tell when a timed mute ends.
     sources: complete && areCurrent(project, settings) && !muted.some(({ until }) => until) ? sources : undefined,
     asOf,
+    stamp,
   });
   return { ...envelope, versions };
 }
@@ -83,11 +87,14 @@ export async function loadEnvelope(
 async function render(
   project: Project,
   shape: Omit<EnvelopeInput, 'context' | 'lessons'>,
-  timeMs: number,
-  muted: Mute[],
+  { timeMs, muted, scan }: { timeMs: number; muted: Mute[]; scan: Scan | undefined },
 ): Promise<Rendered> {
   const context = loadContext(project);
-  const lessons = withPending(project, loadLessons(project), context.files);
+  const lessons = withPending(
+    project,
+    loadLessons(project, listLessonFiles(project, scan), Number.isFinite(timeMs) ? UNSAVED : 0),
+    context.files,
+  );
   const targeted = lessons.filter(({ target }) => target !== undefined);
   const cited = targeted
     .flatMap((lesson) => citedFiles(project, lesson))

@@ -22,6 +22,8 @@ export interface EventContext extends Workspace {
   abilities: Abilities;
   /** Which part of the envelope this hook delivers, counted from 1. */
   part: number;
+  /** The lessons' stamp, where the hook's script has found that none has changed. */
+  vouchedStamp?: string;
   /** At most once in an event. */
   startWorker(handOff: HandOff): void;
   /** Records for the session file that the model is given `text`, and returns it. */
@@ -48,7 +50,7 @@ const AREAS: Record<EventType, string> = {
 export async function handleEvent<Type extends EventType>(
   event: HostEvent<Type>,
   handler: Handler<Type>,
-  { part, startWorker }: Pick<EventContext, 'part' | 'startWorker'>,
+  { part, startWorker, vouchedStamp }: Pick<EventContext, 'part' | 'startWorker' | 'vouchedStamp'>,
 ): Promise<Reply> {
   const { session, cwd, sessionFolder, attendance } = event;
   const found = findProject(cwd ?? sessionFolder ?? process.cwd(), { sessionFolder });
@@ -70,7 +72,7 @@ export async function handleEvent<Type extends EventType>(
     return text;
   };
   const abilities = abilitiesIn(attendance, hostOf(session.host).abilities);
-  const context = { ...hostAccess(session.host), project, abilities, part, startWorker, injected, attempt };
+  const context = { ...hostAccess(session.host), project, abilities, part, vouchedStamp, startWorker, injected, attempt };
   const reply = await attempt(() => withEnvelope(event, handler, { ...context, settings: loadSettings(project) }));
   const fitted = fitReply(reply ?? {}, abilities);
   return (abilities.defersContext && (await attempt(() => deferContext(project, event, fitted)))) || fitted;

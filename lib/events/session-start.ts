@@ -16,8 +16,8 @@ import { rareWork } from './load-rare-work.ts';
 import { tellNews } from './tell-news.ts';
 
 export const onSessionStart: Handler<'session-start'> = async ({ session, start, pid }, context) => {
-  const { project, settings, delivery, abilities, part, attempt, injected } = context;
-  const envelope = await attempt(() => loadEnvelope(project, settings, delivery, 'session'));
+  const { project, settings, delivery, abilities, part, vouchedStamp, attempt, injected } = context;
+  const envelope = await attempt(() => loadEnvelope(project, settings, delivery, 'session', { vouchedStamp }));
   if (part > 1) return { context: envelope?.parts[part - 1] };
 
   await attempt(() => hearAgain(project, context.transcripts, session));

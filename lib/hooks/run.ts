@@ -7,7 +7,7 @@ import { DEFAULT_HOST, hostOf } from '../hosts/registry.ts';
 import { HOST_IDS, type HostId } from '../sessions/session-ref.ts';
 import type { HandOff } from '../worker/hand-off.ts';
 
-export interface HookInput extends Pick<EventContext, 'part' | 'startWorker'> {
+export interface HookInput extends Pick<EventContext, 'part' | 'startWorker' | 'vouchedStamp'> {
   payload: unknown;
   host?: HostId;
 }
@@ -30,7 +30,7 @@ export async function answerHook<Type extends EventType>(type: Type, handler: Ha
 /** The same as a program that a script in hooks/ has started, with the slot and the host as its arguments. */
 export async function runHook<Type extends EventType>(type: Type, handler: Handler<Type>): Promise<void> {
   const stdout = await answerHook(type, handler, {
-    payload: readPayload(),
+    ...readInput(),
     part: Number(process.argv[2] ?? 1),
     host: HOST_IDS.find((id) => id === process.argv[3]),
     startWorker,
@@ -39,11 +39,14 @@ export async function runHook<Type extends EventType>(type: Type, handler: Handl
   if (writeOutput(Buffer.from(stdout))) process.exit();
 }
 
-function readPayload(): unknown {
+/** hooks/slots.sh may put a line before the payload. */
+function readInput(): Pick<HookInput, 'payload' | 'vouchedStamp'> {
   try {
-    return parseJson(readFileSync(0, 'utf8'));
+    const text = readFileSync(0, 'utf8');
+    const [line = '', vouchedStamp] = /^=(.*)\n/.exec(text) ?? [];
+    return { payload: parseJson(text.slice(line.length)), vouchedStamp };
   } catch {
-    return undefined;
+    return { payload: undefined };
   }
 }
 

@@ -37,6 +37,9 @@ type Located = Omit<LessonFile, 'signature' | 'size'>;
 /** Its patterns are compiled, to find their problems, only once it is known that the totals have room for them. */
 type Parsed = Record<string, { signature: string; lesson: Lesson; patterns: number; steps: number; isCompiled?: true }>;
 
+/** How many changed lessons a hook parses without writing them down, which takes longer. */
+export const UNSAVED = 20;
+
 /** The files of the lessons in force here. Of two with one id, the first counts. */
 export function listLessonFiles(project: Project, scan: Scan = scanLessons(project)): LessonFile[] {
   const covers = loadOverlay(project).covers.filter((cover) => whoWins(cover) === 'cover');
@@ -92,10 +95,7 @@ export function rereadLesson(project: Project, { id, scope, path }: Pick<Lesson,
   return readLesson(project, { id, scope, path, cover: coverAt(project, path) });
 }
 
-/**
- * Every lesson, of every status, one for each id. Only files that changed since the last call are parsed.
- * A hook leaves up to `unsaved` of those for a later call to write down, which takes longer than parsing them.
- */
+/** Every lesson, of every status, one for each id. Only changed files are parsed, and up to `unsaved` of those are not cached. */
 export function loadLessons(project: Project, files: LessonFile[] = listLessonFiles(project), unsaved: number = 0): Lesson[] {
   const cached = readCache<Parsed>(project, 'lessons') ?? {};
   const parsed: Parsed = {};

@@ -3,14 +3,13 @@ import { type LessonIndex, openIndex } from '../lessons/index-file.ts';
 import { overlayGrounds } from '../lessons/journal/overlay.ts';
 import type { Lesson } from '../lessons/lesson.ts';
 import { foldersStamp, lookAtLessons, MOST_FILES } from '../lessons/stamp.ts';
-import { listLessonFiles, loadLessons } from '../lessons/store.ts';
+import { listLessonFiles, loadLessons, UNSAVED } from '../lessons/store.ts';
 import { BUILD, cachePath, scanTime, writeCacheText } from '../project/cache.ts';
 import type { Project } from '../project/project.ts';
 import { compileIndex } from './compile-index.ts';
 import { publishPrefilter } from './prefilter.ts';
 
 const NAME = 'lesson-index';
-const UNSAVED = 20;
 
 /**
  * The compiled lessons, rebuilt if they are out of date. A `quick` check looks at the folders alone, and so sees a

@@ -83,6 +83,20 @@ test('the next start sees each kind of change to what it gives or tells', async 
   }
 });
 
+test("the first slot takes its script's word that no lesson has changed, until one is edited in place", async (t) => {
+  const { box, start, warm } = await largeMemory(t);
+  const { path } = await box.json(['remember', 'Deploy on Tuesdays.', '--target', 'AGENTS.md']);
+  const first = async () => JSON.stringify(JSON.parse(await start())[0]);
+  await warm();
+  const lookedAt = () => statSync(join(box.cache, 'envelope-session.slots')).ctimeMs;
+  const before = lookedAt();
+  assert.match(await first(), /Tuesdays/);
+  assert.equal(lookedAt(), before);
+  box.write(path, box.read(path).replace('Tuesdays', 'Saturdays'));
+  assert.match(await first(), /Saturdays/);
+  assert.ok(!existsSync(join(box.cache, 'building.session')));
+});
+
 test('a later part follows a linked context file that is pointed elsewhere, and one whose target has gone', async (t) => {
   const { box, start, warm } = await largeMemory(t);
   box.write('docs/old.md', operations('Page the owner.'));
@@ -153,7 +167,7 @@ test('a slow worker leaves the parts that a later look has made', async (t) => {
   const { project, delivery } = await box.open();
   const before = box.read(join(box.cache, 'envelope-session.2'));
   const older = { parts: ['One.', 'Two.'], mostParts: 2 };
-  await box.call(() => cacheParts(project, delivery, 'session', older, { memory: [], sources: [], asOf }));
+  await box.call(() => cacheParts(project, delivery, 'session', older, { memory: [], sources: [], asOf, stamp: '' }));
   assert.equal(box.read(join(box.cache, 'envelope-session.2')), before);
 });
 

@@ -86,17 +86,18 @@ const stampOf = (project: Project): string =>
 
 function resolve(project: Project, stamp: string): Resolved {
   if (latest?.stamp === stamp) return latest.resolved;
+  const earlier = readCache<Resolved>(project, 'overlay');
   try {
     const { resolveOverlay }: typeof import('../journal/resolve.ts') = require('../journal/resolve.ts');
-    const resolved = resolveOverlay(project);
+    const resolved = resolveOverlay(project, earlier?.overlay.covers);
     latest = { stamp, resolved };
-    if (resolved.summary.digest !== '') writeCache(project, 'overlay', resolved);
+    if (!['', earlier?.summary.digest].includes(resolved.summary.digest)) writeCache(project, 'overlay', resolved);
     writeCache(project, 'overlay.summary', { ...resolved.summary, stamp });
     return resolved;
   } catch (error) {
     // What was in force a moment ago is a better guess than the files alone.
     logError(project, 'journal', messageOf(error));
-    latest = { stamp, resolved: readCache<Resolved>(project, 'overlay') ?? NOTHING };
+    latest = { stamp, resolved: earlier ?? NOTHING };
     return latest.resolved;
   }
 }

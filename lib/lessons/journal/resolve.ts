@@ -54,18 +54,19 @@ function asCheckedOut(survey: Survey): Survey {
   return { ...survey, trees: { ...trees, head: present(trees.head), fork: present(trees.fork) } };
 }
 
-export function resolveOverlay(project: Project): Resolved {
+/** `earlier` are covers that were worked out before, whose texts need not be read again. */
+export function resolveOverlay(project: Project, earlier: Cover[] = []): Resolved {
   const survey = asCheckedOut(surveyProject(project));
-  const { repository, head, main, ledger, trees, unwritten } = survey;
+  const { repository, head, main, ledger, trees } = survey;
   const covers = disputedPaths(project, survey).flatMap((path) => coverOf(survey, path) ?? []);
   covers.sort((a, b) => Number(b.from === 'journal') - Number(a.from === 'journal'));
   const blobs = unique(covers.map(({ version }) => version).filter((version) => version !== NONE));
-  const contents = new Map([...peekBlobs(repository.top, blobs, MAX_FILE_BYTES, MAX_TOTAL_BYTES), ...unwritten]);
+  const known = new Map(earlier.map(({ version, text }) => [version, text]));
+  const texts = blobs.every((blob) => known.has(blob)) ? known : readTexts(survey, blobs);
   const readable = covers.flatMap((cover): Cover[] => {
-    const [path, content] = [join(repository.top, cover.path), contents.get(cover.version)];
+    const [path, text] = [join(repository.top, cover.path), texts.get(cover.version)];
     if (cover.version === NONE) return [{ ...cover, path }];
     // A partial clone may lack the blob, or it may be past the limits. Then the checkout's file holds until a pull.
-    const text = content && decodeText(content);
     return text === undefined || isBinary(text) ? [] : [{ ...cover, path, text }];
   });
 
@@ -85,6 +86,11 @@ export function resolveOverlay(project: Project): Resolved {
       waiting: covers.filter(isWaiting).length,
     },
   };
+}
+
+function readTexts({ repository, unwritten }: Survey, blobs: Version[]): Map<Version, string> {
+  const contents = [...peekBlobs(repository.top, blobs, MAX_FILE_BYTES, MAX_TOTAL_BYTES), ...unwritten];
+  return new Map(contents.map(([version, content]) => [version, decodeText(content)]));
 }
 
 /** The default branch's version. A change on the local branch counts before it is pushed, unless the journal has outdated it. */
