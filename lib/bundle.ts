@@ -6,7 +6,7 @@ import { listFolder, readOwn, remove, stat, writeAtomic } from './base/files.ts'
 import { fingerprint, unique } from './base/text.ts';
 
 // Usage: tsx lib/bundle.ts FOLDER
-// Builds one small program for each hook, the worker and the command line.
+// Builds one small program for each hook, the worker, the command line and its search.
 
 const root = resolve(__dirname, '..');
 const folder = resolve(process.argv[2] ?? join(root, 'dist'));
@@ -76,6 +76,7 @@ async function bundle(): Promise<void> {
   const hooks = listFolder(join(root, 'lib/hooks'), '.ts').filter((name) => name !== 'run.ts');
   const programs = [
     ['clawlike', './lib/commands/main.ts'],
+    ['search', './lib/commands/main-search.ts'],
     ...hooks.map((name) => [name.replace('.ts', ''), `./lib/hooks/${name}`]),
   ];
   const { outputFiles, metafile } = await build({

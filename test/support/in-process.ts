@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { Readable, Writable } from 'node:stream';
-import { runCommandLine } from '../../lib/commands/main.ts';
+import { COMMANDS } from '../../lib/commands/main.ts';
+import { runCommandLine } from '../../lib/commands/run.ts';
 import { work } from '../../lib/events/hand-off.ts';
 import { onPermission } from '../../lib/events/listen.ts';
 import { onPrompt } from '../../lib/events/prompt.ts';
@@ -61,7 +62,7 @@ export async function asProcess({ cwd, env, input = '' }, act) {
 }
 
 export async function commandInProcess(args, options) {
-  const { result: code, stdout, stderr } = await asProcess(options, () => runCommandLine(args));
+  const { result: code, stdout, stderr } = await asProcess(options, () => runCommandLine(COMMANDS, args));
   return { code, stdout, stderr };
 }
 
