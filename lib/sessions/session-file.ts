@@ -46,12 +46,22 @@ export function parseSession(id: string, text: string): Session {
 }
 
 /** As UTF-8, without first making one string of a session that may run to tens of megabytes, at two bytes a character. */
-export const encodeSession = (session: Session): Buffer =>
-  Buffer.concat(Array.from(piecesOf(session), (piece) => Buffer.from(piece)));
+export function encodeSession(session: Session): Buffer {
+  const length = session.turns.reduce((sum, { at, body }) => sum + at.length + body.length + AROUND_TURN, 0);
+  let bytes: Buffer | undefined;
+  let end = 0;
+  for (const piece of piecesOf(session)) {
+    // The first piece holds all that stands before the turns. No character takes over three bytes, and unwritten pages cost no memory.
+    bytes ??= Buffer.allocUnsafe(3 * (piece.length + length));
+    end += bytes.write(piece, end);
+  }
+  return (bytes as Buffer).subarray(0, end);
+}
 
 export const renderSession = (session: Session): string => [...piecesOf(session)].join('');
 
 const PIECE_LENGTH = 32_000;
+const AROUND_TURN = '\n\n## Assistant — \n\n'.length;
 
 function* piecesOf({ fields, preamble, summary, turns }: Session): Generator<string> {
   const opening = [preamble, summary && `## Summary\n${summary}`].filter(Boolean).join('\n\n');

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { printable } from '../../lib/base/text.ts';
-import { parseSession, renderSession } from '../../lib/sessions/session-file.ts';
+import { emptySession, encodeSession, parseSession, renderSession } from '../../lib/sessions/session-file.ts';
 import { escapeProse, proseOf, toolCallsOf } from '../../lib/sessions/turn-body.ts';
 import { check, textOf } from '../support/property.ts';
 import { call, error, refusal, reply, result, transcribed, user } from '../support/transcriber.ts';
@@ -71,4 +71,16 @@ test('a file from elsewhere, with no front matter, is read', () => {
     { role: 'user', at: '10:02', body: '    Hi' },
     { role: 'assistant', at: '10:03', body: 'Hello' },
   ]);
+});
+
+test('a session is encoded whole, however long its turns and however wide their characters', () => {
+  const text = fc.tuple(fc.constantFrom('', 'a', '語', '😀', '\ud800'), fc.nat(20_000)).map(([one, times]) => one.repeat(times));
+  const turn = fc.record({ role: fc.constantFrom('user', 'assistant'), at: fc.constantFrom('', '今日'), body: text });
+  check(
+    fc.property(text, fc.array(turn), fc.nat(3_000), (summary, some, empty) => {
+      const turns = [...some, ...Array(empty).fill({ role: 'assistant', at: '今', body: '' })];
+      const session = { ...emptySession('one'), summary, turns };
+      assert.ok(encodeSession(session).equals(Buffer.from(renderSession(session))));
+    }),
+  );
 });
