@@ -31,8 +31,11 @@ interface Rendered {
 
 export type LoadedEnvelope = Envelope & Pick<Rendered, 'versions'>;
 
-/** `stamp` is the lessons', and `shape` stands for all else that it was made from. */
-type Cached = Rendered & { stamp: string; shape: string };
+/** `stamp` is the lessons', and `basis` stands for all else that it was made from. */
+type Cached = Rendered & { stamp: string; basis: string };
+
+const holds = (cached: Cached, basis: string): boolean =>
+  cached.basis === basis && cached.cited.every(([path, known]) => signature(path) === known);
 
 /** The envelope, rendered again only if a context file, a lesson, a cited file or the cap has changed. */
 export async function loadEnvelope(
@@ -47,31 +50,33 @@ export async function loadEnvelope(
   const muted = listMutes(project).filter(({ span }) => span === 'timed' || span === 'indefinite');
   const maxTokens = settings['envelope.maxTokens'];
   const folder = displayPath(project, project.context);
-  const contextStamps = listContextPaths(project).map((path) => path + signature(path));
   const reserved = audience === 'session' ? recapRoom(settings) : 0;
-  const shape = [
-    delivery.partLength,
-    delivery.slots[audience],
-    maxTokens,
-    reserved,
-    folder,
-    ...contextStamps,
-    ...muted.map(({ lesson }) => lesson),
-  ].join();
+  const readBasis = (): string =>
+    [
+      delivery.partLength,
+      delivery.slots[audience],
+      maxTokens,
+      reserved,
+      folder,
+      ...listContextPaths(project).map((path) => path + signature(path)),
+      ...muted.map(({ lesson }) => lesson),
+    ].join();
 
   // Hosts of different capacities take turns in one clone.
   const name: CacheName = delivery.encode ? `envelope-${audience}` : `envelope-${audience}.of-${delivery.partLength}`;
   const cached = readCache<Cached>(project, name);
-  const isUsable = cached?.shape === shape && cached.cited.every(([path, known]) => signature(path) === known);
-  if (isUsable && cached.stamp === vouchedStamp) return { ...cached.envelope, versions: cached.versions };
+  if (cached && cached.stamp === vouchedStamp && holds(cached, readBasis()))
+    return { ...cached.envelope, versions: cached.versions };
 
   const look = lookAtLessons(project, foldersStamp(project), Number.isFinite(timeMs) ? MOST_FILES.start : undefined);
-  const [{ stamp }, memory] = [look, watchMemory(project, look)];
-  const isCurrent = isUsable && cached.stamp === stamp;
+  // Watched before they are compared, or a file that goes in between would stay in the parts.
+  const memory = watchMemory(project, look);
+  const [stamp, basis] = [look.stamp, readBasis()];
+  const isCurrent = cached?.stamp === stamp && holds(cached, basis);
   const loaded = isCurrent
     ? cached
     : await render(project, { folder, maxTokens, audience, reserved, capacity: delivery }, { timeMs, muted, scan: look.scan });
-  if (!isCurrent && loaded.complete) writeCache(project, name, { ...loaded, stamp, shape } satisfies Cached);
+  if (!isCurrent && loaded.complete) writeCache(project, name, { ...loaded, stamp, basis } satisfies Cached);
   const { envelope, versions, cited, complete } = loaded;
   const sources = [...settingsFiles, ...unique(cited.map(([path, known]) => watched(path, known !== '')))];
   cacheParts(project, delivery, audience, envelope, {
