@@ -42,6 +42,9 @@ const SLASH_COMMANDS = [
   { typed: 'remember tabs are fine', runs: "clawlike remember 'Indent with tabs.'", result: /clawlike forget/ },
   { typed: 'search walrus', runs: "clawlike search -- 'walrus'", result: /Draw a walrus/ },
   { typed: 'review', runs: 'clawlike lessons --status candidate --json', result: /^\[\]/ },
+  { typed: 'enforce', runs: 'clawlike enforce --dry-run', result: /No rules were found/ },
+  { typed: 'publish', runs: 'clawlike publish --dry-run', result: /Nothing is unpublished/ },
+  { typed: 'mute', runs: 'clawlike lessons', result: /No lessons yet/ },
 ];
 
 for (const { typed, runs, result } of SLASH_COMMANDS) {
