@@ -1,8 +1,19 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, cpSync, existsSync, readdirSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
+import fs, {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { cacheParts } from '../../lib/envelope/cached-parts.ts';
+import { loadEnvelope } from '../../lib/envelope/load-envelope.ts';
 import { refreshCaches } from '../../lib/envelope/refresh-caches.ts';
 import { scanTime } from '../../lib/project/cache.ts';
 import { assertHolds } from '../support/assertions.ts';
@@ -34,6 +45,10 @@ async function largeMemory(t) {
   };
   return { box, start, warm };
 }
+
+/** The command of one slot. */
+const slot = (box, number) =>
+  `echo '{"session_id":"one","source":"clear"}' | bash '${box.package}/hooks/session-start.sh' ${number}`;
 
 /** Links a context file that comes last, and so lands in the second part. */
 function linkLast(box, target) {
@@ -110,6 +125,28 @@ test('a later part follows a linked context file that is pointed elsewhere, and 
   assert.match(await start(), /^(?!.*Page the).*part 2 of 2/);
 });
 
+test('no later part keeps a linked context file whose target goes while the lessons are looked at', async (t) => {
+  const { box, warm } = await largeMemory(t);
+  await box.ok(['remember', 'Deploy on Tuesdays.']);
+  box.write('docs/ops.md', operations('Page the owner.'));
+  linkLast(box, 'docs/ops.md');
+  assert.match(await warm(), /part 2 of 2.*Page the owner/);
+  const { project, settings, delivery } = await box.open();
+  const load = () => box.call(() => loadEnvelope(project, settings, delivery, 'session'));
+  // The cache goes by build, and this process is another than the scripts'.
+  await load();
+  const list = fs.readdirSync;
+  const { mock } = t.mock.method(fs, 'readdirSync', (folder, options) => {
+    if (folder.endsWith('.clawlike/lessons')) rmSync(join(box.repo, 'docs/ops.md'), { force: true });
+    return list(folder, options);
+  });
+  await load();
+  mock.restore();
+  // Alone, since the first slot would render the parts again.
+  const { stdout } = await box.run('sh', ['-c', slot(box, 2)]);
+  assert.match(stdout, /^(?!.*Page the).*part 2 of 2/);
+});
+
 test('a start sees that an older clone was moved into place', async (t) => {
   const { box, start, warm } = await largeMemory(t);
   const older = join(box.dir, 'older');
@@ -152,11 +189,9 @@ test('a slot gives no stale part when the cache is refreshed while it checks its
   assert.match(await warm(), /part 2 of 2.*Tuesdays/);
   box.write(path, box.read(path).replace('Tuesdays', 'Thursdays'));
   await letFileTimesPass(box);
-  const slot = (number) =>
-    `echo '{"session_id":"one","source":"clear"}' | bash '${box.package}/hooks/session-start.sh' ${number}`;
-  const refreshing = `#!/bin/sh\nrm "$0"\n${slot(1)} >/dev/null\nexec /usr/bin/find "$@"\n`;
+  const refreshing = `#!/bin/sh\nrm "$0"\n${slot(box, 1)} >/dev/null\nexec /usr/bin/find "$@"\n`;
   box.write(join(box.bin, 'find'), refreshing, { mode: 0o755 });
-  assert.match((await box.run('sh', ['-c', slot(2)])).stdout, /Thursdays/);
+  assert.match((await box.run('sh', ['-c', slot(box, 2)])).stdout, /Thursdays/);
   assert.ok(!existsSync(join(box.bin, 'find')), 'the cache was not refreshed in between');
 });
 
