@@ -250,12 +250,15 @@ const STEPS_BY_WEIGHT = {
     1,
     (world, clone, cwd) => {
       const [commit, ...paths] = world.box
-        .git(['log', '-1', '--no-merges', '--name-only', '--format=%H', '--', FOLDER], cwd)
+        .git(['log', '-1', '--no-merges', '--no-renames', '--name-only', '--format=%H', '--', FOLDER], cwd)
         .split(/\n+/);
       const ids = paths.map((path) => basename(path, '.md'));
       if (ids.length === 0 || !ids.every((id) => world.freeIds(clone).includes(id))) return;
       if (!world.tryGit(cwd, 'revert', '--no-edit', commit)) return void world.tryGit(cwd, 'revert', '--abort');
-      for (const path of world.box.git(['show', '--name-only', '--format=', '--', FOLDER], cwd).split('\n').filter(Boolean)) {
+      for (const path of world.box
+        .git(['show', '--no-renames', '--name-only', '--format=', '--', FOLDER], cwd)
+        .split('\n')
+        .filter(Boolean)) {
         const text = existsSync(join(cwd, path)) ? textOf(readFileSync(join(cwd, path), 'utf8')) : undefined;
         world.log.push(`  ${basename(path)} = ${text}`);
         clone.reference.decide(basename(path, '.md'), text);
