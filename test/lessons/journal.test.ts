@@ -235,6 +235,48 @@ test('a forgotten lesson stays so when the branch that taught it is merged after
   assertHolds(await box.ok(['publish', '--dry-run']), `Forget: ${PNPM}`);
 });
 
+for (const mode of ['commit', 'side']) {
+  test(`a branch that teaches a lesson and forgets it overrules nothing, if that was published in between (${mode})`, async (t) => {
+    const { box, theirs } = await team(t, '--lessons', mode);
+    const squash = (branch) => {
+      theirs('fetch', '-q');
+      theirs('merge', '-q', '--squash', `origin/${branch}`);
+      theirs('commit', '-q', '--no-edit');
+      theirs('push', '-q');
+      box.git(['fetch', '-q']);
+    };
+    box.git(['switch', '-q', '-c', 'topic']);
+    commitFile(box, 'a.txt');
+    const id = await teach(box, PNPM);
+    await box.ok(['publish', '--here']);
+    squash((await box.json(['publish', '--push'])).branch);
+    await box.ok(['forget', id]);
+    await box.ok(['publish', '--here']);
+    box.git(['push', '-q', 'origin', 'topic']);
+    squash('topic');
+    assert.deepEqual(await inForce(box), []);
+    assertHolds(await box.ok(['publish', '--dry-run']), `Forget: ${PNPM}`);
+  });
+}
+
+test("a forgotten lesson that a reviewer puts back on the user's own branch holds again after the merge", async (t) => {
+  const { box, theirs } = await team(t);
+  const id = await teach(box, PNPM);
+  box.git(['push', '-q']);
+  box.git(['switch', '-q', '-c', 'topic']);
+  await box.ok(['forget', id]);
+  box.git(['push', '-q', 'origin', 'topic']);
+  theirs('pull', '-q');
+  theirs('switch', '-q', 'topic');
+  theirs('revert', '--no-edit', 'HEAD');
+  theirs('switch', '-q', 'main');
+  theirs('merge', '-q', '--no-ff', '--no-edit', 'topic');
+  theirs('push', '-q');
+  box.git(['fetch', '-q']);
+  box.git(['switch', '-q', 'main']);
+  assert.deepEqual(await inForce(box), [PNPM]);
+});
+
 test("a reviewer's change to a lesson on the user's own branch holds everywhere once it is pulled", async (t) => {
   const { box, theirs, byHand } = await team(t);
   box.git(['switch', '-q', '-c', 'topic']);

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { timestamp } from '../../base/text.ts';
 import { peekText } from '../../git/git.ts';
-import { blobId } from '../../git/objects.ts';
+import { blobId, peekObjects } from '../../git/objects.ts';
+import { peekMergeBase, teamTip } from '../../git/tips.ts';
 import type { Version } from './format.ts';
 import { isInConflict, NONE, removalOf, withDecision } from './format.ts';
 import { versionsOf, versionsOfFile, withPlainLineEnds } from './overlay.ts';
@@ -32,9 +33,25 @@ export function withNewDecision(survey: Survey, { key, files, onBranch, isElsewh
     // Deciding again does not settle a conflict, so the teammate's version must not pass for an outdated one.
     const rival = earlier && isInConflict(earlier, onDefault) ? onDefault : undefined;
     const decided = { version, key, at: timestamp(), replaces: replaces.filter((other) => other !== rival) };
-    entries[path] = { ...withDecision(earlier, decided, onDefault), ...(onBranch.includes(path) && { onBranch: true }) };
+    entries[path] = withDecision(earlier, decided, onDefault);
   }
-  return { ...survey, ledger: { ...ledger, entries }, unwritten };
+  return withOnBranch({ ...survey, ledger: { ...ledger, entries }, unwritten }, onBranch);
+}
+
+/** The survey once the decisions at these paths are also on the branch that is out. */
+export function withOnBranch(survey: Survey, paths: string[]): Survey {
+  const { repository, ledger, head, main } = survey;
+  const marked = Object.entries(ledger.entries).filter(([path]) => paths.includes(path));
+  const undoing = marked.filter(([, { version, keys }]) => version === NONE || keys.length > 1).map(([path]) => path);
+  const team = teamTip(main);
+  // Not the survey's fork, which may be on the local default branch: a forge merges into its own.
+  const mergeBase = undoing.length > 0 && head && team && peekMergeBase(repository, head, [team]);
+  const atBase = peekObjects(repository.top, mergeBase ? undoing.map((path) => `${mergeBase}:${path}`) : []);
+  const versions = new Map(atBase.map((object, index) => [undoing[index], object?.id ?? NONE]));
+  const entries = { ...ledger.entries };
+  for (const [path, entry] of marked)
+    entries[path] = { ...entry, onBranch: true, ...(versions.get(path) === entry.version && { cancelsOut: true }) };
+  return { ...survey, ledger: { ...ledger, entries } };
 }
 
 /** What would otherwise count as a hand edit, and win over the decision that was made in view of it. */

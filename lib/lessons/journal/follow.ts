@@ -149,9 +149,9 @@ function fateOf(path: string, entry: Entry, pushed: number, facts: DefaultBranch
   if (changes.some(({ before, after = NONE }) => after === version || (before === version && !facts.isRemote)))
     return 'overtaken';
   if (there === sent?.reviewed) return 'overruled';
-  if (facts.keys.has(keys[0] ?? '')) return 'overruled';
+  const hasEnded = sent !== undefined && sent.round <= pushed && facts.review === 'gone';
+  if (facts.keys.has(keys[0] ?? '') && (!entry.cancelsOut || hasEnded)) return 'overruled';
   if (there === base || known.includes(there)) return 'waits';
   if (version === base) return 'overtaken';
-  const hasEnded = sent !== undefined && sent.round <= pushed && facts.review === 'gone';
   return hasEnded || (base === NONE && (sent || entry.onBranch)) ? 'overruled' : 'waits';
 }

@@ -28,6 +28,8 @@ export interface Entry {
   base: Version;
   /** It was also committed on a branch of the user's, and may arrive from there. */
   onBranch?: true;
+  /** There it only undoes that branch's own change, so a merge brings its key and leaves the lesson alone. */
+  cancelsOut?: true;
   sent?: Sent;
   /** The default branch has the last word again. */
   closed?: true;

@@ -9,6 +9,7 @@ import { readBlobs } from '../../git/objects.ts';
 import { readPerson } from '../../git/person.ts';
 import { readBranchState } from '../../git/state.ts';
 import { lessonsLock } from '../../lessons/folders.ts';
+import { withOnBranch } from '../../lessons/journal/decide.ts';
 import { NONE } from '../../lessons/journal/format.ts';
 import { versionsOfFile } from '../../lessons/journal/overlay.ts';
 import { surveyProject } from '../../lessons/journal/resolve.ts';
@@ -48,9 +49,7 @@ export function publishHere(project: Project, asked: Publishing): Promise<Publis
     if (hindrance) throw failure(`Nothing was committed: ${hindrance}. Publish again afterwards, or without --here.`, 'refused');
     if (asked.dryRun || held.length + yielded.length === 0) return result;
 
-    const marked = held.map((path) => [path, { ...entryAt(survey, path), onBranch: true }]);
-    const ledger = { ...survey.ledger, entries: { ...survey.ledger.entries, ...Object.fromEntries(marked) } };
-    await appendToJournal(survey, ledger, `Publish on ${name ?? 'no branch'}`);
+    await appendToJournal(survey, withOnBranch(survey, held).ledger, `Publish on ${name ?? 'no branch'}`);
     return {
       ...result,
       commits: await commitEach(
