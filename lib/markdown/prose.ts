@@ -37,10 +37,10 @@ export function attribute(text: string): string {
   return text.replace(/\s+/g, ' ').replaceAll('"', '&quot;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
-/** Names an unfinished merge, outside the code blocks in which a text may show one. */
+/** Names an unfinished merge, outside the code blocks in which a text may show one. Git's markers are longer around a rename. */
 export function conflictProblem(markdown: string): string | undefined {
   const prose = markdown.includes('<<<<<<< ') ? withoutFences(markdown) : '';
-  return /^<{7} /m.test(prose) && /^>{7} /m.test(prose) ? 'it holds the markers of a merge conflict; resolve it' : undefined;
+  return /^<{7,} /m.test(prose) && /^>{7,} /m.test(prose) ? 'it holds the markers of a merge conflict; resolve it' : undefined;
 }
 
 /** Prose goes on one line. Text with a block of code, a list or a table keeps its lines, which are part of what it says. */

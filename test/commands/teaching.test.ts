@@ -157,9 +157,12 @@ test('accepting a lesson whose cited file is gone says that it is still stale', 
 
 test('the markers of a merge conflict in a lesson or a context file are named', async (t) => {
   const box = await memory(t);
-  const conflict = `${'<'.repeat(7)} HEAD\nUse port 3000.\n=======\nUse port 4000.\n${'>'.repeat(7)} other\n`;
-  box.write('.clawlike/lessons/port.md', conflict);
-  appendFileSync(join(box.repo, '.clawlike/context/TOOLS.md'), conflict);
+  const conflict = (size) =>
+    `${'<'.repeat(size)} HEAD\nUse port 3000.\n${'='.repeat(size)}\nUse port 4000.\n${'>'.repeat(size)} other\n`;
+  box.write('.clawlike/lessons/port.md', conflict(7));
+  box.write('.clawlike/lessons/renamed.md', conflict(8));
+  appendFileSync(join(box.repo, '.clawlike/context/TOOLS.md'), conflict(7));
   const report = await box.fails(1, ['doctor', '--no-hook']);
-  for (const name of ['port.md', 'TOOLS.md']) assertHolds(report, `${name}: it holds the markers of a merge conflict`);
+  for (const name of ['port.md', 'renamed.md', 'TOOLS.md'])
+    assertHolds(report, `${name}: it holds the markers of a merge conflict`);
 });

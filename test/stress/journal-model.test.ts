@@ -155,7 +155,9 @@ class World {
       ],
       merge: [['merge', '--no-ff', '--no-edit', `origin/${branch}`]],
     }[how];
-    const isMerged = steps.every((args) => this.tryGit(forge, ...args));
+    // Where git takes two lessons for one that was renamed, it can leave conflict markers and report success.
+    const isMerged =
+      steps.every((args) => this.tryGit(forge, ...args)) && !this.tryGit(forge, 'grep', '-q', '^<<<<<<<', '--', FOLDER);
     this.log.push(`  ${how} of ${branch}: ${isMerged}`);
     if (!isMerged) return box.git(['reset', '-q', '--hard', 'origin/main'], forge);
     box.git(['push', '-q', 'origin', 'main', ...(this.random() < 0.5 ? [`:${branch}`] : [])], forge);
