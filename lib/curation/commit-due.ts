@@ -7,8 +7,8 @@ import { editTextFile, writeBytes } from '../base/text-file.ts';
 import { fold } from '../base/tokens.ts';
 import { removePending } from '../context/pending.ts';
 import { commitPaths } from '../git/branch-commit.ts';
-import { askGit, findIgnored, git, gitAuthor, NO_EXIT_CODE, tryGit } from '../git/git.ts';
-import { resolveObjects } from '../git/objects.ts';
+import { findIgnored, git, gitAuthor, NO_EXIT_CODE, tryGit } from '../git/git.ts';
+import { isAnyStashed } from '../git/stash.ts';
 import { operationInProgress, workingBranch } from '../git/state.ts';
 import { lessonPath } from '../lessons/folders.ts';
 import type { Due } from '../lessons/journal/due.ts';
@@ -120,15 +120,9 @@ async function restoreFromJournal(project: Project, { branch }: Due, gone: strin
     (cover) => cover.from === 'journal' && gone.includes(fromTop(cover.path)) && whoWins(cover) === 'cover',
   );
   if (lost.length === 0) return [];
-  // With the file back and committed, `git stash pop` would fail.
-  const stashes = (await askGit(repository.top, ['log', '--walk-reflogs', '--format=%H', 'refs/stash', '--']))?.split('\n') ?? [];
-  const names = stashes.flatMap((stash) =>
-    lost.flatMap(({ path }) => [`${stash}:${fromTop(path)}`, `${stash}^3:${fromTop(path)}`]),
-  );
-  const stashed = await resolveObjects(repository.top, names);
-  if (lost.some(({ version }) => stashed.includes(version))) return 'stashed';
-
   const paths = lost.map(({ path }) => fromTop(path));
+  // With the file back and committed, `git stash pop` would fail.
+  if (await isAnyStashed(repository, paths)) return 'stashed';
   if (!branch || branch !== (await workingBranch(repository)) || (await findBarred(repository, paths, [])).size > 0) return [];
   for (const { path, text } of lost) writeBytes(path, text === undefined ? undefined : Buffer.from(text));
   return paths;

@@ -4,6 +4,7 @@ import { errorCodeOf, failure, messageOf } from '../base/errors.ts';
 import { isInside, isTaken } from '../base/files.ts';
 import { ancestors } from '../base/repository.ts';
 import { writeBytes } from '../base/text-file.ts';
+import { isAnyStashed } from '../git/stash.ts';
 import { branchLabel } from '../git/tips.ts';
 import { isTeamPath } from '../lessons/folders.ts';
 import { withNewDecision } from '../lessons/journal/decide.ts';
@@ -106,7 +107,7 @@ async function writeJournal(project: Project, { files, message }: Change): Promi
   const fromTop = (path: string): string => relative(survey.repository.top, path);
   const lessons = new Map([...files].flatMap(([path, bytes]) => (isTeamPath(project, path) ? [[fromTop(path), bytes]] : [])));
   // Settling may have found that the team has chosen a mode.
-  const aside = isSide(project) ? '' : whyAside(project, survey, [...lessons.keys()]);
+  const aside = isSide(project) ? '' : await whyAside(project, survey, [...lessons.keys()]);
   if (files.size > lessons.size && (aside === '' || project.borrowed === 'branch')) {
     const cause = aside === '' ? 'git.lessons is "side", which leaves your working tree alone' : aside;
     throw failure(`A bullet cannot be written into a context file: ${cause}. Accept it without --inline.`, 'refused');
@@ -120,14 +121,15 @@ async function writeJournal(project: Project, { files, message }: Change): Promi
   return { journal: (await appendToJournal(decided, decided.ledger, withKey(message, key))).journal, aside };
 }
 
-function whyAside(project: Project, survey: Survey, paths: string[]): string | undefined {
-  const { main, trees } = survey;
+async function whyAside(project: Project, survey: Survey, paths: string[]): Promise<string | undefined> {
+  const { repository, main, trees } = survey;
   if (project.borrowed === 'checkout') return `this worktree uses the memory of the main checkout, ${project.root}`;
   if (project.borrowed) return 'this branch is older than .clawlike/, or this checkout leaves it out';
   // A commit on top of the outdated file would make this branch conflict with the default one.
   const isBehind = (path: string): boolean =>
     ![trees.fork, trees.head].some((own) => versionIn(own, path) === defaultVersion(survey, path, undefined));
-  return main && paths.some(isBehind) ? `${branchLabel(main)} has changed this lesson since your branch left it` : undefined;
+  if (main && paths.some(isBehind)) return `${branchLabel(main)} has changed this lesson since your branch left it`;
+  return (await isAnyStashed(repository, paths)) ? 'a stash has a change to this lesson, and would no longer apply' : undefined;
 }
 
 const isSide = (project: Project): boolean => lessonsMode(project, loadSettings(project)) === 'side';

@@ -83,6 +83,30 @@ test('a lesson whose file is stashed holds, is not committed in the way of the s
   assert.deepEqual([lastSubject(box), gitStatus(box)], [`Learn: ${PNPM}`, '']);
 });
 
+for (const where of ['here', 'in another worktree']) {
+  test(`a stash still applies after the lesson in it has been edited ${where}`, async (t) => {
+    const box = await memory(t);
+    const cwd = where === 'here' ? box.repo : worktree(box, 'other');
+    box.write('.git/index.lock', '');
+    const id = await teach(box, PNPM);
+    rmSync(join(box.repo, '.git/index.lock'));
+    box.git(['stash', '-q', '-u']);
+    await box.ok(['edit', id, '--text', 'Use pnpm 9.'], { cwd });
+    await box.sync();
+    box.git(['stash', 'pop', '-q']);
+    assert.deepEqual(await inForce(box), ['Use pnpm 9.']);
+  });
+}
+
+test('a stash of other work does not keep a change to a lesson off the branch', async (t) => {
+  const box = await memory(t);
+  const id = await teach(box, PNPM);
+  box.write('a.txt', 'work\n');
+  box.git(['stash', '-q', '-u']);
+  await box.ok(['edit', id, '--text', 'Use pnpm 9.']);
+  assert.equal(lastSubject(box), 'Edit: Use pnpm 9.');
+});
+
 test('a waiting lesson that has left the checkout is not committed on another branch', async (t) => {
   const box = await memory(t);
   startConflictedRebase(box);
