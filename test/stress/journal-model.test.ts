@@ -10,7 +10,7 @@ import { memory, PACKAGE } from '../support/sandbox.ts';
 import { seededRandom } from '../support/seeded-random.cjs';
 
 // Two clones decide at random, between all that people do with git. For a long run:
-//   STRESS_STEPS=5000 STRESS_SEED=7 npm run test:stress -- journal-model
+//   STRESS_STEPS=5000 STRESS_SEED=11 npm run test:stress -- journal-model
 
 const STEPS = Number(process.env.STRESS_STEPS ?? 150);
 const SEED = Number(process.env.STRESS_SEED ?? 1);
