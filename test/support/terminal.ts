@@ -57,7 +57,12 @@ export class Terminal {
 
   async close() {
     if (!this.#hasExited) {
-      process.kill(Number(this.#ask('pane_pid')), 'SIGTERM');
+      try {
+        process.kill(Number(this.#ask('pane_pid')), 'SIGTERM');
+      } catch (error) {
+        // It may just have ended by itself.
+        if (error.code !== 'ESRCH') throw error;
+      }
       await waitUntil(() => this.#hasExited, PATIENCE_MS);
     }
     this.#tmux('kill-server');
